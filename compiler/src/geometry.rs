@@ -1,0 +1,92 @@
+//! Vectors and rotations, and the products that LSL defines on them.
+//!
+//! Each product is written once, over any [`Real`]. The interpreter evaluates it on `f64` and the
+//! JIT on values that record machine instructions, so the two agree to the last bit.
+
+use std::ops::{Add, Mul, Neg, Sub};
+
+/// A number that the products can be computed in.
+pub trait Real:
+    Copy + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> + Neg<Output = Self>
+{
+}
+
+impl<T> Real for T where
+    T: Copy + Add<Output = T> + Sub<Output = T> + Mul<Output = T> + Neg<Output = T>
+{
+}
+
+pub fn dot<T: Real>([ax, ay, az]: [T; 3], [bx, by, bz]: [T; 3]) -> T {
+    ax * bx + ay * by + az * bz
+}
+
+pub fn cross<T: Real>([ax, ay, az]: [T; 3], [bx, by, bz]: [T; 3]) -> [T; 3] {
+    [ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx]
+}
+
+pub fn conjugate<T: Real>([x, y, z, s]: [T; 4]) -> [T; 4] {
+    [-x, -y, -z, s]
+}
+
+/// LSL's `a * b`: the rotation `a`, then `b`. That is the Hamilton product `b a`.
+pub fn compose<T: Real>([ax, ay, az, a]: [T; 4], [bx, by, bz, b]: [T; 4]) -> [T; 4] {
+    [
+        (b * ax + bx * a) + (by * az - bz * ay),
+        (b * ay + by * a) + (bz * ax - bx * az),
+        (b * az + bz * a) + (bx * ay - by * ax),
+        (b * a - bx * ax) - (by * ay + bz * az),
+    ]
+}
+
+/// LSL's `v * q`, which is `q v conj(q)`: nothing is normalised.
+pub fn rotate<T: Real>(v: [T; 3], [qx, qy, qz, s]: [T; 4]) -> [T; 3] {
+    let axis = [qx, qy, qz];
+    let along = dot(axis, v);
+    let [cx, cy, cz] = cross(axis, v);
+    let [x, y, z] = [s * v[0] + cx, s * v[1] + cy, s * v[2] + cz];
+    let [tx, ty, tz] = cross(axis, [x, y, z]);
+    [(x * s + along * qx) + tx, (y * s + along * qy) + ty, (z * s + along * qz) + tz]
+}
+
+/// An LSL vector: x, y, z.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Vector(pub [f32; 3]);
+
+/// An LSL rotation: x, y, z, s. It need not have unit length.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Rotation(pub [f32; 4]);
+
+impl Vector {
+    pub const ZERO: Self = Self([0.0; 3]);
+
+    #[inline]
+    pub fn widen(self) -> [f64; 3] {
+        self.0.map(f64::from)
+    }
+
+    #[inline]
+    pub fn round(components: [f64; 3]) -> Self {
+        Self(components.map(|component| component as f32))
+    }
+}
+
+impl Rotation {
+    /// LSL's `ZERO_ROTATION`.
+    pub const IDENTITY: Self = Self([0.0, 0.0, 0.0, 1.0]);
+
+    #[inline]
+    pub fn widen(self) -> [f64; 4] {
+        self.0.map(f64::from)
+    }
+
+    #[inline]
+    pub fn round(components: [f64; 4]) -> Self {
+        Self(components.map(|component| component as f32))
+    }
+}
+
+impl Default for Rotation {
+    fn default() -> Self {
+        Self::IDENTITY
+    }
+}
