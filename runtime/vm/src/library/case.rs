@@ -1,0 +1,75 @@
+//! Upper and lower case. Mono maps one character to one, and knows fewer pairs than Unicode does.
+
+use std::ops::RangeInclusive;
+
+use crate::budget::Budget;
+use crate::routine::bindings;
+
+/// The capitals in these ranges are paired with their small letters, as in Unicode.
+#[rustfmt::skip]
+const PAIRED: &[RangeInclusive<u32>] = &[
+    // Latin
+    0x41..=0x12E, 0x132..=0x1A4, 0x1A7..=0x1C4, 0x1C7..=0x1C7, 0x1CA..=0x1CA, 0x1CD..=0x1F1,
+    0x1F4..=0x1F4, 0x1FA..=0x216, 0x1E00..=0x1E94, 0x1EA0..=0x1EF8,
+    // Greek and Coptic
+    0x386..=0x3AB, 0x3E2..=0x3EE, 0x1F08..=0x1F6F, 0x1FB8..=0x1FBB, 0x1FC8..=0x1FCB,
+    0x1FD8..=0x1FFB,
+    // Cyrillic and Armenian
+    0x401..=0x40C, 0x40E..=0x480, 0x490..=0x4BE, 0x4C1..=0x4C3, 0x4C7..=0x4C7, 0x4CB..=0x4CB,
+    0x4D0..=0x4EA, 0x4EE..=0x4F4, 0x4F8..=0x4F8, 0x531..=0x556,
+    // Roman numerals, circled letters and full-width letters
+    0x2160..=0x216F, 0x24B6..=0x24CF, 0xFF21..=0xFF3A,
+];
+
+/// Mono lowers these to the modern Georgian alphabet, and does not raise them again.
+const GEORGIAN_CAPITALS: RangeInclusive<char> = 'Ⴀ'..='Ⴥ';
+const TO_MODERN_GEORGIAN: u32 = 'ა' as u32 - 'Ⴀ' as u32;
+
+const STEPS_PER_LOOKUP: usize = 16;
+
+/// `text` in small letters.
+fn to_lower(budget: &Budget, text: &str) -> String {
+    if text.is_ascii() { text.to_ascii_lowercase() } else { convert(budget, text, lower) }
+}
+
+/// `text` in capitals.
+fn to_upper(budget: &Budget, text: &str) -> String {
+    if text.is_ascii() { text.to_ascii_uppercase() } else { convert(budget, text, upper) }
+}
+
+fn convert(budget: &Budget, text: &str, mapping: impl Fn(char) -> char) -> String {
+    budget.spend(text.len() * STEPS_PER_LOOKUP);
+    text.chars().map(mapping).collect()
+}
+
+fn lower(letter: char) -> char {
+    if PAIRED.iter().any(|range| range.contains(&letter.into())) {
+        letter.to_lowercase().next().unwrap_or(letter)
+    } else if GEORGIAN_CAPITALS.contains(&letter) {
+        char::from_u32(u32::from(letter) + TO_MODERN_GEORGIAN).unwrap_or(letter)
+    } else {
+        letter
+    }
+}
+
+fn upper(letter: char) -> char {
+    let capital = letter.to_uppercase().next().unwrap_or(letter);
+    if lower(capital) == letter || letter == 'ς' { capital } else { letter }
+}
+
+bindings! {
+    llToLower => to_lower,
+    llToUpper => to_upper,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::library::testing::budget;
+
+    #[test]
+    fn maps_as_on_the_grid() {
+        assert_eq!(to_upper(&budget(), "aäßéÿǅ"), "AÄßÉŸǅ");
+        assert_eq!(to_lower(&budget(), "AÄÉŸǅİ"), "aäéÿǅİ");
+    }
+}

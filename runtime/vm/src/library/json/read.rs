@@ -1,0 +1,235 @@
+//! Telling what a piece of JSON is, and splitting a container one level deep.
+
+use std::borrow::Cow;
+
+use super::{
+    JSON_ARRAY, JSON_FALSE, JSON_INVALID, JSON_NULL, JSON_NUMBER, JSON_OBJECT, JSON_STRING,
+    JSON_TRUE, trim,
+};
+use crate::budget::Budget;
+use crate::value::Item;
+use crate::value::parse::{split_digits, trim_start};
+
+const STEPS_PER_BYTE: usize = 2;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    Invalid,
+    Object,
+    Array,
+    Number,
+    String,
+    Null,
+    True,
+    False,
+}
+
+impl Kind {
+    pub fn constant(self) -> &'static str {
+        match self {
+            Kind::Invalid => JSON_INVALID,
+            Kind::Object => JSON_OBJECT,
+            Kind::Array => JSON_ARRAY,
+            Kind::Number => JSON_NUMBER,
+            Kind::String => JSON_STRING,
+            Kind::Null => JSON_NULL,
+            Kind::True => JSON_TRUE,
+            Kind::False => JSON_FALSE,
+        }
+    }
+}
+
+/// The unchecked text of one value, without white space around it. The default is invalid.
+#[derive(Clone, Copy, Default)]
+pub struct Value<'a>(&'a str);
+
+/// The value that `path` leads to. Of equal keys, the last counts.
+pub fn find<'a>(budget: &Budget, json: &'a str, path: &[Item]) -> Option<Value<'a>> {
+    budget.spend(json.len());
+    path.iter().try_fold(Value::new(json), |container, step| {
+        let mut found = None;
+        if container.kind() == Kind::Object {
+            let wanted = step.text()?.as_str();
+            container.members(budget, |key, value| {
+                if key == wanted {
+                    found = Some(value);
+                }
+            })?;
+        } else {
+            let (wanted, mut index) = (array_index(budget, step)?, 0);
+            container.elements(budget, |element| {
+                if index == wanted {
+                    found = Some(element);
+                }
+                index += 1;
+            })?;
+        }
+        found
+    })
+}
+
+/// When reading, a string that starts with digits serves as an index too.
+fn array_index(budget: &Budget, step: &Item) -> Option<usize> {
+    if let Item::Integer(index) = *step {
+        return usize::try_from(index).ok();
+    }
+    let text = step.text()?;
+    budget.spend(text.len());
+    let text = trim_start(text);
+    split_digits(text.strip_prefix('+').unwrap_or(text), 10).0.parse().ok()
+}
+
+impl<'a> Value<'a> {
+    pub fn new(text: &'a str) -> Self {
+        Self(trim(text))
+    }
+
+    pub fn text(self) -> &'a str {
+        self.0
+    }
+
+    pub fn kind(self) -> Kind {
+        match self.0.as_bytes() {
+            [b'{', .., b'}'] => Kind::Object,
+            [b'[', .., b']'] => Kind::Array,
+            [b'"', .., b'"'] => Kind::String,
+            b"null" => Kind::Null,
+            b"true" => Kind::True,
+            b"false" => Kind::False,
+            _ if is_number(self.0) => Kind::Number,
+            _ => Kind::Invalid,
+        }
+    }
+
+    /// The text that a string stands for. `\u` is no escape: it reads as `u`.
+    pub fn unquoted(self) -> Cow<'a, str> {
+        let inside = self.inside();
+        if !inside.contains('\\') {
+            return inside.into();
+        }
+        let mut characters = inside.chars();
+        let unescaped = std::iter::from_fn(|| match characters.next()? {
+            '\\' => Some(match characters.next().unwrap_or('\\') {
+                'b' => '\u{8}',
+                'f' => '\u{C}',
+                'n' => '\n',
+                'r' => '\r',
+                't' => '\t',
+                other => other,
+            }),
+            plain => Some(plain),
+        });
+        unescaped.collect()
+    }
+
+    /// Visits an array's elements. Gives `None`, perhaps after some visits, for anything else.
+    pub fn elements(self, budget: &Budget, mut visit: impl FnMut(Self)) -> Option<()> {
+        self.entries(budget, Kind::Array, |entry| entry.key.is_none().then(|| visit(entry.value)))
+    }
+
+    /// Visits an object's members. Gives `None`, perhaps after some visits, for anything else.
+    pub fn members(self, budget: &Budget, mut visit: impl FnMut(Cow<'a, str>, Self)) -> Option<()> {
+        self.entries(budget, Kind::Object, |Entry { key, value, is_last }| match key {
+            Some(key) => (key.kind() == Kind::String).then(|| visit(key.unquoted(), value)),
+            // Only the last member may go without a key, as the one after a trailing comma does.
+            None => is_last.then(|| visit(Cow::default(), value)),
+        })
+    }
+
+    /// Visits what lies between the commas of a container of the given kind.
+    fn entries(
+        self,
+        budget: &Budget,
+        kind: Kind,
+        mut visit: impl FnMut(Entry<'a>) -> Option<()>,
+    ) -> Option<()> {
+        budget.spend(self.0.len() * STEPS_PER_BYTE);
+        if self.kind() != kind {
+            return None;
+        }
+        let text = trim(self.inside());
+        if text.is_empty() {
+            return Some(());
+        }
+        let bytes = text.as_bytes();
+        let (mut start, mut offset, mut key) = (0, 0, None);
+        while let Some(&byte) = bytes.get(offset) {
+            match byte {
+                b'"' => {
+                    // A string displaces whatever came before it: `["a" "b"]` holds only `b`.
+                    start = offset;
+                    offset = closing_quote(bytes, offset);
+                }
+                b'[' => offset = closing_bracket(bytes, offset, b']'),
+                b'{' => offset = closing_bracket(bytes, offset, b'}'),
+                b':' if key.is_some() => return None,
+                b':' => {
+                    key = Some(Self::new(&text[start..offset]));
+                    start = offset + 1;
+                }
+                b',' => {
+                    let value = Self::new(&text[start..offset]);
+                    visit(Entry { key: key.take(), value, is_last: false })?;
+                    start = offset + 1;
+                }
+                _ => {}
+            }
+            offset += 1;
+        }
+        visit(Entry { key, value: Self::new(&text[start..]), is_last: true })
+    }
+
+    /// What lies between the quotes or brackets of a string or container.
+    fn inside(self) -> &'a str {
+        &self.0[1..self.0.len() - 1]
+    }
+}
+
+struct Entry<'a> {
+    key: Option<Value<'a>>,
+    value: Value<'a>,
+    is_last: bool,
+}
+
+/// The offset of the quote that closes the one at `opening`, or one past the text.
+fn closing_quote(bytes: &[u8], opening: usize) -> usize {
+    let mut offset = opening + 1;
+    loop {
+        match bytes.get(offset) {
+            None | Some(b'"') => return offset,
+            Some(b'\\') => offset += 2,
+            Some(_) => offset += 1,
+        }
+    }
+}
+
+/// The offset of the bracket that closes the one at `opening`, or one past the text.
+fn closing_bracket(bytes: &[u8], opening: usize, closer: u8) -> usize {
+    let (mut offset, mut depth) = (opening + 1, 0_usize);
+    while let Some(&byte) = bytes.get(offset) {
+        match byte {
+            b'"' => offset = closing_quote(bytes, offset),
+            _ if byte == closer && depth == 0 => break,
+            _ if byte == closer => depth -= 1,
+            _ if byte == bytes[opening] => depth += 1,
+            _ => {}
+        }
+        offset += 1;
+    }
+    offset
+}
+
+/// JSON's numbers with any part missing, such as `.5`, `1e` and `-`; an exponent needs a digit
+/// before it.
+fn is_number(text: &str) -> bool {
+    let (whole, rest) = split_digits(text.strip_prefix('-').unwrap_or(text), 10);
+    let (fraction, rest) = rest.strip_prefix('.').map_or(("", rest), |rest| split_digits(rest, 10));
+    let rest = match rest.strip_prefix(['e', 'E']) {
+        Some(exponent) if !whole.is_empty() || !fraction.is_empty() => {
+            split_digits(exponent.strip_prefix(['+', '-']).unwrap_or(exponent), 10).1
+        }
+        _ => rest,
+    };
+    let leading_zero = whole.len() > 1 && whole.starts_with('0');
+    !text.is_empty() && rest.is_empty() && !leading_zero
+}

@@ -1,0 +1,52 @@
+//! The library functions that need no world, as Second Life's Mono back end computes them.
+//!
+//! Each is a plain function of its arguments. One that scans, or whose result can dwarf its
+//! arguments, also takes a `Budget`; one that draws lots takes a [`Random`]. None can panic.
+//! `docs/library.md` lists the points that the sources leave unsettled.
+
+mod base64;
+mod case;
+mod color;
+mod experiences;
+mod hashes;
+mod json;
+mod lists;
+mod math;
+mod random;
+mod rotations;
+mod searching;
+mod signatures;
+mod sorting;
+mod span;
+mod splitting;
+mod statistics;
+mod strings;
+#[cfg(test)]
+mod testing;
+mod urls;
+mod vectors;
+
+pub(crate) use random::Random;
+
+use crate::routine::Binding;
+
+pub(crate) const TABLES: &[&[Binding]] = &[
+    base64::BINDINGS,
+    case::BINDINGS,
+    color::BINDINGS,
+    experiences::BINDINGS,
+    hashes::BINDINGS,
+    json::BINDINGS,
+    lists::BINDINGS,
+    math::BINDINGS,
+    random::BINDINGS,
+    rotations::BINDINGS,
+    searching::BINDINGS,
+    signatures::BINDINGS,
+    sorting::BINDINGS,
+    splitting::BINDINGS,
+    statistics::BINDINGS,
+    strings::BINDINGS,
+    urls::BINDINGS,
+    vectors::BINDINGS,
+];

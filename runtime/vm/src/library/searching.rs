@@ -1,0 +1,110 @@
+//! Finding one list in another. Items match when their types and values are equal.
+
+use super::span;
+use crate::budget::Budget;
+use crate::routine::bindings;
+use crate::value::Item;
+
+/// Comparing text up to this long costs no more than looking at the item.
+const SHORT_TEXT: usize = 64;
+
+/// The index of the first `pattern` in `list`, or -1. An empty pattern is at 0.
+fn list_find_list(budget: &Budget, list: &[Item], pattern: &[Item]) -> i32 {
+    let found = match pattern {
+        [] => return 0,
+        // The commonest searches get loops with no dispatch on the wanted type.
+        [Item::Integer(wanted)] => {
+            list.iter().position(|item| matches!(item, Item::Integer(value) if value == wanted))
+        }
+        [Item::String(wanted)] if wanted.len() <= SHORT_TEXT => {
+            let wanted = wanted.as_str();
+            list.iter().position(|item| matches!(item, Item::String(text) if **text == *wanted))
+        }
+        _ => return nth_match(budget, list, pattern, 0..list.len(), 0),
+    };
+    budget.spend(found.unwrap_or(list.len()));
+    found.map_or(-1, |index| index as i32)
+}
+
+/// The index of occurrence number `instance` of `pattern`, or -1. The first is 0 and the last is
+/// -1; occurrences may overlap.
+fn list_find_list_next(budget: &Budget, list: &[Item], pattern: &[Item], instance: i32) -> i32 {
+    if instance < 0 {
+        nth_match(budget, list, pattern, (0..list.len()).rev(), !instance as usize)
+    } else {
+        nth_match(budget, list, pattern, 0..list.len(), instance as usize)
+    }
+}
+
+/// The index of the first `pattern` that lies between `start` and `end` and begins a whole number
+/// of strides after `start`, or -1.
+fn list_find_strided(
+    budget: &Budget,
+    list: &[Item],
+    pattern: &[Item],
+    start: i32,
+    end: i32,
+    stride: i32,
+) -> i32 {
+    if list.is_empty() && pattern.is_empty() {
+        return 0;
+    }
+    let Some(start) = span::position(start, list.len()) else {
+        return -1;
+    };
+    let end = span::boundary(span::from_start(end, list.len()) + 1, list.len());
+    nth_match(budget, &list[..end], pattern, (start..end).step_by(stride.max(1) as usize), 0)
+}
+
+/// Among `starts`, the one at which `pattern` matches after `skipped` other matches, or -1.
+fn nth_match(
+    budget: &Budget,
+    list: &[Item],
+    pattern: &[Item],
+    starts: impl Iterator<Item = usize>,
+    skipped: usize,
+) -> i32 {
+    let mut steps = 0;
+    let mut matches = starts.filter(|&start| {
+        steps += 1;
+        list[start..].get(..pattern.len()).is_some_and(|window| {
+            window.iter().zip(pattern).all(|(item, wanted)| {
+                steps += 1 + wanted.text().map_or(0, |text| text.len() / SHORT_TEXT);
+                is_match(item, wanted)
+            })
+        })
+    });
+    let found = matches.nth(skipped);
+    budget.spend(steps);
+    found.map_or(-1, |index| index as i32)
+}
+
+#[inline]
+fn is_match(item: &Item, wanted: &Item) -> bool {
+    match (item, wanted) {
+        // A NaN finds a NaN, though not inside a vector or rotation.
+        (Item::Float(a), Item::Float(b)) => a == b || (a.is_nan() && b.is_nan()),
+        _ => item == wanted,
+    }
+}
+
+bindings! {
+    llListFindList => list_find_list,
+    llListFindListNext => list_find_list_next,
+    llListFindStrided => list_find_strided,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::library::testing::{budget, list};
+
+    #[test]
+    fn odd_searches_are_as_on_the_grid() {
+        let items = list("1 2 1 2 1");
+        assert_eq!(list_find_strided(&budget(), &items, &list("1"), 0, -1, 0), 0);
+        assert_eq!(list_find_list(&budget(), &list("0.0"), &list("-0.0")), 0);
+        assert_eq!(list_find_list_next(&budget(), &items, &[], 1), 1);
+        assert_eq!(list_find_list_next(&budget(), &items, &[], -1), 4);
+    }
+}

@@ -1,0 +1,18 @@
+//! Shorthand for the library's tests.
+
+use crate::budget::Budget;
+use crate::value::Item;
+
+pub fn budget() -> Budget {
+    Budget::new(65_536)
+}
+
+/// A list from its words: integers, floats and otherwise strings.
+pub fn list(words: &str) -> Vec<Item> {
+    let item = |word: &str| match (word.parse(), word.parse()) {
+        (Ok(integer), _) => Item::Integer(integer),
+        (_, Ok(float)) => Item::Float(float),
+        _ => Item::String(word.into()),
+    };
+    words.split_whitespace().map(item).collect()
+}
