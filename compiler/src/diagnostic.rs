@@ -1,0 +1,69 @@
+//! Errors and warnings about a script.
+
+use crate::Span;
+
+/// Errors past this many are dropped: they mostly follow from the earlier ones.
+const MAX_ERRORS: usize = 100;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Severity {
+    Error,
+    Warning,
+}
+
+/// One problem: its place, its cause and, where one is known, the way out.
+#[derive(Clone, Debug)]
+pub struct Diagnostic {
+    pub severity: Severity,
+    pub span: Span,
+    pub message: String,
+    pub help: Option<String>,
+}
+
+#[derive(Default)]
+pub(crate) struct Diagnostics {
+    reported: Vec<Diagnostic>,
+    errors: usize,
+}
+
+impl Diagnostics {
+    pub fn error(&mut self, span: Span, message: impl Into<String>) {
+        self.error_with_help(span, message, None);
+    }
+
+    pub fn error_with_help(
+        &mut self,
+        span: Span,
+        message: impl Into<String>,
+        help: Option<String>,
+    ) {
+        if self.is_full() {
+            return;
+        }
+        self.errors += 1;
+        let (message, help) = if self.is_full() {
+            ("too many errors; the rest are not shown".to_owned(), None)
+        } else {
+            (message.into(), help)
+        };
+        self.reported.push(Diagnostic { severity: Severity::Error, span, message, help });
+    }
+
+    pub fn warning(&mut self, span: Span, message: impl Into<String>, help: &str) {
+        let (message, help) = (message.into(), Some(help.to_owned()));
+        self.reported.push(Diagnostic { severity: Severity::Warning, span, message, help });
+    }
+
+    pub fn has_errors(&self) -> bool {
+        self.errors > 0
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.errors > MAX_ERRORS
+    }
+
+    pub fn into_sorted(mut self) -> Vec<Diagnostic> {
+        self.reported.sort_by_key(|diagnostic| diagnostic.span.start);
+        self.reported
+    }
+}

@@ -1,0 +1,227 @@
+//! What a script's code costs in Second Life, computed from the syntax tree.
+//!
+//! Linden Lab's LSO compiler neither folds nor drops anything, so its output's size is a sum over
+//! the tree. The numbers below are the lengths of the instructions that it emits.
+
+use crate::check::{Analysis, Binding, RoutineFacts, always_returns};
+use crate::syntax::ast::{ExprId, ExprKind, Routine, Script, StmtId, StmtKind, UnaryOp};
+use crate::{Type, Value, descend};
+
+/// A script's size before it runs, in bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Footprint {
+    /// LSO's header, globals and bytecode.
+    pub lso_code: u64,
+    /// The heap that LSO's globals start with.
+    pub lso_heap: u64,
+    /// The estimated use of a Mono script that has just started, its globals included.
+    pub mono_estimate: u64,
+}
+
+/// The prices of values on LSO's heap.
+pub mod lso_heap {
+    use crate::{Type, Value};
+
+    /// Every block's size, type and reference count. One more marks the heap's end.
+    pub const BLOCK_HEADER: u64 = 7;
+    pub const EMPTY_LIST: u64 = BLOCK_HEADER + 4;
+
+    pub const fn text(utf8_bytes: usize) -> u64 {
+        BLOCK_HEADER + utf8_bytes as u64 + 1
+    }
+
+    /// A list's pointer to an item, and the item's own block.
+    #[inline]
+    pub fn item(ty: Type, utf8_bytes: usize) -> u64 {
+        4 + if ty.is_text() {
+            text(utf8_bytes)
+        } else {
+            BLOCK_HEADER + u64::from(ty.lso_slot_bytes())
+        }
+    }
+
+    /// What a global with this value takes from the heap.
+    pub fn of_value(value: &Value) -> u64 {
+        let length = |value: &Value| match value {
+            Value::String(string) | Value::Key(string) => string.len(),
+            _ => 0,
+        };
+        match value {
+            Value::String(_) | Value::Key(_) => text(length(value)),
+            Value::List(items) => {
+                EMPTY_LIST + items.iter().map(|each| item(each.ty(), length(each))).sum::<u64>()
+            }
+            _ => 0,
+        }
+    }
+}
+
+const HEADER: u64 = 104;
+const FUNCTION_TABLE: u64 = 4;
+const GLOBAL: u64 = 6;
+const FUNCTION: u64 = 11;
+const PARAMETER: u64 = 2;
+const STATE: u64 = 17;
+const HANDLER: u64 = 13;
+
+/// Pushing a number, or loading or storing a variable.
+const ACCESS: u64 = 5;
+/// An instruction that names its operands' types: arithmetic, comparison, cast.
+const TYPED_OPERATION: u64 = 2;
+const POP: u64 = 1;
+const JUMP: u64 = 5;
+const BRANCH: u64 = 6;
+const LIBRARY_CALL: u64 = 19;
+const USER_CALL: u64 = 21;
+
+pub(crate) fn measure(script: &Script<'_>, analysis: &Analysis) -> Footprint {
+    let globals = script.globals.iter().map(|g| GLOBAL + u64::from(g.ty.lso_slot_bytes()));
+    let routines = script.routines().zip(&analysis.routines);
+    let lso_code = HEADER
+        + globals.sum::<u64>()
+        + if script.functions.is_empty() { 0 } else { FUNCTION_TABLE }
+        + STATE * script.states.len() as u64
+        + routines
+            .map(|(routine, facts)| routine_bytes(script, analysis, routine, facts))
+            .sum::<u64>();
+    let lso_heap =
+        lso_heap::BLOCK_HEADER + analysis.globals.iter().map(lso_heap::of_value).sum::<u64>();
+    // A fit to readings taken in Second Life; `docs/memory.md` gives its error.
+    let mono_estimate = 2750 + (lso_code + lso_heap) * 7 / 4 + 700 * analysis.routines.len() as u64;
+    Footprint { lso_code, lso_heap, mono_estimate }
+}
+
+fn routine_bytes(
+    script: &Script<'_>,
+    analysis: &Analysis,
+    routine: &Routine<'_>,
+    facts: &RoutineFacts,
+) -> u64 {
+    let exit = 1 + POP * facts.locals.len() as u64;
+    let header = match facts.event {
+        Some(_) => HANDLER,
+        None => FUNCTION + PARAMETER * routine.parameters.len() as u64,
+    };
+    let closing_exit = if always_returns(script, routine.body) { 0 } else { exit };
+    header + Sizer { script, analysis, exit }.statement(routine.body) + closing_exit
+}
+
+struct Sizer<'a, 's> {
+    script: &'a Script<'s>,
+    analysis: &'a Analysis,
+    /// Popping every local, and returning.
+    exit: u64,
+}
+
+impl Sizer<'_, '_> {
+    fn statement(&self, id: StmtId) -> u64 {
+        descend(|| match &self.script[id].kind {
+            StmtKind::Empty | StmtKind::Label(_) => 0,
+            &StmtKind::Expr(expr) => self.discarded(expr),
+            StmtKind::Declare(declaration) => {
+                ACCESS
+                    + match declaration.value {
+                        Some(value) => self.converted(value, declaration.ty),
+                        None if matches!(declaration.ty, Type::Vector | Type::Rotation) => {
+                            1 + u64::from(declaration.ty.lso_slot_bytes())
+                        }
+                        None => constant(&declaration.ty.default_value()),
+                    }
+            }
+            StmtKind::Block(body) => body.iter().map(|&stmt| self.statement(stmt)).sum(),
+            &StmtKind::If { condition, then, otherwise } => {
+                let otherwise = otherwise.map_or(0, |arm| JUMP + self.statement(arm));
+                self.expression(condition) + BRANCH + self.statement(then) + otherwise
+            }
+            StmtKind::Loop { setup, condition, steps, body } => {
+                let clauses: u64 = setup.iter().chain(steps).map(|&e| self.discarded(e)).sum();
+                clauses + self.expression(*condition) + BRANCH + self.statement(*body) + JUMP
+            }
+            &StmtKind::DoWhile { body, condition } => {
+                self.statement(body) + self.expression(condition) + BRANCH
+            }
+            StmtKind::Jump(_) => JUMP,
+            &StmtKind::Return(value) => {
+                let store = |value| if self.analysis[value].ty.is_some() { ACCESS } else { 0 };
+                value.map_or(0, |value| self.expression(value) + store(value)) + self.exit
+            }
+            StmtKind::ChangeState(_) => self.exit + 4,
+        })
+    }
+
+    fn discarded(&self, id: ExprId) -> u64 {
+        self.expression(id) + if self.analysis[id].ty.is_some() { POP } else { 0 }
+    }
+
+    fn converted(&self, id: ExprId, wanted: Type) -> u64 {
+        self.expression(id) + if self.analysis.type_of(id) == wanted { 0 } else { TYPED_OPERATION }
+    }
+
+    fn expression(&self, id: ExprId) -> u64 {
+        descend(|| match (&self.script[id].kind, self.analysis[id].binding) {
+            (ExprKind::Literal(value), _) => constant(value),
+            (_, Binding::Constant(named)) => constant(&named.value()),
+            (ExprKind::Name { .. }, _) => ACCESS,
+            (&ExprKind::Parenthesised(inner), _) => self.expression(inner),
+            (&ExprKind::Cast(_, operand), _) => match self.script[operand].kind {
+                // After a cast, the grammar reads the sign as part of the number.
+                ExprKind::Unary(..) => ACCESS + TYPED_OPERATION,
+                _ => self.expression(operand) + TYPED_OPERATION,
+            },
+            (&ExprKind::Unary(UnaryOp::Negate, operand) | &ExprKind::Print(operand), _) => {
+                self.expression(operand) + TYPED_OPERATION
+            }
+            (&ExprKind::Unary(_, operand), _) => self.expression(operand) + 1,
+            (&ExprKind::Binary { op, left, right, .. }, _) => {
+                let operation = if op.is_bitwise_or_logical() { 1 } else { TYPED_OPERATION };
+                self.expression(left) + self.expression(right) + operation
+            }
+            (&ExprKind::Assign { op: Some(_), value, .. }, _) => {
+                self.expression(value) + 2 * ACCESS + TYPED_OPERATION
+            }
+            (&ExprKind::Assign { op: None, target, value }, _) => {
+                match self.analysis.type_of(target) {
+                    Type::Float => self.converted(value, Type::Float) + ACCESS,
+                    _ => self.expression(value) + ACCESS,
+                }
+            }
+            (&ExprKind::Step { postfix, .. }, _) => {
+                3 * ACCESS + TYPED_OPERATION + if postfix { ACCESS + POP } else { 0 }
+            }
+            (ExprKind::Call(_, arguments), binding) => {
+                let result = u64::from(self.analysis[id].ty.is_some());
+                result + self.call(binding, arguments)
+            }
+            (ExprKind::List(items), _) => {
+                ACCESS + items.iter().map(|&item| self.expression(item) + 2).sum::<u64>()
+            }
+            (ExprKind::Components(parts), _) => {
+                parts.iter().map(|&part| self.converted(part, Type::Float)).sum()
+            }
+        })
+    }
+
+    fn call(&self, callee: Binding, arguments: &[ExprId]) -> u64 {
+        let pass = |(&argument, ty)| self.converted(argument, ty);
+        match callee {
+            Binding::Builtin(builtin) => {
+                let types = builtin.parameters.iter().copied();
+                LIBRARY_CALL + arguments.iter().zip(types).map(pass).sum::<u64>()
+            }
+            Binding::Function(index) => {
+                let types = self.script.functions[index as usize].parameters.iter().map(|p| p.ty);
+                USER_CALL + arguments.iter().zip(types).map(pass).sum::<u64>()
+            }
+            _ => unreachable!("a call is bound to a function"),
+        }
+    }
+}
+
+fn constant(value: &Value) -> u64 {
+    match value {
+        Value::String(text) | Value::Key(text) => 2 + text.len() as u64,
+        Value::Vector(_) => 3 * ACCESS,
+        Value::Rotation(_) => 4 * ACCESS,
+        Value::Integer(_) | Value::Float(_) | Value::List(_) => ACCESS,
+    }
+}

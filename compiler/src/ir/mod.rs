@@ -1,0 +1,345 @@
+//! The typed intermediate representation that both back ends run.
+//!
+//! - A function is a list of basic blocks over typed, reassignable registers.
+//! - Everything that a script can observe about time and memory is explicit: fuel is charged by
+//!   [`Instr::Enter`] and [`Instr::Tick`], stack by [`Function::frame_bytes`] and
+//!   [`Site::pending_bytes`]. An optimiser that keeps these cannot change a script's behaviour.
+//! - A text or list register always holds a reference of its own, or nothing, which reads as
+//!   empty. Writing it lets go of the old value, and returning lets go of them all. So no
+//!   sequence of instructions can leak or dangle, and unwinding needs no maps.
+//! - A script can stop only at a [`Site`].
+//!
+//! [`Module::verify`] checks all of this; the back ends take only its result.
+
+mod liveness;
+mod ops;
+mod print;
+mod verify;
+
+use std::ops::Index;
+
+pub use liveness::{BlockReads, Liveness, Reads};
+pub use ops::{Comparison, FloatOp, IntOp, Op, Routine, float_to_int};
+pub use verify::{MAX_GLOBALS, MAX_REGISTERS, Verified, VerifyError};
+
+use crate::builtins::Event;
+use crate::{Footprint, Position, Rotation, Type, Value, Vector};
+
+macro_rules! ids {
+    ($($(#[$doc:meta])* $name:ident $(in $owner:ident . $field:ident : $item:ty)?;)*) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        pub struct $name(pub u32);
+
+        impl $name {
+            #[inline]
+            pub fn index(self) -> usize {
+                self.0 as usize
+            }
+        }
+
+        $(impl Index<$name> for $owner {
+            type Output = $item;
+
+            #[inline]
+            fn index(&self, id: $name) -> &$item {
+                &self.$field[id.index()]
+            }
+        })?
+    )*};
+}
+
+ids! {
+    FunctionId in Module.functions: Function;
+    GlobalId in Module.globals: Global;
+    /// State 0 is `default`.
+    StateId in Module.states: State;
+    LiteralId in Module.literals: String;
+    SiteId in Module.sites: Site;
+    /// Block 0 is the entry.
+    BlockId in Function.blocks: Block;
+    Register in Function.registers: Ty;
+}
+
+/// One script.
+#[derive(Debug)]
+pub struct Module {
+    pub globals: Vec<Global>,
+    pub functions: Vec<Function>,
+    pub states: Vec<State>,
+    pub literals: Vec<String>,
+    pub sites: Vec<Site>,
+    pub footprint: Footprint,
+}
+
+#[derive(Debug)]
+pub struct Global {
+    pub name: String,
+    pub initial: Value,
+}
+
+#[derive(Debug)]
+pub struct State {
+    pub name: String,
+    pub handlers: Vec<(Event, FunctionId)>,
+}
+
+/// A place where a script can fault, allocate or be suspended. One instruction owns it.
+#[derive(Clone, Copy, Debug)]
+pub struct Site {
+    pub function: FunctionId,
+    pub position: Position,
+    /// The operands that LSO would have on its stack here, above the function's frame.
+    pub pending_bytes: u32,
+}
+
+/// A function or an event handler.
+#[derive(Debug)]
+pub struct Function {
+    pub name: String,
+    /// The first registers are the parameters; this is how many.
+    pub parameters: usize,
+    pub result: Option<Ty>,
+    pub registers: Vec<Ty>,
+    /// The size of LSO's frame for the function: linkage, parameters and locals.
+    pub frame_bytes: u32,
+    pub blocks: Vec<Block>,
+}
+
+#[derive(Debug)]
+pub struct Block {
+    pub instrs: Vec<Instr>,
+    pub exit: Exit,
+}
+
+/// The type of a register.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Ty {
+    Int,
+    /// An `f32`, as LSL stores floats. Writing a double to one rounds it.
+    Float,
+    /// An `f64`, as LSL computes floats. A float can stand wherever a double is wanted.
+    Double,
+    Vector,
+    Rotation,
+    /// A string or a key.
+    Text,
+    List,
+}
+
+#[derive(Debug)]
+pub enum Instr {
+    /// Starts every function: charges one unit of fuel, and checks that the frame fits.
+    Enter(SiteId),
+    /// Starts every block that a backward edge reaches: charges one unit of fuel.
+    Tick(SiteId),
+    /// Arithmetic on values that fit machine registers. It has a site if it can fault.
+    Compute { op: Op, result: Place, operands: Vec<Operand>, site: Option<SiteId> },
+    /// Calls one of the script's functions. Text and lists are passed by [`Operand::Take`].
+    Call { function: FunctionId, result: Option<Register>, operands: Vec<Operand>, site: SiteId },
+    /// Calls the runtime, for text, lists and the library.
+    Run { routine: Routine, result: Option<Place>, operands: Vec<Operand>, site: SiteId },
+}
+
+/// How a block ends.
+#[derive(Debug)]
+pub enum Exit {
+    Jump(BlockId),
+    /// Compares two integers or two floats.
+    Branch {
+        test: Comparison,
+        operands: [Operand; 2],
+        then: BlockId,
+        otherwise: BlockId,
+    },
+    /// Text and lists are returned by [`Operand::Take`].
+    Return(Option<Operand>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Place {
+    Register(Register),
+    Global(GlobalId),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Operand {
+    /// The value in a register or a global, which keeps it.
+    Read(Place),
+    /// The text or list in a register, which is left empty.
+    Take(Register),
+    Constant(Constant),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Constant {
+    Int(i32),
+    /// Typed as a float if rounding would not change it, and as a double otherwise.
+    Float(f64),
+    Vector(Vector),
+    Rotation(Rotation),
+    Text(LiteralId),
+}
+
+impl Module {
+    pub fn place_type(&self, function: &Function, place: Place) -> Ty {
+        match place {
+            Place::Register(register) => function[register],
+            Place::Global(global) => self[global].initial.ty().into(),
+        }
+    }
+
+    pub fn operand_type(&self, function: &Function, operand: Operand) -> Ty {
+        match operand {
+            Operand::Read(place) => self.place_type(function, place),
+            Operand::Take(register) => function[register],
+            Operand::Constant(constant) => constant.ty(),
+        }
+    }
+}
+
+impl State {
+    pub fn handler(&self, event: Event) -> Option<FunctionId> {
+        self.handlers.iter().find(|(handled, _)| *handled == event).map(|&(_, function)| function)
+    }
+}
+
+impl Function {
+    pub fn parameter_types(&self) -> &[Ty] {
+        &self.registers[..self.parameters]
+    }
+
+    pub fn instrs(&self) -> impl Iterator<Item = &Instr> {
+        self.blocks.iter().flat_map(|block| &block.instrs)
+    }
+
+    pub fn numbered_blocks(&self) -> impl Iterator<Item = (BlockId, &Block)> {
+        (0..).map(BlockId).zip(&self.blocks)
+    }
+}
+
+impl Ty {
+    pub fn is_reference(self) -> bool {
+        matches!(self, Ty::Text | Ty::List)
+    }
+
+    pub fn is_float(self) -> bool {
+        matches!(self, Ty::Float | Ty::Double)
+    }
+}
+
+impl From<Type> for Ty {
+    fn from(ty: Type) -> Self {
+        match ty {
+            Type::Integer => Ty::Int,
+            Type::Float => Ty::Float,
+            Type::String | Type::Key => Ty::Text,
+            Type::Vector => Ty::Vector,
+            Type::Rotation => Ty::Rotation,
+            Type::List => Ty::List,
+        }
+    }
+}
+
+impl Instr {
+    pub fn operands(&self) -> &[Operand] {
+        match self {
+            Instr::Enter(_) | Instr::Tick(_) => &[],
+            Instr::Compute { operands, .. }
+            | Instr::Call { operands, .. }
+            | Instr::Run { operands, .. } => operands,
+        }
+    }
+
+    pub fn result(&self) -> Option<Place> {
+        match *self {
+            Instr::Enter(_) | Instr::Tick(_) => None,
+            Instr::Compute { result, .. } => Some(result),
+            Instr::Call { result, .. } => result.map(Place::Register),
+            Instr::Run { result, .. } => result,
+        }
+    }
+
+    pub fn site(&self) -> Option<SiteId> {
+        match *self {
+            Instr::Compute { site, .. } => site,
+            Instr::Enter(site)
+            | Instr::Tick(site)
+            | Instr::Call { site, .. }
+            | Instr::Run { site, .. } => Some(site),
+        }
+    }
+}
+
+impl Exit {
+    pub fn operands(&self) -> &[Operand] {
+        match self {
+            Exit::Jump(_) => &[],
+            Exit::Branch { operands, .. } => operands,
+            Exit::Return(value) => value.as_slice(),
+        }
+    }
+
+    pub fn successors(&self) -> impl Iterator<Item = BlockId> + use<> {
+        let targets = match *self {
+            Exit::Jump(target) => [Some(target), None],
+            Exit::Branch { then, otherwise, .. } => [Some(then), Some(otherwise)],
+            Exit::Return(_) => [None, None],
+        };
+        targets.into_iter().flatten()
+    }
+}
+
+impl Place {
+    pub fn register(self) -> Option<Register> {
+        match self {
+            Place::Register(register) => Some(register),
+            Place::Global(_) => None,
+        }
+    }
+}
+
+impl Operand {
+    pub const fn int(number: i32) -> Self {
+        Operand::Constant(Constant::Int(number))
+    }
+
+    pub fn register(self) -> Option<Register> {
+        match self {
+            Operand::Read(place) => place.register(),
+            Operand::Take(register) => Some(register),
+            Operand::Constant(_) => None,
+        }
+    }
+
+    pub fn constant(self) -> Option<Constant> {
+        match self {
+            Operand::Constant(constant) => Some(constant),
+            _ => None,
+        }
+    }
+}
+
+impl Constant {
+    pub fn ty(self) -> Ty {
+        match self {
+            Constant::Int(_) => Ty::Int,
+            Constant::Float(number) if f64::from(number as f32) == number => Ty::Float,
+            Constant::Float(_) => Ty::Double,
+            Constant::Vector(_) => Ty::Vector,
+            Constant::Rotation(_) => Ty::Rotation,
+            Constant::Text(_) => Ty::Text,
+        }
+    }
+
+    /// What a variable of a type that is no reference starts as.
+    pub fn default_of(ty: Ty) -> Option<Self> {
+        match ty {
+            Ty::Int => Some(Constant::Int(0)),
+            Ty::Float | Ty::Double => Some(Constant::Float(0.0)),
+            Ty::Vector => Some(Constant::Vector(Vector::ZERO)),
+            Ty::Rotation => Some(Constant::Rotation(Rotation::IDENTITY)),
+            Ty::Text | Ty::List => None,
+        }
+    }
+}

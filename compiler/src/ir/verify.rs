@@ -1,0 +1,289 @@
+//! Checks everything that the back ends take on trust.
+
+use std::ops::Deref;
+
+use super::{
+    BlockId, Constant, Exit, Function, FunctionId, Instr, Liveness, Module, Op, Operand, Place,
+    Routine, SiteId, Ty,
+};
+use crate::{Type, Value};
+
+/// The most registers in one function. It bounds a frame on the native stack.
+pub const MAX_REGISTERS: usize = 20_000;
+
+/// The most globals in a module.
+pub const MAX_GLOBALS: usize = 100_000;
+
+/// The most sites, literals or functions in a module: bytecode gives each 24 bits.
+const MAX_ENTRIES: usize = 1 << 24;
+
+/// A module that has passed [`Module::verify`].
+#[derive(Debug)]
+pub struct Verified(Module);
+
+impl Deref for Verified {
+    type Target = Module;
+
+    fn deref(&self) -> &Module {
+        &self.0
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("invalid IR in {place}: {problem}")]
+pub struct VerifyError {
+    pub place: String,
+    pub problem: &'static str,
+}
+
+type Verdict<T = ()> = Result<T, &'static str>;
+
+fn require(condition: bool, problem: &'static str) -> Verdict {
+    if condition { Ok(()) } else { Err(problem) }
+}
+
+impl Module {
+    pub fn verify(self) -> Result<Verified, VerifyError> {
+        self.verify_tables()
+            .map_err(|problem| VerifyError { place: "the module".into(), problem })?;
+        let mut used_sites = vec![false; self.sites.len()];
+        for (id, function) in (0..).map(FunctionId).zip(&self.functions) {
+            let mut verifier =
+                Verifier { module: &self, id, function, used_sites: &mut used_sites };
+            let place = |block: Option<BlockId>| match block {
+                Some(block) => format!("`{}`, {block}", function.name),
+                None => format!("`{}`", function.name),
+            };
+            verifier
+                .function()
+                .map_err(|(at, problem)| VerifyError { place: place(at), problem })?;
+        }
+        Ok(Verified(self))
+    }
+
+    fn verify_tables(&self) -> Verdict {
+        let sizes = [self.sites.len(), self.literals.len(), self.functions.len()];
+        require(sizes.iter().all(|&size| size < MAX_ENTRIES), "a table is too long")?;
+        require(self.globals.len() <= MAX_GLOBALS, "too many globals")?;
+        require(!self.states.is_empty(), "there is no default state")?;
+        for global in &self.globals {
+            if let Value::List(items) = &global.initial {
+                require(items.iter().all(|item| item.ty() != Type::List), "a list holds a list")?;
+            }
+        }
+        for function in &self.functions {
+            require(
+                function.parameters <= function.registers.len(),
+                "a parameter has no register",
+            )?;
+        }
+        for (event, handler) in self.states.iter().flat_map(|state| &state.handlers) {
+            let handler = self.functions.get(handler.index()).ok_or("a handler does not exist")?;
+            let wanted = event.parameters.iter().map(|&ty| Ty::from(ty));
+            let fits = wanted.eq(handler.parameter_types().iter().copied());
+            require(fits && handler.result.is_none(), "a handler does not match its event")?;
+        }
+        Ok(())
+    }
+}
+
+struct Verifier<'a> {
+    module: &'a Module,
+    id: FunctionId,
+    function: &'a Function,
+    used_sites: &'a mut [bool],
+}
+
+impl Verifier<'_> {
+    fn function(&mut self) -> Result<(), (Option<BlockId>, &'static str)> {
+        let function = self.function;
+        let whole = |verdict: Verdict| verdict.map_err(|problem| (None, problem));
+        whole(require(function.registers.len() <= MAX_REGISTERS, "too many registers"))?;
+        whole(require(!function.blocks.is_empty(), "there is no entry block"))?;
+        for (id, _) in function.numbered_blocks() {
+            self.block(id).map_err(|problem| (Some(id), problem))?;
+        }
+        let all_set = Liveness::of(function).unset_at_entry(function).is_empty();
+        whole(require(all_set, "a register may be read before it is written"))
+    }
+
+    fn block(&mut self, id: BlockId) -> Verdict {
+        let block = &self.function[id];
+        let enters = matches!(block.instrs.first(), Some(Instr::Enter(_)));
+        require(enters == (id.0 == 0), "`enter` must start the entry block, and no other")?;
+        for (index, instr) in block.instrs.iter().enumerate() {
+            let is_checkpoint = matches!(instr, Instr::Enter(_) | Instr::Tick(_));
+            require(!is_checkpoint || index == 0, "`enter` and `tick` must start their block")?;
+            self.instr(instr)?;
+        }
+        for next in block.exit.successors() {
+            let target = self.function.blocks.get(next.index()).ok_or("no such block")?;
+            let ticks = matches!(target.instrs.first(), Some(Instr::Tick(_)));
+            require(next > id || ticks, "a backward edge must reach a `tick`")?;
+        }
+        let types = self.operand_types(block.exit.operands())?;
+        match block.exit {
+            Exit::Jump(_) => Ok(()),
+            Exit::Branch { .. } => require(
+                types == [Ty::Int; 2] || types.iter().all(|ty| ty.is_float()),
+                "a branch compares two integers or two floats",
+            ),
+            Exit::Return(value) => {
+                self.handed_over(value.as_slice(), &types, self.function.result.as_slice())
+            }
+        }
+    }
+
+    fn instr(&mut self, instr: &Instr) -> Verdict {
+        if let Some(site) = instr.site() {
+            self.claim(site)?;
+        }
+        let types = self.operand_types(instr.operands())?;
+        let destination = instr.result().map(|place| self.place_type(place)).transpose()?;
+        let produced = match instr {
+            Instr::Enter(_) | Instr::Tick(_) => None,
+            &Instr::Compute { op, site, .. } => {
+                require(op.can_fault() == site.is_some(), "exactly the faulting ops have a site")?;
+                return self.computed(op, &types, destination);
+            }
+            Instr::Call { function, operands, .. } => {
+                let callee =
+                    self.module.functions.get(function.index()).ok_or("no such function")?;
+                self.handed_over(operands, &types, callee.parameter_types())?;
+                callee.result
+            }
+            Instr::Run { routine, .. } => {
+                if let Routine::ChangeState(state) = routine {
+                    require(state.index() < self.module.states.len(), "no such state")?;
+                }
+                let signature = routine.signature(types.first().copied());
+                let (parameters, result) = signature.ok_or("no such routine")?;
+                require(parameters == types, "the operands do not suit the routine")?;
+                result
+            }
+        };
+        require(destination.is_none() || destination == produced, "the result has the wrong type")
+    }
+
+    fn computed(&self, op: Op, operands: &[Ty], destination: Option<Ty>) -> Verdict {
+        let produced = op.result_type(operands).ok_or("the operands do not suit the operation")?;
+        let fits =
+            destination.is_some_and(|ty| ty == produced || ty.is_float() && produced.is_float());
+        require(fits, "the result has the wrong type")
+    }
+
+    /// Arguments and results have the exact type, and give their references away.
+    fn handed_over(&self, operands: &[Operand], types: &[Ty], wanted: &[Ty]) -> Verdict {
+        require(types == wanted, "an argument or a returned value has the wrong type")?;
+        let given = |(operand, ty): (&Operand, &Ty)| {
+            !ty.is_reference() || matches!(operand, Operand::Take(_))
+        };
+        require(operands.iter().zip(types).all(given), "text and lists must be passed by `take`")
+    }
+
+    fn claim(&mut self, site: SiteId) -> Verdict {
+        let owner = self.module.sites.get(site.index()).ok_or("no such site")?.function;
+        let reused = std::mem::replace(&mut self.used_sites[site.index()], true);
+        require(owner == self.id && !reused, "a site belongs to one instruction")
+    }
+
+    fn operand_types(&self, operands: &[Operand]) -> Verdict<Vec<Ty>> {
+        let mut taken: Vec<_> =
+            operands
+                .iter()
+                .filter_map(|operand| {
+                    if let Operand::Take(register) = operand { Some(*register) } else { None }
+                })
+                .collect();
+        taken.sort_unstable();
+        require(taken.windows(2).all(|pair| pair[0] != pair[1]), "a register is taken twice")?;
+        let type_of = |&operand| match operand {
+            Operand::Read(Place::Register(register)) if taken.binary_search(&register).is_ok() => {
+                Err("a register is both taken and read")
+            }
+            Operand::Read(place) => self.place_type(place),
+            Operand::Take(register) => {
+                let ty = self.place_type(Place::Register(register))?;
+                require(ty.is_reference(), "only text and lists can be taken").map(|()| ty)
+            }
+            Operand::Constant(Constant::Text(id)) if id.index() >= self.module.literals.len() => {
+                Err("no such literal")
+            }
+            Operand::Constant(constant) => Ok(constant.ty()),
+        };
+        operands.iter().map(type_of).collect()
+    }
+
+    fn place_type(&self, place: Place) -> Verdict<Ty> {
+        let exists = match place {
+            Place::Register(register) => register.index() < self.function.registers.len(),
+            Place::Global(global) => global.index() < self.module.globals.len(),
+        };
+        require(exists, "no such register or global")?;
+        Ok(self.module.place_type(self.function, place))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::Register;
+    use super::*;
+    use crate::{Source, compile};
+
+    /// The verifier's complaint after `damage` to the handler of a small, valid script.
+    fn complaint(damage: impl FnOnce(&mut Function)) -> &'static str {
+        let text = "f(string s) {} default { touch(integer n) { while (n) f((string)(--n)); } }";
+        let mut module = compile(&Source::new(text)).module.unwrap().0;
+        damage(&mut module.functions[1]);
+        module.verify().unwrap_err().problem
+    }
+
+    fn call(function: &mut Function) -> (&mut Vec<Operand>, &mut SiteId) {
+        let mut instrs = function.blocks.iter_mut().flat_map(|block| &mut block.instrs);
+        let found = instrs.find_map(|instr| match instr {
+            Instr::Call { operands, site, .. } => Some((operands, site)),
+            _ => None,
+        });
+        found.unwrap()
+    }
+
+    #[test]
+    fn refuses_a_loop_that_costs_no_fuel() {
+        let without_ticks = |function: &mut Function| {
+            for block in &mut function.blocks {
+                block.instrs.retain(|instr| !matches!(instr, Instr::Tick(_)));
+            }
+        };
+        assert_eq!(complaint(without_ticks), "a backward edge must reach a `tick`");
+    }
+
+    #[test]
+    fn refuses_bad_operands() {
+        let pass = |operand| complaint(|function| call(function).0[0] = operand);
+        assert_eq!(pass(Operand::int(1)), "an argument or a returned value has the wrong type");
+        assert_eq!(pass(Operand::Take(Register(0))), "only text and lists can be taken");
+        assert_eq!(pass(Operand::Take(Register(99))), "no such register or global");
+        let lend = |function: &mut Function| {
+            let operand = &mut call(function).0[0];
+            *operand = Operand::Read(Place::Register(operand.register().unwrap()));
+        };
+        assert_eq!(complaint(lend), "text and lists must be passed by `take`");
+    }
+
+    #[test]
+    fn refuses_a_shared_site() {
+        let complaint = complaint(|function| *call(function).1 = SiteId(0));
+        assert_eq!(complaint, "a site belongs to one instruction");
+    }
+
+    #[test]
+    fn refuses_a_register_that_was_never_written() {
+        let complaint = complaint(|function| {
+            function.registers.push(Ty::Int);
+            let unset = Register(function.registers.len() as u32 - 1);
+            let Exit::Branch { operands, .. } = &mut function.blocks[0].exit else { panic!() };
+            operands[0] = Operand::Read(Place::Register(unset));
+        });
+        assert_eq!(complaint, "a register may be read before it is written");
+    }
+}

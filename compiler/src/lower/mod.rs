@@ -1,0 +1,174 @@
+//! Checked syntax tree to IR.
+//!
+//! This stage fixes LSL's order of evaluation, where floats are rounded, when references are let
+//! go, and what LSO would hold on its stack at each site. Locals become the first registers.
+
+mod assignments;
+mod blocks;
+mod conditions;
+mod emit;
+mod expressions;
+mod operators;
+mod statements;
+
+use rustc_hash::FxHashMap;
+
+use crate::check::{Analysis, RoutineFacts};
+use crate::diagnostic::Diagnostics;
+use crate::ir::{
+    self, Constant, Function, FunctionId, Global, Instr, LiteralId, Liveness, Module, Op, Operand,
+    Place, Register, Ty,
+};
+use crate::syntax::ast::{Routine, Script};
+use crate::{Source, Type, footprint};
+use blocks::{Blocks, Label};
+
+/// LSO's return address and saved frame pointer.
+const LINKAGE_BYTES: u32 = 8;
+
+pub fn lower(
+    script: &Script<'_>,
+    analysis: &Analysis,
+    source: &Source,
+    diagnostics: &mut Diagnostics,
+) -> Module {
+    if let Some(excess) = script.globals.get(ir::MAX_GLOBALS) {
+        diagnostics.error(excess.name.span, format!("more than {} globals", ir::MAX_GLOBALS));
+    }
+    let globals = script.globals.iter().zip(&analysis.globals);
+    let mut module = Module {
+        globals: globals
+            .map(|(global, value)| Global { name: global.name.text.into(), initial: value.clone() })
+            .collect(),
+        functions: Vec::new(),
+        states: states(script, analysis),
+        literals: Vec::new(),
+        sites: Vec::new(),
+        footprint: footprint::measure(script, analysis),
+    };
+    let mut literal_ids = FxHashMap::default();
+    for (routine, facts) in script.routines().zip(&analysis.routines) {
+        let lowering =
+            Lowering::new(script, analysis, source, &mut module, &mut literal_ids, routine, facts);
+        let function = lowering.routine(routine);
+        if function.registers.len() > ir::MAX_REGISTERS {
+            let (name, limit) = (&function.name, ir::MAX_REGISTERS);
+            let message = format!("`{name}` holds more than {limit} values at once");
+            diagnostics.error(routine.name.span, message);
+        }
+        module.functions.push(function);
+    }
+    module
+}
+
+fn states(script: &Script<'_>, analysis: &Analysis) -> Vec<ir::State> {
+    let mut handlers = (0..)
+        .zip(&analysis.routines)
+        .filter_map(|(index, facts)| Some((facts.event?, FunctionId(index))));
+    let states = script.states.iter().map(|state| ir::State {
+        name: state.name.text.into(),
+        handlers: handlers.by_ref().take(state.handlers.len()).collect(),
+    });
+    states.collect()
+}
+
+/// The state of lowering one function or handler.
+struct Lowering<'a, 's> {
+    script: &'a Script<'s>,
+    analysis: &'a Analysis,
+    source: &'a Source,
+    module: &'a mut Module,
+    literal_ids: &'a mut FxHashMap<String, LiteralId>,
+
+    /// Its blocks are added at the end.
+    function: Function,
+    result: Option<Type>,
+    /// Registers from this one on are temporaries.
+    first_temporary: u32,
+    free_temporaries: FxHashMap<Ty, Vec<Register>>,
+    blocks: Blocks,
+    /// The script's own labels.
+    labels: Vec<statements::JumpTarget>,
+    /// What LSO would hold on its stack now, above the frame.
+    pending_bytes: u32,
+    /// How many instructions so far may have put something on the heap.
+    allocations: u32,
+    /// How many loops enclose the statement being lowered.
+    loop_depth: u32,
+}
+
+impl<'a, 's> Lowering<'a, 's> {
+    fn new(
+        script: &'a Script<'s>,
+        analysis: &'a Analysis,
+        source: &'a Source,
+        module: &'a mut Module,
+        literal_ids: &'a mut FxHashMap<String, LiteralId>,
+        routine: &Routine<'s>,
+        facts: &RoutineFacts,
+    ) -> Self {
+        let mut blocks = Blocks::new();
+        let labels =
+            (0..facts.labels).map(|_| statements::JumpTarget::new(blocks.label())).collect();
+        let function = Function {
+            name: routine.name.text.into(),
+            parameters: routine.parameters.len(),
+            result: routine.result.map(Ty::from),
+            registers: facts.locals.iter().map(|&ty| ty.into()).collect(),
+            frame_bytes: LINKAGE_BYTES
+                + facts.locals.iter().map(|ty| ty.lso_slot_bytes()).sum::<u32>(),
+            blocks: Vec::new(),
+        };
+        Self {
+            script,
+            analysis,
+            source,
+            module,
+            literal_ids,
+            function,
+            result: routine.result,
+            first_temporary: facts.locals.len() as u32,
+            free_temporaries: FxHashMap::default(),
+            blocks,
+            labels,
+            pending_bytes: 0,
+            allocations: 0,
+            loop_depth: 0,
+        }
+    }
+
+    fn routine(mut self, routine: &Routine<'s>) -> Function {
+        let site = self.site(routine.name.span);
+        self.blocks.push(Instr::Enter(site));
+        self.statement(routine.body);
+        let mut closing_brace = self.script[routine.body].span;
+        closing_brace.start = closing_brace.end - 1;
+        self.return_default(closing_brace);
+
+        let mut function = Function { blocks: self.blocks.finish(), ..self.function };
+        if !self.labels.is_empty() && function.registers.len() <= ir::MAX_REGISTERS {
+            set_skipped_locals(&mut function);
+        }
+        function
+    }
+
+    fn label(&mut self) -> Label {
+        self.blocks.label()
+    }
+}
+
+/// A `jump` may pass a declaration; the variable then starts at its default.
+fn set_skipped_locals(function: &mut Function) {
+    let liveness = Liveness::of(function);
+    let defaults = liveness.unset_at_entry(function).iter().filter_map(|&register| {
+        let operands = vec![Operand::Constant(Constant::default_of(function[register])?)];
+        Some(Instr::Compute {
+            op: Op::Copy,
+            result: Place::Register(register),
+            operands,
+            site: None,
+        })
+    });
+    let defaults: Vec<_> = defaults.collect();
+    function.blocks[0].instrs.splice(1..1, defaults);
+}

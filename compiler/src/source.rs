@@ -1,0 +1,96 @@
+//! Source text, and places in it.
+
+use std::fmt;
+use std::ops::Range;
+
+/// A range of bytes in a script.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Span {
+    pub start: u32,
+    pub end: u32,
+}
+
+impl Span {
+    pub(crate) fn new(start: usize, end: usize) -> Self {
+        Self { start: start as u32, end: end as u32 }
+    }
+
+    /// From the start of this span to the end of `last`.
+    pub(crate) fn to(self, last: Span) -> Self {
+        Self { start: self.start, end: last.end }
+    }
+
+    pub fn range(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+}
+
+/// A line and a column, both from 1. Columns count characters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Position {
+    pub line: u32,
+    pub column: u32,
+}
+
+impl fmt::Display for Position {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{}:{}", self.line, self.column)
+    }
+}
+
+/// A script's text, indexed for finding positions.
+#[derive(Debug)]
+pub struct Source {
+    text: String,
+    line_starts: Vec<u32>,
+    /// Offsets of the bytes that do not start a character, so that a column needs no scan.
+    continuations: Vec<u32>,
+}
+
+impl Source {
+    pub fn new(text: impl Into<String>) -> Self {
+        let text = text.into();
+        let mut line_starts = vec![0];
+        let mut continuations = Vec::new();
+        for (offset, byte) in text.bytes().enumerate() {
+            match byte {
+                b'\n' => line_starts.push(offset as u32 + 1),
+                0x80..0xC0 => continuations.push(offset as u32),
+                _ => {}
+            }
+        }
+        Self { text, line_starts, continuations }
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// Where `span` starts.
+    pub fn position(&self, span: Span) -> Position {
+        let line = self.line_starts.partition_point(|&start| start <= span.start);
+        let characters_before =
+            |offset: u32| offset - self.continuations.partition_point(|&at| at < offset) as u32;
+        let column = characters_before(span.start) - characters_before(self.line_starts[line - 1]);
+        Position { line: line as u32, column: column + 1 }
+    }
+
+    /// The text of a line, counted from 1, without its line break; and the offset of its start.
+    pub fn line(&self, number: u32) -> Option<(&str, usize)> {
+        let start = *self.line_starts.get((number as usize).checked_sub(1)?)? as usize;
+        Some((self.text[start..].lines().next().unwrap_or(""), start))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn columns_count_characters() {
+        let source = Source::new("é\nañ€ x\n");
+        let x = source.text().find('x').unwrap();
+        assert_eq!(source.position(Span::new(x, x + 1)), Position { line: 2, column: 5 });
+        assert_eq!(source.line(2), Some(("añ€ x", 3)));
+    }
+}

@@ -1,0 +1,80 @@
+//! Text to syntax tree.
+//!
+//! The parser recovers at the end of a statement, so one run reports several syntax errors. The
+//! routines that hold them are marked, and later stages leave those alone.
+
+pub mod ast;
+mod chain;
+mod errors;
+mod lexer;
+
+lalrpop_util::lalrpop_mod!(
+    #[allow(clippy::all)]
+    grammar,
+    "/syntax/grammar.rs"
+);
+
+use lalrpop_util::ErrorRecovery;
+
+use crate::diagnostic::Diagnostics;
+use crate::{Span, Value};
+use ast::{Expr, ExprId, ExprKind, Script, Stmt, StmtId, StmtKind};
+use lexer::Token;
+
+/// Parses a script; `None` if a syntax error leaves no tree.
+pub fn parse<'s>(text: &'s str, diagnostics: &mut Diagnostics) -> Option<Script<'s>> {
+    let mut builder = Builder { script: Script::default(), text, diagnostics, broken: false };
+    match grammar::ScriptParser::new().parse(&mut builder, lexer::tokens(text)) {
+        Ok(()) => Some(builder.script),
+        Err(error) => {
+            errors::report(error, text, builder.diagnostics);
+            None
+        }
+    }
+}
+
+/// Reads a number, string, vector or rotation, as the table of constants writes them.
+pub fn literal(text: &str) -> Option<Value> {
+    if let Some(components) = text.strip_prefix('<').and_then(|rest| rest.strip_suffix('>')) {
+        let components = components.split(',').map(|number| number.trim().parse().ok());
+        return Value::from_components(&components.collect::<Option<Vec<_>>>()?);
+    }
+    let negative = text.starts_with('-');
+    match lexer::tokens(text).nth(negative.into())?.ok()?.1 {
+        Token::Integer(number) => Some(Value::Integer(if negative { -number } else { number })),
+        Token::Float(number) => Some(Value::Float(if negative { -number } else { number })),
+        Token::String(raw) => Some(Value::String(lexer::unescape(raw))),
+        _ => None,
+    }
+}
+
+/// What the grammar's actions build the tree with.
+pub struct Builder<'s, 'd> {
+    script: Script<'s>,
+    text: &'s str,
+    diagnostics: &'d mut Diagnostics,
+    /// Whether the function or handler being parsed has had a syntax error.
+    broken: bool,
+}
+
+impl<'s> Builder<'s, '_> {
+    fn expr(&mut self, span: Span, kind: ExprKind<'s>) -> ExprId {
+        self.script.exprs.push(Expr { span, kind });
+        ExprId(self.script.exprs.len() as u32 - 1)
+    }
+
+    fn stmt(&mut self, span: Span, kind: StmtKind<'s>) -> StmtId {
+        self.script.stmts.push(Stmt { span, kind });
+        StmtId(self.script.stmts.len() as u32 - 1)
+    }
+
+    fn error(&mut self, span: Span, message: &str) {
+        self.broken = true;
+        self.diagnostics.error(span, message);
+    }
+
+    fn recover(&mut self, recovery: ErrorRecovery<usize, Token<'s>, lexer::TooDeep>) {
+        self.broken = true;
+        errors::report(recovery.error, self.text, self.diagnostics);
+    }
+}
