@@ -1,7 +1,10 @@
 //! Vectors and rotations, and the products that LSL defines on them.
 //!
-//! Each product is written once, over any [`Real`]. The interpreter evaluates it on `f64` and the
+//! Each product is written once, over any [`Real`]. The interpreter evaluates it on numbers and the
 //! JIT on values that record machine instructions, so the two agree to the last bit.
+//!
+//! As measured in Second Life, the `%` operator rounds to `f32` at every step, and the others are
+//! computed in `f64` and rounded once.
 
 use std::ops::{Add, Mul, Neg, Sub};
 
@@ -68,6 +71,21 @@ impl Vector {
     pub fn round(components: [f64; 3]) -> Self {
         Self(components.map(|component| component as f32))
     }
+
+    #[inline]
+    pub fn dot(self, other: Self) -> f32 {
+        dot(self.widen(), other.widen()) as f32
+    }
+
+    #[inline]
+    pub fn cross(self, other: Self) -> Self {
+        Self(cross(self.0, other.0))
+    }
+
+    #[inline]
+    pub fn rotate(self, by: Rotation) -> Self {
+        Self::round(rotate(self.widen(), by.widen()))
+    }
 }
 
 impl Rotation {
@@ -83,10 +101,36 @@ impl Rotation {
     pub fn round(components: [f64; 4]) -> Self {
         Self(components.map(|component| component as f32))
     }
+
+    #[inline]
+    pub fn compose(self, then: Self) -> Self {
+        Self::round(compose(self.widen(), then.widen()))
+    }
 }
 
 impl Default for Rotation {
     fn default() -> Self {
         Self::IDENTITY
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn exactly<const N: usize>(parts: [(i32, i32); N]) -> [f32; N] {
+        parts.map(|(mantissa, exponent)| mantissa as f32 / (1u64 << exponent) as f32)
+    }
+
+    /// The readings are from the `math/rotation-bits` probe of `taladar/sl-client`.
+    #[test]
+    fn products_have_the_bits_measured_in_second_life() {
+        let (a, b) = (Rotation([3.0, 5.0, 7.0, 17.0]), Rotation([0.22, 0.26, 0.38, 0.86]));
+        let (u, v) = (Vector([3.0, 5.0, 7.0]), Vector([0.22, 0.26, 0.38]));
+        let composed = [(13086228, 21), (8724152, 20), (13421773, 20), (10485760, 20)];
+        assert_eq!(a.compose(b).0, exactly(composed));
+        assert_eq!(u.rotate(b).0, exactly([(13978776, 22), (8620134, 21), (15552480, 21)]));
+        assert_eq!([u.dot(v)], exactly([(9688842, 21)]));
+        assert_eq!(u.cross(v).0, exactly([(10737424, 27), (13421772, 25), (-10737420, 25)]));
     }
 }

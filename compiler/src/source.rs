@@ -75,10 +75,10 @@ impl Source {
         Position { line: line as u32, column: column + 1 }
     }
 
-    /// The text of a line, counted from 1, without its line break; and the offset of its start.
-    pub fn line(&self, number: u32) -> Option<(&str, usize)> {
+    /// The text of a line, counted from 1, without its line break.
+    pub fn line(&self, number: u32) -> Option<&str> {
         let start = *self.line_starts.get((number as usize).checked_sub(1)?)? as usize;
-        Some((self.text[start..].lines().next().unwrap_or(""), start))
+        self.text[start..].lines().next()
     }
 }
 
@@ -91,6 +91,6 @@ mod tests {
         let source = Source::new("é\nañ€ x\n");
         let x = source.text().find('x').unwrap();
         assert_eq!(source.position(Span::new(x, x + 1)), Position { line: 2, column: 5 });
-        assert_eq!(source.line(2), Some(("añ€ x", 3)));
+        assert_eq!(source.line(2), Some("añ€ x"));
     }
 }

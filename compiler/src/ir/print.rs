@@ -84,7 +84,12 @@ impl Module {
     }
 
     fn operands_text(&self, operands: &[Operand]) -> String {
-        let text = commas(operands.iter().map(|operand| match *operand {
+        let text = commas(operands.iter().map(|&operand| self.operand_text(operand)));
+        if text.is_empty() { text } else { format!(" {text}") }
+    }
+
+    pub fn operand_text(&self, operand: Operand) -> String {
+        match operand {
             Operand::Read(place) => place.to_string(),
             Operand::Take(register) => format!("take {register}"),
             Operand::Constant(Constant::Int(number)) => number.to_string(),
@@ -92,8 +97,7 @@ impl Module {
             Operand::Constant(Constant::Vector(vector)) => components(&vector.0),
             Operand::Constant(Constant::Rotation(rotation)) => components(&rotation.0),
             Operand::Constant(Constant::Text(id)) => format!("{:?}", self[id]),
-        }));
-        if text.is_empty() { text } else { format!(" {text}") }
+        }
     }
 }
 

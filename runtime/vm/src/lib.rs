@@ -1,0 +1,30 @@
+//! Runs compiled scripts. Internal to lslvm: nothing here is a stable interface.
+//!
+//! A [`Program`] is a module laid out for one memory [`Profile`]. An [`Instance`] is one running
+//! copy of it: plain data that any [`Backend`] can advance, a slice of fuel at a time. The
+//! [`Interpreter`] is the back end in this crate. What needs a world goes to a [`Host`].
+
+pub mod backend;
+mod budget;
+mod call_stack;
+mod fault;
+mod host;
+mod instance;
+mod interpreter;
+mod layout;
+mod library;
+mod memory;
+mod program;
+mod routine;
+mod slot;
+mod value;
+
+pub use backend::Backend;
+pub use fault::{CallSite, Fault, FaultKind};
+pub use host::{Argument, Host, Reply};
+pub use instance::{Instance, Outcome};
+pub use interpreter::Interpreter;
+pub use memory::{Collision, DoesNotFit, MAX_LIMIT, MemoryUsage, Profile};
+pub use program::Program;
+pub use routine::needs_host;
+pub use value::{Item, Str};

@@ -1,9 +1,8 @@
 //! Functions of numbers. Each is computed in `f64` and rounded once.
 
-use crate::routine::bindings;
+use lslvm_compiler::ir::float_to_int;
 
-/// 2^31, the least float too large for an integer.
-const INTEGER_LIMIT: f32 = 2_147_483_648.0;
+use crate::routine::bindings;
 
 /// The size of `value`. The most negative integer has none, and stays as it is.
 fn abs(value: i32) -> i32 {
@@ -18,7 +17,7 @@ fn fabs(value: f32) -> f32 {
 /// `(integer)` of a float: towards zero, and the most negative integer for whatever does not fit.
 #[inline]
 pub fn truncate(value: f32) -> i32 {
-    if value < INTEGER_LIMIT { value as i32 } else { i32::MIN }
+    float_to_int(value.into())
 }
 
 /// The greatest integer not above `value`.

@@ -1,0 +1,203 @@
+//! Drives Cranelift: the target, the module, and compiling functions in batches.
+
+use std::mem::ManuallyDrop;
+use std::sync::{Arc, LazyLock};
+
+use cranelift::codegen::isa::OwnedTargetIsa;
+use cranelift::module::{FuncId, Module, ModuleError, default_libcall_names};
+use cranelift::prelude::*;
+use cranelift_jit::{JITBuilder, JITModule};
+use lslvm_compiler::ir::{FunctionId, Instr, Ty};
+use lslvm_vm::Program;
+use rustc_hash::FxHashMap;
+
+use crate::entry::{self, Entry};
+use crate::{abi, translate};
+
+#[derive(Debug, thiserror::Error)]
+pub enum JitError {
+    #[error("the JIT does not support this processor: {0}")]
+    Unsupported(String),
+    #[error("Cranelift could not compile the script: {0}")]
+    Cranelift(Box<ModuleError>),
+    #[error("an earlier compilation of this script failed")]
+    Broken,
+}
+
+impl From<ModuleError> for JitError {
+    fn from(error: ModuleError) -> Self {
+        JitError::Cranelift(Box::new(error))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stage {
+    /// Cranelift's IR, optimised.
+    Clif,
+    /// Machine instructions, with registers allocated.
+    Assembly,
+}
+
+static TARGET: LazyLock<Result<OwnedTargetIsa, String>> = LazyLock::new(|| {
+    let mut flags = settings::builder();
+    for (name, value) in [
+        ("opt_level", "speed"),
+        ("enable_pinned_reg", "true"),
+        // The check of the native stack reads the frame pointer.
+        ("preserve_frame_pointers", "true"),
+        ("enable_probestack", "true"),
+        ("probestack_strategy", "inline"),
+        ("unwind_info", "false"),
+        ("enable_verifier", if cfg!(debug_assertions) { "true" } else { "false" }),
+    ] {
+        flags.set(name, value).map_err(|error| error.to_string())?;
+    }
+    cranelift::native::builder()?
+        .finish(settings::Flags::new(flags))
+        .map_err(|error| error.to_string())
+});
+
+pub struct Compiler {
+    program: Arc<Program>,
+    module: ManuallyDrop<JITModule>,
+    /// Set for each function that has been given to the module.
+    ids: Vec<Option<FuncId>>,
+    /// By parameter types and result type.
+    trampolines: FxHashMap<(Vec<Ty>, Option<Ty>), FuncId>,
+    /// Set while a batch is incomplete, and so for good after a failure.
+    broken: bool,
+}
+
+/// Cranelift's working memory, which is kept for one batch only.
+struct Scratch {
+    context: codegen::Context,
+    builder: FunctionBuilderContext,
+}
+
+impl Compiler {
+    pub fn new(program: Arc<Program>) -> Result<Self, JitError> {
+        let target = TARGET.clone().map_err(JitError::Unsupported)?;
+        let module = JITModule::new(JITBuilder::with_isa(target, default_libcall_names()));
+        Ok(Self {
+            ids: vec![None; program.module().functions.len()],
+            program,
+            module: ManuallyDrop::new(module),
+            trampolines: FxHashMap::default(),
+            broken: false,
+        })
+    }
+
+    /// Compiles what `roots` can reach and is not compiled yet. It is one batch, because making
+    /// code executable takes a page of its own each time.
+    pub fn compile_reachable(
+        &mut self,
+        roots: impl IntoIterator<Item = FunctionId>,
+    ) -> Result<Vec<(FunctionId, Entry)>, JitError> {
+        if std::mem::replace(&mut self.broken, true) {
+            return Err(JitError::Broken);
+        }
+        let mut scratch = self.scratch();
+        let mut defined = Vec::new();
+        for (function, id) in self.declare_reachable(roots)? {
+            self.define(function, id, &mut scratch, false)?;
+            defined.push((function, id, self.trampoline(function, &mut scratch)?));
+        }
+        self.module.finalize_definitions()?;
+        self.broken = false;
+        let address = |id| self.module.get_finalized_function(id);
+        let entries = defined.into_iter().map(|(function, id, trampoline)| {
+            // SAFETY: the trampoline was built for this function's signature.
+            (function, unsafe { Entry::new(address(trampoline), address(id)) })
+        });
+        Ok(entries.collect())
+    }
+
+    pub fn listing(mut self, stage: Stage) -> Result<String, JitError> {
+        let mut scratch = self.scratch();
+        let mut functions = self.declare_reachable((0..self.ids.len() as u32).map(FunctionId))?;
+        functions.sort_by_key(|&(function, _)| function);
+        let mut parts = Vec::new();
+        for (function, id) in functions {
+            self.define(function, id, &mut scratch, stage == Stage::Assembly)?;
+            let assembly = scratch.context.compiled_code().and_then(|code| code.vcode.clone());
+            let text = assembly.unwrap_or_else(|| scratch.context.func.display().to_string());
+            parts.push(format!(
+                "; {} (u0:{})\n{text}",
+                self.program.module()[function].name,
+                id.as_u32()
+            ));
+        }
+        Ok(parts.join("\n"))
+    }
+
+    fn scratch(&self) -> Scratch {
+        Scratch { context: self.module.make_context(), builder: FunctionBuilderContext::new() }
+    }
+
+    fn declare_reachable(
+        &mut self,
+        roots: impl IntoIterator<Item = FunctionId>,
+    ) -> Result<Vec<(FunctionId, FuncId)>, JitError> {
+        let mut pending: Vec<_> = roots.into_iter().collect();
+        let mut declared = Vec::new();
+        while let Some(next) = pending.pop() {
+            if self.ids[next.index()].is_none() {
+                let function = &self.program.module()[next];
+                let id = self.module.declare_anonymous_function(&abi::signature_of(function))?;
+                self.ids[next.index()] = Some(id);
+                declared.push((next, id));
+                pending.extend(function.instrs().filter_map(|instr| match instr {
+                    Instr::Call { function, .. } => Some(*function),
+                    _ => None,
+                }));
+            }
+        }
+        Ok(declared)
+    }
+
+    fn define(
+        &mut self,
+        function: FunctionId,
+        id: FuncId,
+        scratch: &mut Scratch,
+        disassemble: bool,
+    ) -> Result<(), JitError> {
+        scratch.context.clear();
+        scratch.context.set_disasm(disassemble);
+        let builder = FunctionBuilder::new(&mut scratch.context.func, &mut scratch.builder);
+        translate::function(builder, &self.program, function, &mut self.module, &self.ids);
+        Ok(self.module.define_function(id, &mut scratch.context)?)
+    }
+
+    fn trampoline(
+        &mut self,
+        function: FunctionId,
+        scratch: &mut Scratch,
+    ) -> Result<FuncId, JitError> {
+        let callee = &self.program.module()[function];
+        let key = (callee.parameter_types().to_vec(), callee.result);
+        if let Some(&id) = self.trampolines.get(&key) {
+            return Ok(id);
+        }
+        scratch.context.clear();
+        let builder = FunctionBuilder::new(&mut scratch.context.func, &mut scratch.builder);
+        entry::trampoline(
+            builder,
+            self.module.target_config(),
+            callee,
+            self.program.layout(function),
+        );
+        let id = self.module.declare_anonymous_function(&scratch.context.func.signature)?;
+        self.module.define_function(id, &mut scratch.context)?;
+        self.trampolines.insert(key, id);
+        Ok(id)
+    }
+}
+
+impl Drop for Compiler {
+    fn drop(&mut self) {
+        // SAFETY: the code runs only while its `Jit`, which owns this, is borrowed. A module that
+        // is merely dropped would leak it.
+        unsafe { ManuallyDrop::take(&mut self.module).free_memory() }
+    }
+}

@@ -1,0 +1,116 @@
+//! Decides which registers live in the frame, and where.
+//!
+//! A value that is live across a call which may suspend must be in the frame during that call.
+//! Storing every such value at every such call would make code quadratic in size, so these
+//! *resident* registers are stored when written and loaded when read. That would slow tight loops,
+//! so inside a loop that makes no such call, a *region*, they are in machine registers like the
+//! others: loaded on the way in, and stored on the way out.
+
+use std::collections::BTreeSet;
+
+use lslvm_compiler::ir::{BlockId, Function, Liveness, Operand, Place, Reads, Register};
+use lslvm_vm::Program;
+
+pub struct Residency {
+    resident: Vec<bool>,
+    /// For each block, and each instruction in it: whether its result outlives the block or a call.
+    outlives: Vec<Vec<bool>>,
+    region_of: Vec<Option<usize>>,
+    regions: Vec<Region>,
+}
+
+/// The resident registers that a region touches.
+#[derive(Default)]
+pub struct Region {
+    pub used: BTreeSet<Register>,
+    pub written: BTreeSet<Register>,
+}
+
+impl Residency {
+    pub fn of(program: &Program, function: &Function, liveness: &Liveness) -> Self {
+        let mut resident = vec![false; function.registers.len()];
+        let mut outlives = Vec::new();
+        // How many blocks before each one have a call that may suspend.
+        let mut calling_before = vec![0];
+        for (id, block) in function.numbered_blocks() {
+            let reads = liveness.reads_in(function, id);
+            let mut next_call = None;
+            let crosses =
+                |reads: Reads, call: Option<usize>| call.is_some_and(|call| reads.last > call);
+            let mut outliving = vec![false; block.instrs.len()];
+            for (index, instr) in block.instrs.iter().enumerate().rev() {
+                if let Some((register, reads)) =
+                    instr.result().and_then(Place::register).zip(reads.results[index])
+                {
+                    resident[register.index()] |= crosses(reads, next_call);
+                    outliving[index] = crosses(reads, next_call) || reads.last == Reads::BEYOND;
+                }
+                if program.may_suspend(instr) {
+                    next_call = Some(index);
+                }
+            }
+            for (register, reads) in reads.incoming {
+                resident[register.index()] |= crosses(reads, next_call);
+            }
+            outlives.push(outliving);
+            calling_before.push(calling_before[id.index()] + usize::from(next_call.is_some()));
+        }
+        let region_of = find_regions(function, &calling_before);
+        let mut residency = Self { resident, outlives, region_of, regions: Vec::new() };
+        residency.survey_regions(function);
+        residency
+    }
+
+    pub fn is_resident(&self, register: Register) -> bool {
+        self.resident[register.index()]
+    }
+
+    pub fn result_outlives(&self, block: BlockId, instr: usize) -> bool {
+        self.outlives[block.index()][instr]
+    }
+
+    pub fn region(&self, block: BlockId) -> Option<&Region> {
+        self.region_of[block.index()].map(|region| &self.regions[region])
+    }
+
+    pub fn same_region(&self, a: BlockId, b: BlockId) -> bool {
+        self.region_of[a.index()] == self.region_of[b.index()]
+    }
+
+    fn survey_regions(&mut self, function: &Function) {
+        for (block, region) in function.blocks.iter().zip(&self.region_of) {
+            let Some(region) = *region else { continue };
+            self.regions.resize_with(region + 1, Region::default);
+            let Region { used, written } = &mut self.regions[region];
+            let resident = |register: &Register| self.resident[register.index()];
+            let results = block.instrs.iter().filter_map(|instr| instr.result()?.register());
+            let operands =
+                block.instrs.iter().flat_map(|instr| instr.operands()).chain(block.exit.operands());
+            written.extend(results.clone().filter(resident));
+            used.extend(
+                operands.copied().filter_map(Operand::register).chain(results).filter(resident),
+            );
+        }
+    }
+}
+
+/// Numbers the regions in order. A loop is the run of blocks that a backward edge spans, and loops
+/// that overlap share a region.
+fn find_regions(function: &Function, calling_before: &[usize]) -> Vec<Option<usize>> {
+    let mut loop_ends = vec![None; function.blocks.len()];
+    for (foot, block) in function.numbered_blocks() {
+        for head in block.exit.successors().filter(|&head| head <= foot) {
+            if calling_before[foot.index() + 1] == calling_before[head.index()] {
+                loop_ends[head.index()] = Some(foot.index());
+            }
+        }
+    }
+    let (mut regions, mut open_until) = (0, None);
+    let number = |(block, loop_end): (usize, Option<usize>)| {
+        let continuing = open_until.filter(|&end| block <= end);
+        regions += usize::from(continuing.is_none() && loop_end.is_some());
+        open_until = continuing.max(loop_end);
+        open_until.map(|_| regions - 1)
+    };
+    loop_ends.into_iter().enumerate().map(number).collect()
+}

@@ -1,0 +1,221 @@
+//! Checkpoints, and the cold code that stops a function and resumes it.
+
+use cranelift::codegen::ir::BlockArg;
+use cranelift::frontend::Switch;
+use cranelift::prelude::*;
+use lslvm_compiler::ir::{BlockId, Constant, Instr, Place, Register, SiteId};
+use lslvm_vm::backend::Context;
+
+use super::Translator;
+use crate::abi::{self, POINTER};
+use crate::residency::Region;
+use crate::unwind::{self, NATIVE_STACK_LIMIT};
+
+pub struct Stops {
+    /// Takes a site: saves the frame, and returns negative fuel.
+    unwind: Block,
+    /// The same, for a stop that starts in this function and has yet to report the fuel.
+    begin_unwind: Block,
+    /// Takes the frame back, and goes to a resume point.
+    dispatch: Block,
+    resume_points: Vec<ResumePoint>,
+}
+
+struct ResumePoint {
+    site: SiteId,
+    target: Block,
+    /// What must be in machine registers there.
+    reloads: Vec<Register>,
+}
+
+impl Stops {
+    pub fn new(builder: &mut FunctionBuilder) -> Self {
+        let [unwind, begin_unwind, dispatch] = [(); 3].map(|()| cold_block(builder));
+        builder.append_block_param(unwind, POINTER);
+        builder.append_block_param(begin_unwind, POINTER);
+        Self { unwind, begin_unwind, dispatch, resume_points: Vec::new() }
+    }
+}
+
+fn cold_block(builder: &mut FunctionBuilder) -> Block {
+    let block = builder.create_block();
+    builder.set_cold_block(block);
+    block
+}
+
+impl Translator<'_, '_> {
+    /// The prologue. A request to resume looks like a lack of fuel, so it costs a call nothing.
+    pub(super) fn enter(&mut self, site: SiteId) {
+        let arguments = self.builder.block_params(self.blocks[0]).to_vec();
+        let (fuel, stack) = (arguments[0], arguments[1]);
+        let parameters = || (0..).map(Register).zip(arguments[2..].iter().copied());
+        self.builder.def_var(self.fuel, fuel);
+        self.builder.def_var(self.stack, stack);
+
+        let (refused, stopping) = (cold_block(&mut self.builder), cold_block(&mut self.builder));
+        let exhausted = self.builder.ins().icmp_imm_s(IntCC::SignedLessThanOrEqual, fuel, 0);
+        self.leave_if(exhausted, refused, &[]);
+        let room = self.load_field(Context::STACK_ROOM);
+        let new_peak = self.builder.ins().icmp(IntCC::SignedGreaterThan, stack, room);
+        self.leave_if(new_peak, stopping, &[]);
+        if self.function.instrs().any(|instr| matches!(instr, Instr::Call { .. })) {
+            let (here, limit) = (
+                self.builder.ins().get_frame_pointer(POINTER),
+                self.load_field(NATIVE_STACK_LIMIT),
+            );
+            let too_deep = self.builder.ins().icmp(IntCC::UnsignedLessThan, here, limit);
+            self.leave_if(too_deep, stopping, &[]);
+        }
+        let body = self.builder.create_block();
+        self.builder.ins().jump(body, []);
+
+        self.builder.switch_to_block(refused);
+        self.builder.ins().brif(fuel, self.stops.dispatch, [], stopping, []);
+        self.builder.switch_to_block(stopping);
+        parameters().for_each(|(register, value)| self.store(register, value));
+        self.begin_unwind(site);
+
+        self.builder.switch_to_block(body);
+        self.pay_fuel();
+        for (register, value) in parameters() {
+            if self.function[register].is_reference() {
+                self.store(register, value);
+            } else {
+                self.write(Place::Register(register), value, true);
+            }
+        }
+        for slot in self.layout.local_references() {
+            let (frame, empty) = (self.slot_address(0), self.word(0));
+            self.builder.ins().store(abi::flags(), empty, frame, abi::slot_offset(slot));
+        }
+    }
+
+    /// Resuming goes to the head of the block and ticks again, so the loop keeps its one entry.
+    pub(super) fn tick(&mut self, site: SiteId) {
+        let (exhausted, body) = (cold_block(&mut self.builder), self.builder.create_block());
+        let fuel = self.builder.use_var(self.fuel);
+        self.builder.ins().brif(fuel, body, [], exhausted, []);
+
+        self.builder.switch_to_block(exhausted);
+        let changed = self
+            .live_in_machine(self.current, |region, register| region.written.contains(register));
+        changed.into_iter().for_each(|register| self.spill(register));
+        self.begin_unwind(site);
+        let reloads =
+            self.live_in_machine(self.current, |region, register| region.used.contains(register));
+        self.stops.resume_points.push(ResumePoint {
+            site,
+            target: self.blocks[self.current.index()],
+            reloads,
+        });
+
+        self.builder.switch_to_block(body);
+        self.pay_fuel();
+    }
+
+    /// Stops because a callee or a routine has.
+    pub(super) fn stop_if(&mut self, condition: Value, site: SiteId) {
+        let site = self.site_number(site);
+        self.leave_if(condition, self.stops.unwind, &[site.into()]);
+    }
+
+    pub(super) fn math_error_if(&mut self, condition: Value, site: Option<SiteId>) {
+        let site = self.site_number(site.expect("an operation that can fault has a site"));
+        self.leave_if(condition, self.stops.begin_unwind, &[site.into()]);
+    }
+
+    /// Marks where a frame that stopped in a call goes on, with `result` found in the frame.
+    pub(super) fn resume_point(&mut self, site: SiteId, result: Option<Register>) {
+        let target = self.builder.create_block();
+        self.builder.ins().jump(target, []);
+        self.builder.switch_to_block(target);
+        self.loaded.clear();
+        self.stops.resume_points.push(ResumePoint {
+            site,
+            target,
+            reloads: result.into_iter().collect(),
+        });
+    }
+
+    pub(super) fn stop_and_resume_blocks(&mut self) {
+        let Stops { unwind, begin_unwind, dispatch, .. } = self.stops;
+        self.builder.switch_to_block(begin_unwind);
+        self.publish(self.fuel, Context::FUEL);
+        let site = self.builder.block_params(begin_unwind)[0];
+        self.builder.ins().jump(unwind, &[site.into()]);
+
+        self.builder.switch_to_block(unwind);
+        let site = self.builder.block_params(unwind)[0];
+        let arguments = [self.slot_address(0), self.word(self.layout.slots), site];
+        self.call_helper(unwind::save_frame as *const (), &arguments, false);
+        let mut results = vec![self.builder.ins().iconst(types::I64, -1)];
+        results.extend(self.function.result.map(|ty| match Constant::default_of(ty) {
+            Some(_) if abi::machine_type(ty) == types::F64 => self.builder.ins().f64const(0.0),
+            Some(unused) => self.constant(unused),
+            None => self.word(0),
+        }));
+        self.builder.ins().return_(&results);
+
+        self.builder.switch_to_block(dispatch);
+        self.dispatch();
+    }
+
+    fn dispatch(&mut self) {
+        let points = std::mem::take(&mut self.stops.resume_points);
+        let stubs: Vec<_> = points.iter().map(|_| cold_block(&mut self.builder)).collect();
+        let Some(&last_stub) = stubs.last() else {
+            // This function can stop only on entry or with a fault, so it is never resumed.
+            self.builder.ins().trap(TrapCode::unwrap_user(1));
+            return;
+        };
+        let arguments = [self.slot_address(0), self.word(self.layout.slots)];
+        let site = self.call_helper(unwind::load_frame as *const (), &arguments, true)[0];
+        self.refresh(self.fuel, Context::FUEL);
+        self.refresh(self.stack, Context::STACK);
+        let mut switch = Switch::new();
+        points
+            .iter()
+            .zip(&stubs)
+            .for_each(|(point, &stub)| switch.set_entry(point.site.0.into(), stub));
+        switch.emit(&mut self.builder, site, last_stub);
+        for (point, stub) in points.into_iter().zip(stubs) {
+            self.builder.switch_to_block(stub);
+            point.reloads.into_iter().for_each(|register| self.reload(register));
+            self.builder.ins().jump(point.target, []);
+        }
+    }
+
+    /// The registers live at the start of `block` that are not resident, or that `block`'s region
+    /// has `taken_in`.
+    fn live_in_machine(
+        &self,
+        block: BlockId,
+        taken_in: fn(&Region, &Register) -> bool,
+    ) -> Vec<Register> {
+        let region = self.residency.region(block);
+        let in_machine = |register: &Register| {
+            !self.residency.is_resident(*register)
+                || region.is_some_and(|region| taken_in(region, register))
+        };
+        self.liveness.at_start_of(block).iter().copied().filter(in_machine).collect()
+    }
+
+    fn begin_unwind(&mut self, site: SiteId) {
+        let site = self.site_number(site);
+        self.builder.ins().jump(self.stops.begin_unwind, &[site.into()]);
+    }
+
+    fn pay_fuel(&mut self) {
+        let fuel = self.builder.use_var(self.fuel);
+        let left = self.builder.ins().iadd_imm_s(fuel, -1);
+        self.builder.def_var(self.fuel, left);
+    }
+
+    /// Goes to `target` on a condition, and otherwise on to a new block.
+    fn leave_if(&mut self, condition: Value, target: Block, arguments: &[BlockArg]) {
+        let next = self.builder.create_block();
+        self.builder.ins().brif(condition, target, arguments, next, []);
+        self.builder.seal_block(next);
+        self.builder.switch_to_block(next);
+    }
+}

@@ -1,0 +1,154 @@
+//! The protocol between an instance and whatever executes its code.
+//!
+//! A back end is asked to resume the innermost frame. It runs until that frame returns, or until
+//! some frame stops at a site: a checkpoint failed, a division faulted, or a routine returned
+//! null. It then leaves every frame on the call stack. What a stop means, and what to do about
+//! it, is decided in one place, by the instance.
+#![allow(unsafe_code)]
+
+use std::mem::offset_of;
+use std::ptr::NonNull;
+use std::sync::Arc;
+
+use lslvm_compiler::ir::{FunctionId, SiteId, StateId};
+
+use crate::budget::Budget;
+use crate::call_stack::{CallStack, Frame};
+pub use crate::layout::FrameLayout;
+use crate::library::Random;
+use crate::memory::{Heap, Held};
+pub use crate::routine::{Thunk, thunk_of};
+pub use crate::slot::Slot;
+use crate::{FaultKind, Host, Program, Str};
+
+/// Executes one program, for any number of its instances.
+///
+/// # Safety
+/// An implementation gives the IR its documented meaning, and so leaves every reference slot of
+/// the call stack and the globals valid.
+pub unsafe trait Backend: Send + Sync {
+    fn program(&self) -> &Arc<Program>;
+
+    /// Runs the innermost frame. An error says why it could not start; nothing has run then.
+    ///
+    /// # Safety
+    /// `context` belongs to a running instance of [`Backend::program`], and has a frame.
+    unsafe fn resume(&self, context: &mut Context) -> Result<Exit, String>;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Exit {
+    /// The frame has let go of its references, and put its value at [`Context::RESULT`].
+    Returned,
+    Stopped,
+}
+
+/// Why a routine stopped the script.
+pub(crate) enum Interrupt {
+    Sleep(f32),
+    Reset,
+    /// With the site to blame, if it is not the routine's own.
+    Fault(FaultKind, Option<SiteId>),
+}
+
+/// All of an instance that running code can reach.
+pub struct Context {
+    /// What is left of the slice; never negative.
+    pub(crate) fuel: i64,
+    /// Fuel that routines have used beyond the slice.
+    pub(crate) fuel_owed: u64,
+    /// The stack's charge, up to and including the running frame.
+    pub(crate) stack: u64,
+    pub(crate) result: [Slot; 2],
+    /// Owned; a raw pointer, since machine code writes through it.
+    pub(crate) globals: NonNull<Slot>,
+    pub(crate) heap: Heap,
+    pub(crate) calls: CallStack,
+    /// The instance's own copy of each literal that it has used, and last of the empty text.
+    pub(crate) literals: Vec<Option<Str>>,
+    pub(crate) budget: Budget,
+    pub(crate) random: Random,
+    pub(crate) interrupt: Option<Interrupt>,
+    pub(crate) next_state: Option<StateId>,
+    /// Set only while the instance runs.
+    pub(crate) host: Option<NonNull<dyn Host>>,
+    pub(crate) program: Arc<Program>,
+    /// The running back end's own.
+    pub backend_words: [usize; 2],
+}
+
+/// The innermost frame of a call stack.
+pub struct TopFrame {
+    pub function: FunctionId,
+    pub site: SiteId,
+    /// Valid until the call stack next changes.
+    pub slots: *mut Slot,
+}
+
+impl Context {
+    /// Offset of the fuel left, an `i64`. Back ends write it before a routine or a stop, and read
+    /// it after a routine.
+    pub const FUEL: usize = offset_of!(Self, fuel);
+    /// Offset of the stack's charge, a `u64`. Back ends write it before a routine.
+    pub const STACK: usize = offset_of!(Self, stack);
+    /// Offset of the `i64` that the stack's charge must not exceed on entering a function.
+    pub const STACK_ROOM: usize = offset_of!(Self, heap.meter.stack_room);
+    /// Offset of the two slots that take the resumed frame's result.
+    pub const RESULT: usize = offset_of!(Self, result);
+    /// Offset of the pointer to the globals' slots, which never changes.
+    pub const GLOBALS: usize = offset_of!(Self, globals);
+
+    pub(crate) fn globals(&self) -> *mut Slot {
+        self.globals.as_ptr()
+    }
+
+    pub fn top_frame(&mut self) -> TopFrame {
+        let Frame { function, site, base, .. } = self.top();
+        TopFrame { function, site, slots: self.calls.slots[base..].as_mut_ptr() }
+    }
+
+    /// Replaces the top frame by frames that were kept elsewhere. Both `sites` and the frames in
+    /// `slots` run from the innermost to the outermost.
+    ///
+    /// # Safety
+    /// They are the frames that resuming the top frame has led to.
+    pub unsafe fn store_frames(&mut self, sites: &[SiteId], mut slots: &[Slot]) {
+        self.calls.frames.pop();
+        for &site in sites.iter().rev() {
+            let frame = self.calls.push(&self.program, site);
+            let size = self.program.layout(frame.function).slots;
+            let (inner, own) = slots.split_at(slots.len() - size);
+            self.calls.slots[frame.base..][..size].copy_from_slice(own);
+            slots = inner;
+        }
+    }
+
+    pub(crate) fn top(&self) -> Frame {
+        *self.calls.frames.last().expect("a running script has a frame")
+    }
+}
+
+/// Lets go of `count` reference slots, as a function does when it returns.
+///
+/// # Safety
+/// `first` starts that many reference slots of the running instance.
+pub unsafe extern "C" fn release_slots(context: *mut Context, first: *mut Slot, count: usize) {
+    // SAFETY: as the caller promises.
+    unsafe { (*context).heap.clear(first, count) }
+}
+
+/// Stores the text or list that a call has returned; with a null `slot`, lets go of it.
+///
+/// # Safety
+/// `value` is a reference that the caller owns, and `slot` is null or a slot of its type.
+pub unsafe extern "C" fn receive(context: *mut Context, slot: *mut Slot, mut value: Slot) {
+    // SAFETY: as the caller promises.
+    unsafe {
+        let heap = &mut (*context).heap;
+        if slot.is_null() {
+            heap.replace(&raw mut value, None);
+        } else {
+            heap.replace(slot, Held::take(&raw mut value));
+        }
+    }
+}

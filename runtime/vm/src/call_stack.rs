@@ -1,0 +1,69 @@
+//! The frames of a script that is not running, as plain data.
+
+use lslvm_compiler::ir::{FunctionId, SiteId};
+
+use crate::Program;
+use crate::slot::Slot;
+
+/// Slots that an idle script keeps for its next event.
+const IDLE_SLOTS: usize = 256;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Frame {
+    pub function: FunctionId,
+    /// Where the function stopped.
+    pub site: SiteId,
+    /// The frame's first slot; it follows its caller's last.
+    pub base: usize,
+    /// The stack's charge, up to and including this frame.
+    pub stack: u64,
+}
+
+#[derive(Default)]
+pub(crate) struct CallStack {
+    /// Outermost first.
+    pub frames: Vec<Frame>,
+    /// May be longer than the frames need.
+    pub slots: Vec<Slot>,
+}
+
+impl CallStack {
+    /// Adds a frame that is stopped at `site`, called from where the top frame is stopped. What
+    /// its slots already hold is kept.
+    pub fn push(&mut self, program: &Program, site: SiteId) -> Frame {
+        let function = program.module()[site].function;
+        let (base, stack) = match self.frames.last() {
+            Some(caller) => (
+                caller.base + program.layout(caller.function).slots,
+                caller.stack + program.call_charge(caller.site, function),
+            ),
+            None => {
+                let profile = program.profile();
+                (0, profile.empty_stack() + profile.frame(program.module()[function].frame_bytes))
+            }
+        };
+        self.reserve(base + program.layout(function).slots);
+        let frame = Frame { function, site, base, stack };
+        self.frames.push(frame);
+        frame
+    }
+
+    /// Replaces the top frame by those that a back end has stopped in, outermost first.
+    pub fn replace_top(&mut self, program: &Program, sites: impl Iterator<Item = SiteId>) {
+        self.frames.pop();
+        sites.for_each(|site| _ = self.push(program, site));
+    }
+
+    pub fn reserve(&mut self, slots: usize) {
+        if self.slots.len() < slots {
+            self.slots.resize(slots.max(2 * self.slots.len()), Slot::EMPTY);
+        }
+    }
+
+    /// Gives back what a deep recursion took, once no frame is left.
+    pub fn shrink(&mut self) {
+        if self.slots.len() > IDLE_SLOTS {
+            *self = Self::default();
+        }
+    }
+}

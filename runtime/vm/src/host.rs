@@ -1,0 +1,39 @@
+//! What a script needs from the world around it.
+
+use lslvm_compiler::builtins::Builtin;
+use lslvm_compiler::{Rotation, Value, Vector};
+
+use crate::Item;
+
+/// The world, as one script sees it. Its methods must not panic: that would abort the process,
+/// since no unwinding may cross machine code.
+pub trait Host {
+    /// Carries out a library function that [needs a host](crate::needs_host). The arguments have
+    /// the types in the function's signature. Its forced delay is added afterwards.
+    fn call(&mut self, function: Builtin, arguments: &[Argument<'_>]) -> Reply;
+
+    /// LSL's `print`.
+    fn print(&mut self, text: &str);
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Argument<'a> {
+    Integer(i32),
+    Float(f32),
+    /// A string or a key.
+    Text(&'a str),
+    Vector(Vector),
+    Rotation(Rotation),
+    List(&'a [Item]),
+}
+
+/// How a call ends. Without a value of the function's type, the script gets that type's default.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Reply {
+    Nothing,
+    Value(Value),
+    /// Suspends the script for this many seconds.
+    Sleep(f32),
+    /// Abandons the handler; the host then resets the script.
+    Reset,
+}

@@ -1,0 +1,295 @@
+//! One running copy of a program: starting handlers, and deciding what each stop means.
+#![allow(unsafe_code)]
+
+use std::ptr::{self, NonNull};
+use std::sync::Arc;
+
+use lslvm_compiler::Value;
+use lslvm_compiler::builtins::Event;
+use lslvm_compiler::ir::{GlobalId, Register, SiteId, StateId};
+
+use crate::backend::{self, Context, Exit, Interrupt};
+use crate::budget::Budget;
+use crate::call_stack::CallStack;
+use crate::library::Random;
+use crate::memory::{Heap, Meter};
+use crate::program::SiteKind;
+use crate::slot::Slot;
+use crate::{
+    Backend, CallSite, DoesNotFit, Fault, FaultKind, Host, MAX_LIMIT, MemoryUsage, Program,
+};
+
+/// How a slice of running ended.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Outcome {
+    /// The handler ended, having asked for another state or not.
+    Finished { next_state: Option<StateId> },
+    /// The slice is used up. Run again to go on.
+    OutOfFuel,
+    /// Run again after this many seconds.
+    Sleeping(f32),
+    /// The script has abandoned its handler, and waits for [`Instance::reset`].
+    Reset,
+    /// The script has let go of everything, and handles no event until [`Instance::reset`].
+    Faulted(Fault),
+}
+
+pub struct Instance {
+    context: Context,
+    state: StateId,
+    faulted: bool,
+    fuel_paid: u64,
+}
+
+impl Instance {
+    /// An instance in the `default` state. `limit` is cut to [`MAX_LIMIT`].
+    pub fn new(program: Arc<Program>, limit: u32, seed: u64) -> Result<Self, DoesNotFit> {
+        let (profile, footprint) = (program.profile(), program.module().footprint);
+        let limit = limit.min(MAX_LIMIT);
+        profile.admit(footprint, limit)?;
+        let globals = vec![Slot::EMPTY; program.global_slot_count()].into_boxed_slice();
+        let context = Context {
+            fuel: 0,
+            fuel_owed: 0,
+            stack: 0,
+            result: [Slot::EMPTY; 2],
+            globals: NonNull::from(Box::leak(globals)).cast(),
+            heap: Heap { meter: Meter::new(profile, footprint, limit) },
+            calls: CallStack::default(),
+            literals: vec![None; program.module().literals.len() + 1],
+            budget: Budget::new(0),
+            random: Random::new(seed),
+            interrupt: None,
+            next_state: None,
+            host: None,
+            program,
+            backend_words: [0; 2],
+        };
+        let mut instance = Self { context, state: StateId(0), faulted: false, fuel_paid: 0 };
+        instance.reset();
+        Ok(instance)
+    }
+
+    /// Returns to the `default` state and the globals' initial values, with no handler running.
+    pub fn reset(&mut self) {
+        self.release_everything();
+        let context = &mut self.context;
+        let (globals, live_before) = (context.globals(), context.heap.meter.live());
+        for (id, global) in (0..).map(GlobalId).zip(&context.program.module().globals) {
+            // SAFETY: these are the global's own slots, and they have just been emptied.
+            unsafe {
+                context.heap.put(globals.add(context.program.global_slot(id)), &global.initial)
+            }
+        }
+        let meter = &mut context.heap.meter;
+        meter.restart(meter.live() - live_before);
+        context.budget = Budget::new(meter.profile().largest_text(meter.limit()));
+        (self.state, self.faulted) = (StateId(0), false);
+    }
+
+    pub fn state(&self) -> StateId {
+        self.state
+    }
+
+    /// Makes `state`'s handlers the current ones. Raising its events is the host's task.
+    pub fn enter_state(&mut self, state: StateId) {
+        assert!(state.index() < self.context.program.module().states.len(), "no such state");
+        self.state = state;
+    }
+
+    pub fn handles(&self, event: Event) -> bool {
+        !self.faulted && self.context.program.module()[self.state].handler(event).is_some()
+    }
+
+    /// Whether a handler has begun and not ended.
+    pub fn is_busy(&self) -> bool {
+        !self.context.calls.frames.is_empty()
+    }
+
+    /// The fuel used since the instance was made. It does not depend on how that was sliced.
+    pub fn fuel_used(&self) -> u64 {
+        self.fuel_paid + self.context.fuel_owed
+    }
+
+    pub fn memory(&self) -> MemoryUsage {
+        self.context.heap.meter.usage(self.context.calls.frames.last().map_or(0, |top| top.stack))
+    }
+
+    /// Readies the handler of `event` for [`Instance::run`]; `false` if there is none.
+    ///
+    /// # Panics
+    /// If the instance is busy, or the arguments do not have the event's types.
+    pub fn begin(&mut self, event: Event, arguments: &[Value]) -> bool {
+        assert!(!self.is_busy(), "handlers are never interrupted");
+        let types = arguments.iter().map(Value::ty);
+        assert!(types.eq(event.parameters.iter().copied()), "wrong arguments for {event:?}");
+        let Context { program, calls, heap, .. } = &mut self.context;
+        let handler = program.module()[self.state].handler(event);
+        let Some(handler) = handler.filter(|_| !self.faulted) else { return false };
+        calls.push(program, program.entry_site(handler));
+        for (register, argument) in (0..).map(Register).zip(arguments) {
+            let slot = program.layout(handler).slot(register);
+            // SAFETY: the verifier has matched the parameter's type to the event's.
+            unsafe { heap.put(calls.slots[slot..].as_mut_ptr(), argument) }
+        }
+        // Entering the handler tests the result.
+        heap.meter.cover_live();
+        true
+    }
+
+    /// Runs the begun handler on at most `fuel`, which is lowered by what is used. One unit is a
+    /// call, a turn of a loop, or about 64 bytes of work on text and lists.
+    ///
+    /// # Panics
+    /// If `backend` was made for another program.
+    pub fn run(&mut self, backend: &dyn Backend, host: &mut dyn Host, fuel: &mut u32) -> Outcome {
+        assert!(
+            Arc::ptr_eq(backend.program(), &self.context.program),
+            "another program's back end"
+        );
+        let context = &mut self.context;
+        let repaid = context.fuel_owed.min((*fuel).into());
+        context.fuel_owed -= repaid;
+        context.fuel = i64::from(*fuel) - repaid as i64;
+        // SAFETY: only the lifetime changes, and the pointer is dropped before this returns.
+        context.host = Some(unsafe {
+            std::mem::transmute::<NonNull<dyn Host + '_>, NonNull<dyn Host>>(NonNull::from(host))
+        });
+        let outcome = self.drive(backend);
+        self.context.host = None;
+        let left = self.context.fuel as u32;
+        self.fuel_paid += u64::from(std::mem::replace(fuel, left) - left);
+        outcome
+    }
+
+    fn drive(&mut self, backend: &dyn Backend) -> Outcome {
+        while self.is_busy() {
+            self.context.stack = self.context.top().stack;
+            // SAFETY: `run` has matched the back end, and there is a frame.
+            match unsafe { backend.resume(&mut self.context) } {
+                Ok(Exit::Returned) => self.return_to_caller(),
+                Ok(Exit::Stopped) => match self.explain_stop() {
+                    Some(outcome) => return outcome,
+                    None => continue,
+                },
+                Err(reason) => return self.fault(FaultKind::Backend(reason), None),
+            }
+        }
+        self.context.calls.shrink();
+        let next_state = self.context.next_state.take().filter(|&next| next != self.state);
+        Outcome::Finished { next_state }
+    }
+
+    fn return_to_caller(&mut self) {
+        let context = &mut self.context;
+        let returned = context.top().function;
+        context.calls.frames.pop();
+        let Some(ty) = context.program.module()[returned].result else { return };
+        let caller = context.top();
+        let &SiteKind::Call { result } = context.program.site_kind(caller.site) else {
+            unreachable!("a frame below the top is stopped at a call")
+        };
+        let slot =
+            result.map(|result| caller.base + context.program.layout(caller.function).slot(result));
+        let value = context.result;
+        if ty.is_reference() {
+            let slot = slot.map_or(ptr::null_mut(), |slot| &raw mut context.calls.slots[slot]);
+            // SAFETY: the callee has given its value away, and the verifier has matched the slot.
+            unsafe { backend::receive(context, slot, value[0]) }
+        } else if let Some(slot) = slot {
+            let width = Slot::width(ty);
+            context.calls.slots[slot..][..width].copy_from_slice(&value[..width]);
+        }
+    }
+
+    /// `None` if the script can simply go on: it only set a new peak, or its back end wanted room.
+    fn explain_stop(&mut self) -> Option<Outcome> {
+        let top = self.context.top();
+        match self.context.interrupt.take() {
+            Some(Interrupt::Sleep(seconds)) => return Some(Outcome::Sleeping(seconds)),
+            Some(Interrupt::Fault(kind, cause)) => return Some(self.fault(kind, cause)),
+            Some(Interrupt::Reset) => {
+                self.release_frames();
+                return Some(Outcome::Reset);
+            }
+            None => {}
+        }
+        match self.context.program.site_kind(top.site) {
+            SiteKind::Division => return Some(self.fault(FaultKind::Math, None)),
+            SiteKind::Enter => {
+                if let Err(collision) = self.context.heap.meter.test(top.stack) {
+                    // It is the call that failed, if there was one.
+                    if self.context.calls.frames.len() > 1 {
+                        self.release_top_frame();
+                    }
+                    return Some(self.fault(FaultKind::Collision(collision), None));
+                }
+            }
+            _ => {}
+        }
+        (self.context.fuel == 0).then_some(Outcome::OutOfFuel)
+    }
+
+    /// `cause` replaces the innermost site, if it is in the same function.
+    fn fault(&mut self, kind: FaultKind, cause: Option<SiteId>) -> Outcome {
+        let (module, frames) = (self.context.program.module(), &self.context.calls.frames);
+        let omitted_calls = (frames.len() - 1).saturating_sub(Fault::LISTED_CALLS);
+        let listed = frames[1 + omitted_calls..].iter().rev().chain(&frames[..1]);
+        let mut sites: Vec<_> = listed.map(|frame| module[frame.site]).collect();
+        if let Some(cause) = cause.filter(|&cause| module[cause].function == sites[0].function) {
+            sites[0] = module[cause];
+        }
+        let stack = sites.iter().map(|site| CallSite {
+            function: module[site.function].name.clone(),
+            position: site.position,
+        });
+        let fault = Fault { kind, stack: stack.collect(), omitted_calls };
+        self.release_everything();
+        self.faulted = true;
+        Outcome::Faulted(fault)
+    }
+
+    fn release_top_frame(&mut self) {
+        let Context { program, calls, heap, .. } = &mut self.context;
+        let Some(frame) = calls.frames.pop() else { return };
+        let layout = program.layout(frame.function);
+        let end = match program.site_kind(frame.site) {
+            SiteKind::Enter => layout.parameters_end,
+            _ => layout.references.end,
+        };
+        let references = &mut calls.slots[frame.base..][layout.references.start..end];
+        // SAFETY: these are the frame's valid reference slots.
+        unsafe { heap.clear(references.as_mut_ptr(), references.len()) }
+    }
+
+    fn release_frames(&mut self) {
+        while self.is_busy() {
+            self.release_top_frame();
+        }
+        self.context.calls.shrink();
+        self.context.next_state = None;
+    }
+
+    fn release_everything(&mut self) {
+        self.release_frames();
+        let context = &mut self.context;
+        let globals = context.globals();
+        for (id, global) in (0..).map(GlobalId).zip(&context.program.module().globals) {
+            if global.initial.ty().is_reference() {
+                // SAFETY: this is the global's own slot.
+                unsafe { context.heap.clear(globals.add(context.program.global_slot(id)), 1) }
+            }
+        }
+    }
+}
+
+impl Drop for Instance {
+    fn drop(&mut self) {
+        self.release_everything();
+        let slots = self.context.program.global_slot_count();
+        // SAFETY: `new` leaked this box, and nothing runs any more.
+        drop(unsafe {
+            Box::from_raw(ptr::slice_from_raw_parts_mut(self.context.globals(), slots))
+        });
+    }
+}

@@ -1,0 +1,254 @@
+//! IR to bytecode: functions, blocks, jumps and calls.
+
+mod compute;
+mod operands;
+
+use lslvm_compiler::ir::{
+    BlockId, Comparison, Constant, Exit, Function, FunctionId, Instr, Liveness, Operand, Register,
+    SiteId, Ty,
+};
+use rustc_hash::FxHashMap;
+
+use super::opcode::Opcode;
+use super::{Bytecode, SCRATCH};
+use crate::Program;
+use crate::layout::FrameLayout;
+use crate::slot::Slot;
+
+pub(super) fn encode(program: &Program) -> Bytecode {
+    let module = program.module();
+    let mut code = Bytecode { resume_points: vec![0; module.sites.len()], ..Bytecode::default() };
+    let mut calls = Vec::new();
+    for (id, function) in (0..).map(FunctionId).zip(&module.functions) {
+        let layout = program.layout(id);
+        code.entries.push(code.words.len() as u32);
+        code.largest_frame = code.largest_frame.max(layout.slots);
+        let (jumps, outgoing) = Default::default();
+        Encoder { program, function, layout, code: &mut code, calls: &mut calls, jumps, outgoing }
+            .function();
+    }
+    for (at, callee) in calls {
+        patch(&mut code.words, at, code.entries[callee.index()] as usize);
+    }
+    code
+}
+
+/// Aims the jump or call that starts at `at`.
+fn patch(words: &mut [u32], at: usize, target: usize) {
+    words[at + 1] = target.wrapping_sub(at) as u32;
+}
+
+struct Encoder<'a> {
+    program: &'a Program,
+    function: &'a Function,
+    layout: &'a FrameLayout,
+    code: &'a mut Bytecode,
+    calls: &'a mut Vec<(usize, FunctionId)>,
+    jumps: Vec<(usize, BlockId)>,
+    /// Registers whose present value is an argument, and was computed in the callee's frame.
+    outgoing: FxHashMap<Register, usize>,
+}
+
+impl Encoder<'_> {
+    fn function(mut self) {
+        let function = self.function;
+        let makes_calls = function.instrs().any(|instr| matches!(instr, Instr::Call { .. }));
+        let liveness = makes_calls.then(|| Liveness::of(function));
+        let mut starts = Vec::with_capacity(function.blocks.len());
+        for (id, block) in function.numbered_blocks() {
+            starts.push(self.code.words.len());
+            let reads = liveness.as_ref().map(|liveness| liveness.reads_in(function, id).results);
+            // The next instruction that may overwrite the frame after this one, or abandon it.
+            let mut barriers = (0..block.instrs.len())
+                .filter(|&index| self.program.may_suspend(&block.instrs[index]))
+                .collect::<Vec<_>>()
+                .into_iter()
+                .peekable();
+            for (index, instr) in block.instrs.iter().enumerate() {
+                barriers.next_if_eq(&index);
+                let only_reader =
+                    reads.as_ref().and_then(|reads| reads[index]).filter(|r| r.count == 1);
+                let next_call =
+                    barriers.peek().filter(|&&at| only_reader.is_some_and(|r| r.last == at));
+                self.instr(instr, next_call.map(|&at| &block.instrs[at]));
+            }
+            self.exit(&block.exit, BlockId(id.0 + 1));
+        }
+        for (at, target) in self.jumps {
+            patch(&mut self.code.words, at, starts[target.index()]);
+        }
+    }
+
+    /// `reader` is the next instruction that may suspend, if it alone reads the result.
+    fn instr(&mut self, instr: &Instr, reader: Option<&Instr>) {
+        match *instr {
+            Instr::Enter(site) => {
+                self.checkpoint(Opcode::Enter, site);
+                self.references(Opcode::Clear, self.layout.local_references());
+            }
+            Instr::Tick(site) => self.checkpoint(Opcode::Tick, site),
+            Instr::Compute { op, result, ref operands, site } => {
+                let argument =
+                    result.register().zip(reader).and_then(|(r, call)| self.argument_slot(r, call));
+                self.compute(op, result, argument, operands, site);
+                self.outgoing.extend(result.register().zip(argument));
+            }
+            Instr::Call { function, result, ref operands, site } => {
+                self.call(function, result, operands, site);
+            }
+            Instr::Run { site, .. } => {
+                if let Some(record) = self.program.record(site) {
+                    self.mark(Some(site));
+                    self.code.words.push(record[0] | Opcode::Run as u32);
+                    self.code.words.extend(&record[1..]);
+                    self.resumes_here(site);
+                }
+            }
+        }
+    }
+
+    /// Where in the callee's frame `call` wants the value of `register`.
+    fn argument_slot(&self, register: Register, call: &Instr) -> Option<usize> {
+        let Instr::Call { function, operands, .. } = call else { return None };
+        let position = operands.iter().position(|operand| operand.register() == Some(register))?;
+        Some(self.parameter_slot(*function, position))
+    }
+
+    fn parameter_slot(&self, callee: FunctionId, position: usize) -> usize {
+        self.layout.slots + self.program.layout(callee).slot(Register(position as u32))
+    }
+
+    fn call(
+        &mut self,
+        callee: FunctionId,
+        result: Option<Register>,
+        operands: &[Operand],
+        site: SiteId,
+    ) {
+        for (position, &operand) in operands.iter().enumerate() {
+            if operand.register().is_none_or(|register| self.outgoing.remove(&register).is_none()) {
+                self.load(self.parameter_slot(callee, position), operand);
+            }
+        }
+        let returns_reference = self.program.module()[callee].result.is_some_and(Ty::is_reference);
+        let result = result.map(|register| self.layout.slot(register));
+        self.mark(Some(site));
+        self.calls.push((self.code.words.len(), callee));
+        self.far(Opcode::Call, result.filter(|_| !returns_reference).unwrap_or(SCRATCH));
+        let charge = self.program.call_charge(site, callee) as u32;
+        self.code.words.extend([0, charge, self.layout.slots as u32]);
+        if returns_reference {
+            self.far(Opcode::Receive, result.unwrap_or(0));
+        }
+        self.resumes_here(site);
+    }
+
+    fn exit(&mut self, exit: &Exit, next: BlockId) {
+        match *exit {
+            Exit::Jump(target) => self.jump_unless_next(target, next),
+            Exit::Branch { test, operands, then, otherwise } if then == next => {
+                self.branch(test.negated(), operands, otherwise);
+            }
+            Exit::Branch { test, operands, then, otherwise } => {
+                self.branch(test, operands, then);
+                self.jump_unless_next(otherwise, next);
+            }
+            Exit::Return(value) => {
+                let (opcode, slot) = match value {
+                    None => (Opcode::Return, 0),
+                    Some(value) if Slot::width(self.type_of(value)) == 2 => {
+                        (Opcode::ReturnWide, self.near(value, SCRATCH))
+                    }
+                    Some(value) => (Opcode::ReturnOne, self.near(value, SCRATCH)),
+                };
+                self.references(Opcode::Release, self.layout.references.clone());
+                self.emit(opcode, [slot, 0, 0]);
+            }
+        }
+    }
+
+    fn branch(&mut self, test: Comparison, [a, b]: [Operand; 2], target: BlockId) {
+        use Opcode::*;
+        let pick = |[equal, not_equal, less, not_less]: [Opcode; 4]| match test {
+            Comparison::Equal => equal,
+            Comparison::NotEqual => not_equal,
+            Comparison::Less => less,
+            Comparison::NotLess => not_less,
+        };
+        let ordered = matches!(test, Comparison::Less | Comparison::NotLess);
+        let small = |operand: Operand, offset: bool| match operand.constant()? {
+            Constant::Int(k) => i16::try_from(k).ok()?.checked_add(offset.into()),
+            _ => None,
+        };
+        let float = |operand| operands::float_bits(operand).filter(|_| ordered);
+        if let Some(k) = small(b, false) {
+            self.branch_small(pick([IfEqK, IfNeK, IfLtK, IfGeK]), a, k, target);
+        } else if let Some(k) = small(a, ordered) {
+            // `k < b` is `b >= k + 1`.
+            self.branch_small(pick([IfEqK, IfNeK, IfGeK, IfLtK]), b, k, target);
+        } else if let Some(k) = float(b) {
+            self.branch_float(if test == Comparison::Less { IfFLtK } else { IfFGeK }, a, k, target);
+        } else if let Some(k) = float(a) {
+            self.branch_float(if test == Comparison::Less { IfFKLt } else { IfFKGe }, b, k, target);
+        } else {
+            let floats = self.type_of(a).is_float();
+            let opcode =
+                pick(if floats { [IfFEq, IfFNe, IfFLt, IfFGe] } else { [IfEq, IfNe, IfLt, IfGe] });
+            let [a, b] = self.near_pair(a, b);
+            self.jump(opcode, [a, b, 0], target);
+        }
+    }
+
+    fn branch_small(&mut self, opcode: Opcode, value: Operand, k: i16, target: BlockId) {
+        let (slot, [low, high]) = (self.near(value, SCRATCH), k.to_le_bytes());
+        self.jump(opcode, [slot, low, high], target);
+    }
+
+    fn branch_float(&mut self, opcode: Opcode, value: Operand, k: u32, target: BlockId) {
+        let slot = self.near(value, SCRATCH);
+        self.jump(opcode, [slot, 0, 0], target);
+        self.code.words.push(k);
+    }
+
+    fn jump_unless_next(&mut self, target: BlockId, next: BlockId) {
+        if target != next {
+            self.jump(Opcode::Jump, [0; 3], target);
+        }
+    }
+
+    fn jump(&mut self, opcode: Opcode, fields: [u8; 3], target: BlockId) {
+        self.jumps.push((self.code.words.len(), target));
+        self.emit(opcode, fields);
+        self.code.words.push(0);
+    }
+
+    fn checkpoint(&mut self, opcode: Opcode, site: SiteId) {
+        self.resumes_here(site);
+        self.mark(Some(site));
+        self.emit(opcode, [0; 3]);
+    }
+
+    fn references(&mut self, opcode: Opcode, slots: std::ops::Range<usize>) {
+        if !slots.is_empty() {
+            self.far(opcode, slots.start);
+            self.code.words.push(slots.len() as u32);
+        }
+    }
+
+    /// Gives the next instruction its site.
+    fn mark(&mut self, site: Option<SiteId>) {
+        self.code.sites.extend(site.map(|site| (self.code.words.len() as u32, site)));
+    }
+
+    fn resumes_here(&mut self, site: SiteId) {
+        self.code.resume_points[site.index()] = self.code.words.len() as u32;
+    }
+
+    fn emit(&mut self, opcode: Opcode, [a, b, c]: [u8; 3]) {
+        self.code.words.push(u32::from_le_bytes([opcode as u8, a, b, c]));
+    }
+
+    fn far(&mut self, opcode: Opcode, x: usize) {
+        self.code.words.push((x as u32) << 8 | opcode as u32);
+    }
+}

@@ -1,0 +1,313 @@
+//! Text and lists as slots hold them, and the charges that follow from holding them.
+//!
+//! A value is charged once, from its first holder to its last. Holders are slots and, under Mono,
+//! the lists that contain a text. Together a text's holders own one [`Str`].
+#![allow(unsafe_code)]
+
+use std::mem::ManuallyDrop;
+use std::ptr::NonNull;
+
+use lslvm_compiler::Value;
+use lslvm_compiler::ir::SiteId;
+
+use super::{Collision, Meter, Profile};
+use crate::slot::{Scalar, Slot};
+use crate::value::{Header, Shape};
+use crate::{Item, Str};
+
+#[repr(C)]
+struct List {
+    header: Header,
+    /// What the list is charged, apart from shared text.
+    price: u64,
+    items: Vec<Item>,
+}
+
+/// One hold on a value. It must end in a slot or in [`Heap::release`].
+#[must_use]
+pub(crate) struct Held(NonNull<Header>);
+
+impl Held {
+    /// Takes a slot's hold, and leaves the slot empty.
+    ///
+    /// # Safety
+    /// `slot` is a writable slot of a reference type.
+    #[inline]
+    pub unsafe fn take(slot: *mut Slot) -> Option<Self> {
+        // SAFETY: as the caller promises.
+        unsafe { slot.replace(Slot::EMPTY).reference.map(Self) }
+    }
+
+    /// Another hold on a slot's value.
+    ///
+    /// # Safety
+    /// `slot` is a slot of a reference type.
+    #[inline]
+    pub unsafe fn share(slot: *const Slot) -> Option<Self> {
+        // SAFETY: as the caller promises.
+        let held = Self(unsafe { (*slot).reference }?);
+        held.header().holders.update(|holders| holders + 1);
+        Some(held)
+    }
+
+    /// Takes a slot's hold if nothing else can see the value, which may then be changed.
+    ///
+    /// # Safety
+    /// As for [`Held::take`].
+    #[inline]
+    pub unsafe fn take_unique(slot: *mut Slot) -> Option<Self> {
+        // SAFETY: as the caller promises.
+        let value = Self(unsafe { (*slot).reference }?);
+        let unique =
+            value.header().holders.get() == 1 && value.text().is_none_or(|t| !t.is_shared());
+        // SAFETY: likewise.
+        if unique { unsafe { Self::take(slot) } } else { None }
+    }
+
+    /// The items of the list in a slot.
+    ///
+    /// # Safety
+    /// `slot` is a list slot, and keeps its value for `'a`.
+    #[inline]
+    pub unsafe fn items_in<'a>(slot: *const Slot) -> &'a [Item] {
+        // SAFETY: as the caller promises.
+        unsafe { (*slot).reference.map_or(&[], |list| &list.cast::<List>().as_ref().items) }
+    }
+
+    /// # Safety
+    /// This is a list from [`Held::take_unique`]. Items may only be added, and must then be
+    /// charged with [`Heap::charge_new_items`].
+    #[inline]
+    pub unsafe fn items_mut(&mut self) -> &mut Vec<Item> {
+        // SAFETY: nothing else can see the list.
+        unsafe { &mut self.0.cast::<List>().as_mut().items }
+    }
+
+    #[inline]
+    pub fn into_slot(self) -> Slot {
+        let mut slot = Slot::EMPTY;
+        slot.reference = Some(self.0);
+        slot
+    }
+
+    /// Records that `+` made the value.
+    #[inline]
+    pub fn appended(self) -> Self {
+        self.header().appended.set(true);
+        self
+    }
+
+    #[inline]
+    fn header(&self) -> &Header {
+        // SAFETY: a hold keeps the value alive.
+        unsafe { self.0.as_ref() }
+    }
+
+    #[inline]
+    fn text(&self) -> Option<ManuallyDrop<Str>> {
+        // SAFETY: the shape says that this is text, and the holders' `Str` is not dropped.
+        (self.header().shape == Shape::Text)
+            .then(|| ManuallyDrop::new(unsafe { Str::from_raw(self.0) }))
+    }
+
+    #[inline]
+    fn list(&self) -> Option<&List> {
+        // SAFETY: the shape says that this is a list.
+        (self.header().shape == Shape::List).then(|| unsafe { self.0.cast().as_ref() })
+    }
+}
+
+pub(crate) struct Heap {
+    pub meter: Meter,
+}
+
+impl Heap {
+    /// Holds a result or a literal. LSO makes a copy of each, so there it is never shared.
+    #[inline]
+    pub fn hold_text(&mut self, text: Str) -> Held {
+        let copies = self.meter.profile() == Profile::Lso && text.header().holders.get() > 0;
+        self.add_holder(if copies { Str::from(text.as_str()) } else { text })
+    }
+
+    #[inline]
+    pub fn hold_list(&mut self, items: Vec<Item>) -> Held {
+        let price = self.meter.profile().list(items.len()) + self.hold_items(&items);
+        self.meter.charge(price);
+        let header = Header::new(Shape::List);
+        header.holders.set(1);
+        Held(NonNull::from(Box::leak(Box::new(List { header, price, items }))).cast())
+    }
+
+    /// Writes a value from outside the script, charged but not tested, over whatever is there.
+    ///
+    /// # Safety
+    /// `slot` starts as many writable slots as the value is wide.
+    pub unsafe fn put(&mut self, slot: *mut Slot, value: &Value) {
+        // SAFETY: as the caller promises.
+        unsafe {
+            match value {
+                Value::Integer(number) => number.write(slot),
+                Value::Float(number) => number.write(slot),
+                Value::Vector(vector) => vector.write(slot),
+                Value::Rotation(rotation) => rotation.write(slot),
+                Value::String(text) | Value::Key(text) => {
+                    slot.write(self.hold_text(text.as_str().into()).into_slot());
+                }
+                Value::List(values) => slot.write(self.hold_list(Item::all(values)).into_slot()),
+            }
+        }
+    }
+
+    /// # Safety
+    /// `text` is a text from [`Held::take_unique`], and `tail` does not borrow from it.
+    #[inline]
+    pub unsafe fn push_text(&mut self, text: Held, tail: &str) -> Held {
+        // SAFETY: the only hold owns the only `Str`.
+        let mut text = unsafe { Str::from_raw(text.0) };
+        let profile = self.meter.profile();
+        let old_price = profile.text(&text);
+        text.push(tail);
+        // Growing may have moved the text to a fresh header.
+        text.header().holders.set(1);
+        self.meter.charge(profile.text(&text) - old_price);
+        Held(text.into_raw())
+    }
+
+    /// Charges for the items that a list has gained since it had `old_length`.
+    ///
+    /// # Safety
+    /// `held` is a list from [`Held::take_unique`].
+    #[inline]
+    pub unsafe fn charge_new_items(&mut self, held: &mut Held, old_length: usize) {
+        // SAFETY: nothing else can see the list.
+        let list = unsafe { held.0.cast::<List>().as_mut() };
+        let profile = self.meter.profile();
+        let growth = profile.list(list.items.len()) - profile.list(old_length)
+            + self.hold_items(&list.items[old_length..]);
+        list.price += growth;
+        self.meter.charge(growth);
+    }
+
+    #[inline]
+    pub fn release(&mut self, held: Held) {
+        held.header().holders.update(|holders| holders - 1);
+        if held.header().holders.get() == 0 {
+            self.free(held);
+        }
+    }
+
+    /// Puts a hold in a slot, and lets go of what was there.
+    ///
+    /// # Safety
+    /// `slot` is a writable slot of the value's type.
+    #[inline]
+    pub unsafe fn replace(&mut self, slot: *mut Slot, value: Option<Held>) {
+        // SAFETY: as the caller promises.
+        let old = unsafe { slot.replace(value.map_or(Slot::EMPTY, Held::into_slot)).reference };
+        if let Some(old) = old {
+            self.release(Held(old));
+        }
+    }
+
+    /// Empties slots of reference types.
+    ///
+    /// # Safety
+    /// `first` starts `count` such slots, all writable.
+    #[inline]
+    pub unsafe fn clear(&mut self, first: *mut Slot, count: usize) {
+        for index in 0..count {
+            // SAFETY: as the caller promises.
+            unsafe { self.replace(first.add(index), None) }
+        }
+    }
+
+    /// LSO: the hole that repeated appending leaves beside the value in `slot`. The old copy is
+    /// in use while the new one is made, so the hole before it is always too small.
+    ///
+    /// # Safety
+    /// `slot` is a slot of a reference type.
+    #[inline]
+    pub unsafe fn slack(&self, slot: *const Slot) -> u64 {
+        // SAFETY: as the caller promises.
+        let value = unsafe { (*slot).reference }.map(Held);
+        match value.filter(|value| value.header().appended.get()) {
+            Some(value) => {
+                value.list().map_or(self.price(&value), |list| 2 * list.items.len() as u64)
+            }
+            None => 0,
+        }
+    }
+
+    #[inline]
+    pub fn price(&self, held: &Held) -> u64 {
+        match held.text() {
+            Some(text) => self.meter.profile().text(&text),
+            None => held.list().map_or(0, |list| list.price),
+        }
+    }
+
+    /// Tests that a value just made fits. `live_before` is the meter's count before it was made,
+    /// and `freed_after` is what LSO would still be holding besides the meter's count.
+    #[inline]
+    pub fn admit(
+        &mut self,
+        value: Held,
+        live_before: u64,
+        freed_after: u64,
+        stack: u64,
+        site: SiteId,
+    ) -> Result<Held, Collision> {
+        let verdict = match self.meter.profile() {
+            Profile::Lso => self.meter.raise_top(freed_after, stack),
+            Profile::Mono => {
+                let growth = self.meter.live().saturating_sub(live_before);
+                self.meter.allow(self.price(&value), growth, stack, site)
+            }
+        };
+        match verdict {
+            Ok(()) => Ok(value),
+            Err(collision) => {
+                self.release(value);
+                Err(collision)
+            }
+        }
+    }
+
+    #[inline]
+    fn add_holder(&mut self, text: Str) -> Held {
+        let header = text.header();
+        header.holders.update(|holders| holders + 1);
+        if header.holders.get() > 1 {
+            return Held(text.as_raw());
+        }
+        header.appended.set(false);
+        self.meter.charge(self.meter.profile().text(&text));
+        Held(text.into_raw())
+    }
+
+    /// The price of `items`; under Mono their list also becomes a holder of each text.
+    #[inline]
+    fn hold_items(&mut self, items: &[Item]) -> u64 {
+        let profile = self.meter.profile();
+        if profile == Profile::Mono {
+            // `free` finds these holds again through the items.
+            items.iter().filter_map(Item::text).for_each(|text| _ = self.add_holder(text.clone()));
+        }
+        items.iter().map(|item| profile.item(item)).sum()
+    }
+
+    fn free(&mut self, last: Held) {
+        self.meter.refund(self.price(&last));
+        if let Some(text) = last.text() {
+            return drop(ManuallyDrop::into_inner(text));
+        }
+        // SAFETY: the list came from a box, and this was its last hold.
+        let list = unsafe { Box::from_raw(last.0.cast::<List>().as_ptr()) };
+        if self.meter.profile() == Profile::Mono {
+            list.items
+                .iter()
+                .filter_map(Item::text)
+                .for_each(|text| self.release(Held(text.as_raw())));
+        }
+    }
+}

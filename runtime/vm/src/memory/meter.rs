@@ -1,0 +1,276 @@
+//! One script's account: what it uses, its high-water marks, and when it has collided.
+//!
+//! LSO tests its limit at every allocation and call, against a heap top that never falls. Mono
+//! counts only what is reachable, and only where no temporaries are alive.
+
+use lslvm_compiler::ir::SiteId;
+use lslvm_compiler::{Footprint, lso_heap};
+
+use super::Profile;
+
+/// The highest limit, since scripts read theirs as an integer.
+pub const MAX_LIMIT: u32 = i32::MAX as u32;
+
+/// How far past its limit a Mono script may go between two tests. This bounds real memory.
+const MONO_OVERDRAFT_FACTOR: u64 = 4;
+
+/// A script's use of memory, in bytes as its profile charges them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct MemoryUsage {
+    pub code: u64,
+    pub stack: u64,
+    /// The values alive now.
+    pub heap: u64,
+    /// The highest total that was tested and fitted.
+    pub peak: u64,
+    pub limit: u32,
+}
+
+/// The account of a script at the moment that it passed its limit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Collision {
+    pub code: u64,
+    pub stack: u64,
+    pub heap: u64,
+    pub limit: u32,
+}
+
+impl Collision {
+    pub fn total(&self) -> u64 {
+        self.code + self.stack + self.heap
+    }
+}
+
+pub(crate) struct Meter {
+    /// The most stack that sets no new peak and passes no limit. A back end compares with this as
+    /// it enters a function, and stops for [`Meter::test`] only when it is exceeded.
+    pub stack_room: i64,
+    profile: Profile,
+    limit: u32,
+    /// What `llSetMemoryLimit` may raise the limit back to.
+    granted_limit: u32,
+    code: u64,
+    /// The price of the values alive now.
+    live: u64,
+    /// Mono: the globals' initial values, which the estimate of the code already covers.
+    prepaid: u64,
+    /// The highest that the heap has been. LSO's is its heap top.
+    heap_top: u64,
+    peak: u64,
+    /// Mono: the highest use that `llScriptProfiler` has seen.
+    profiled: u64,
+    profiling: bool,
+    /// Mono: the allocation that last took the total past the limit.
+    overdrawn_at: Option<SiteId>,
+}
+
+impl Meter {
+    pub fn new(profile: Profile, footprint: Footprint, limit: u32) -> Self {
+        let (code, live) = match profile {
+            Profile::Lso => (footprint.lso_code, lso_heap::BLOCK_HEADER),
+            Profile::Mono => (footprint.mono_estimate, 0),
+        };
+        Self {
+            stack_room: 0,
+            profile,
+            limit,
+            granted_limit: limit,
+            code,
+            live,
+            prepaid: 0,
+            heap_top: 0,
+            peak: 0,
+            profiled: 0,
+            profiling: false,
+            overdrawn_at: None,
+        }
+    }
+
+    /// Starts a script's life, or a new one after a reset, with its globals charged.
+    pub fn restart(&mut self, initial_values: u64) {
+        if self.profile == Profile::Mono {
+            self.prepaid = initial_values;
+        }
+        self.limit = self.granted_limit;
+        self.heap_top = self.live_heap();
+        self.peak = self.peak.max(self.code + self.heap_top);
+        (self.profiled, self.profiling, self.overdrawn_at) = (0, false, None);
+        self.refresh_room();
+    }
+
+    #[inline]
+    pub fn profile(&self) -> Profile {
+        self.profile
+    }
+
+    pub fn limit(&self) -> u32 {
+        self.limit
+    }
+
+    #[inline]
+    pub fn live(&self) -> u64 {
+        self.live
+    }
+
+    #[inline]
+    pub fn charge(&mut self, bytes: u64) {
+        self.live += bytes;
+        self.refresh_room();
+    }
+
+    #[inline]
+    pub fn refund(&mut self, bytes: u64) {
+        self.live -= bytes;
+        self.refresh_room();
+    }
+
+    /// LSO: makes room for what is alive and for `extra` bytes that are about to be freed.
+    #[inline]
+    pub fn raise_top(&mut self, extra: u64, stack: u64) -> Result<(), Collision> {
+        if self.live + extra > self.heap_top {
+            self.heap_top = self.live + extra;
+            self.refresh_room();
+        }
+        self.test(stack)
+    }
+
+    /// Has the next test count values that were charged with no test of their own.
+    pub fn cover_live(&mut self) {
+        if self.profile == Profile::Lso {
+            self.heap_top = self.heap_top.max(self.live);
+            self.refresh_room();
+        }
+    }
+
+    /// Mono: lets a new value of `price` bytes, which added `growth`, stand until the next test.
+    #[inline]
+    pub fn allow(
+        &mut self,
+        price: u64,
+        growth: u64,
+        stack: u64,
+        site: SiteId,
+    ) -> Result<(), Collision> {
+        let (total, limit) = (self.code + stack + self.live_heap(), u64::from(self.limit));
+        if total <= limit {
+            return Ok(());
+        }
+        if price > limit || total > MONO_OVERDRAFT_FACTOR * limit {
+            return Err(self.collision(stack, 0));
+        }
+        if total - growth.min(total) <= limit {
+            self.overdrawn_at = Some(site);
+        }
+        Ok(())
+    }
+
+    /// Tests the limit, and records a new peak.
+    #[inline]
+    pub fn test(&mut self, stack: u64) -> Result<(), Collision> {
+        if stack as i64 <= self.stack_room { Ok(()) } else { self.pass_peak(stack) }
+    }
+
+    /// Mono: tests the limit where no temporaries are alive. A collision comes with the allocation
+    /// that caused it, if that is known.
+    #[inline]
+    pub fn test_settled(&mut self, stack: u64) -> Result<(), (Collision, Option<SiteId>)> {
+        let cause = self.overdrawn_at.take();
+        self.test(stack).map_err(|collision| (collision, cause))?;
+        self.heap_top = self.heap_top.max(self.live_heap());
+        if self.profiling {
+            self.profiled = self.profiled.max(self.code + self.live_heap());
+        }
+        Ok(())
+    }
+
+    /// The account as it would be with `more` bytes of heap.
+    #[cold]
+    pub fn collision(&self, stack: u64, more: u64) -> Collision {
+        let heap = self.tested_heap().max(self.live_heap() + more);
+        Collision { code: self.code, stack, heap, limit: self.limit }
+    }
+
+    pub fn usage(&self, stack: u64) -> MemoryUsage {
+        let Self { code, peak, limit, .. } = *self;
+        MemoryUsage { code, stack, heap: self.live_heap(), peak, limit }
+    }
+
+    /// `llGetFreeMemory`: what has never been used. It does not recover when values are freed.
+    pub fn free(&self, stack: u64) -> u64 {
+        let (limit, heap) = (u64::from(self.limit), self.heap_top.max(self.live_heap()));
+        match self.profile {
+            // The byte between stack and heap counts as free.
+            Profile::Lso => (limit + 1).saturating_sub(self.code + heap + stack),
+            Profile::Mono => limit.saturating_sub(self.code + heap),
+        }
+    }
+
+    /// `llGetUsedMemory`, which under Mono leaves the stack out.
+    pub fn used(&self) -> u64 {
+        match self.profile {
+            Profile::Lso => self.limit.into(),
+            Profile::Mono => self.code + self.live_heap(),
+        }
+    }
+
+    /// `llSetMemoryLimit`.
+    pub fn set_limit(&mut self, limit: u32) -> bool {
+        let allowed = self.profile == Profile::Mono
+            && (self.used()..=self.granted_limit.into()).contains(&limit.into());
+        if allowed {
+            self.limit = limit;
+            if self.code + self.heap_top > limit.into() {
+                self.heap_top = self.live_heap();
+            }
+            self.refresh_room();
+        }
+        allowed
+    }
+
+    /// `llScriptProfiler`.
+    pub fn set_profiling(&mut self, on: bool) {
+        if on {
+            self.profiled = self.used();
+        }
+        self.profiling = on;
+    }
+
+    /// `llGetSPMaxMemory`.
+    pub fn profiled_peak(&self) -> u64 {
+        match self.profile {
+            Profile::Lso => self.limit.into(),
+            Profile::Mono => self.profiled,
+        }
+    }
+
+    #[inline]
+    fn live_heap(&self) -> u64 {
+        self.live.saturating_sub(self.prepaid)
+    }
+
+    /// The heap as the limit counts it.
+    #[inline]
+    fn tested_heap(&self) -> u64 {
+        match self.profile {
+            Profile::Lso => self.heap_top,
+            Profile::Mono => self.live_heap(),
+        }
+    }
+
+    #[inline]
+    fn refresh_room(&mut self) {
+        let ceiling = self.peak.min(self.limit.into());
+        self.stack_room = ceiling as i64 - (self.code + self.tested_heap()) as i64;
+    }
+
+    #[cold]
+    fn pass_peak(&mut self, stack: u64) -> Result<(), Collision> {
+        let total = self.code + stack + self.tested_heap();
+        if total > self.limit.into() {
+            return Err(self.collision(stack, 0));
+        }
+        self.peak = total;
+        self.refresh_room();
+        Ok(())
+    }
+}

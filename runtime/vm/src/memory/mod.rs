@@ -1,0 +1,13 @@
+//! Accounting for each script's code, stack and heap.
+//!
+//! Charges predict Second Life. They follow a [`Profile`]'s price list, and ignore how values are
+//! really stored.
+
+mod heap;
+mod meter;
+mod profile;
+
+pub(crate) use heap::{Heap, Held};
+pub(crate) use meter::Meter;
+pub use meter::{Collision, MAX_LIMIT, MemoryUsage};
+pub use profile::{DoesNotFit, Profile};

@@ -1,0 +1,118 @@
+//! The two price lists. `docs/memory.md` gives their sources.
+
+use std::fmt;
+
+use lslvm_compiler::{Footprint, Type, lso_heap};
+
+use crate::{Item, Str};
+
+/// A memory limit and a price list.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Profile {
+    Lso,
+    Mono,
+}
+
+/// A script is too large to start.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("its code and globals take {size} bytes under `{profile}`, and the limit is {limit}")]
+pub struct DoesNotFit {
+    pub profile: Profile,
+    pub size: u64,
+    pub limit: u32,
+}
+
+impl Profile {
+    pub fn default_limit(self) -> u32 {
+        match self {
+            Profile::Lso => 16_384,
+            Profile::Mono => 65_536,
+        }
+    }
+
+    /// A script's code, with its globals' initial values.
+    pub fn starting_size(self, footprint: Footprint) -> u64 {
+        match self {
+            Profile::Lso => footprint.lso_code + footprint.lso_heap,
+            Profile::Mono => footprint.mono_estimate,
+        }
+    }
+
+    /// Whether a script may start within `limit`.
+    pub fn admit(self, footprint: Footprint, limit: u32) -> Result<(), DoesNotFit> {
+        let size = self.starting_size(footprint);
+        // Linden Lab's compiler wants one byte to spare.
+        let fits = size + u64::from(self == Profile::Lso) <= limit.into();
+        if fits { Ok(()) } else { Err(DoesNotFit { profile: self, size, limit }) }
+    }
+
+    /// What the stack costs before its first frame. LSO never uses its last byte, and keeps one
+    /// between stack and heap.
+    pub(crate) fn empty_stack(self) -> u64 {
+        match self {
+            Profile::Lso => 2,
+            Profile::Mono => 0,
+        }
+    }
+
+    pub(crate) fn frame(self, lso_frame_bytes: u32) -> u64 {
+        match self {
+            Profile::Lso => lso_frame_bytes.into(),
+            Profile::Mono => u64::from(lso_frame_bytes) + 16,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn text(self, text: &Str) -> u64 {
+        match self {
+            Profile::Lso => lso_heap::text(text.len()),
+            Profile::Mono => 14 + 2 * text.utf16_units() as u64,
+        }
+    }
+
+    /// A list without its items.
+    #[inline]
+    pub(crate) fn list(self, length: usize) -> u64 {
+        match self {
+            Profile::Lso => lso_heap::EMPTY_LIST,
+            Profile::Mono if length == 0 => 0,
+            Profile::Mono => 64,
+        }
+    }
+
+    /// Under LSO an item's text is its own copy, and is included. Under Mono it is shared, and is
+    /// charged apart.
+    #[inline]
+    pub(crate) fn item(self, item: &Item) -> u64 {
+        let (ty, text_bytes, mono) = match item {
+            Item::Integer(_) => (Type::Integer, 0, 16),
+            Item::Float(_) => (Type::Float, 0, 16),
+            Item::String(text) => (Type::String, text.len(), 4),
+            Item::Key(text) => (Type::Key, text.len(), 16),
+            Item::Vector(_) => (Type::Vector, 0, 24),
+            Item::Rotation(_) => (Type::Rotation, 0, 28),
+        };
+        match self {
+            Profile::Lso => lso_heap::item(ty, text_bytes),
+            Profile::Mono => mono,
+        }
+    }
+
+    /// A length in UTF-8 bytes past which no string fits `limit`.
+    pub(crate) fn largest_text(self, limit: u32) -> usize {
+        match self {
+            Profile::Lso => limit as usize,
+            // Three bytes can be one two-byte unit.
+            Profile::Mono => limit as usize / 2 * 3,
+        }
+    }
+}
+
+impl fmt::Display for Profile {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(match self {
+            Profile::Lso => "lso",
+            Profile::Mono => "mono",
+        })
+    }
+}

@@ -1,0 +1,149 @@
+//! A module made ready to run under one memory profile.
+
+use std::ops::Range;
+
+use lslvm_compiler::builtins::Builtin;
+use lslvm_compiler::ir::{FunctionId, GlobalId, Instr, Register, Routine, SiteId, Verified};
+
+use crate::layout::FrameLayout;
+use crate::routine::record::{ConstantPool, Recorder};
+use crate::slot::Slot;
+use crate::{Profile, needs_host};
+
+/// Everything about a script that its instances and back ends share. It never changes.
+pub struct Program {
+    module: Verified,
+    profile: Profile,
+    layouts: Vec<FrameLayout>,
+    /// The first slot of each global, and then the end.
+    global_slots: Vec<u32>,
+    sites: Vec<SiteKind>,
+    /// The call records of all `Run` instructions.
+    records: Vec<u32>,
+    constants: Vec<u64>,
+}
+
+/// What the instruction at a site is, as far as stopping and resuming there go.
+#[derive(Clone, Debug)]
+pub(crate) enum SiteKind {
+    /// Resuming runs the instruction again. Only the parameters are valid.
+    Enter,
+    /// Resuming runs the instruction again.
+    Tick,
+    /// A stop here is a Math Error.
+    Division,
+    /// Resuming goes on after the instruction, with its result in the frame.
+    Call {
+        result: Option<Register>,
+    },
+    /// Likewise. The range is its record's.
+    Run(Range<usize>),
+    Unused,
+}
+
+impl Program {
+    pub fn new(module: Verified, profile: Profile) -> Self {
+        let layouts: Vec<_> = module.functions.iter().map(FrameLayout::of).collect();
+        let mut global_slots = vec![0];
+        for global in &module.globals {
+            let width = Slot::width(global.initial.ty().into()) as u32;
+            global_slots.push(global_slots[global_slots.len() - 1] + width);
+        }
+        let mut sites = vec![SiteKind::Unused; module.sites.len()];
+        let (mut records, mut pool) = (Vec::new(), ConstantPool::default());
+        for (function, layout) in module.functions.iter().zip(&layouts) {
+            let mut recorder = Recorder {
+                layout,
+                global_slots: &global_slots,
+                pool: &mut pool,
+                words: &mut records,
+            };
+            for instr in function.instrs() {
+                let Some(site) = instr.site() else { continue };
+                sites[site.index()] = match instr {
+                    Instr::Enter(_) => SiteKind::Enter,
+                    Instr::Tick(_) => SiteKind::Tick,
+                    Instr::Compute { .. } => SiteKind::Division,
+                    &Instr::Call { result, .. } => SiteKind::Call { result },
+                    // LSO has tested its limit at each allocation already.
+                    Instr::Run { routine: Routine::CheckMemory, .. } if profile == Profile::Lso => {
+                        SiteKind::Unused
+                    }
+                    Instr::Run { routine, result, operands, .. } => {
+                        SiteKind::Run(recorder.record(site, routine, *result, operands))
+                    }
+                };
+            }
+        }
+        Self { module, profile, layouts, global_slots, sites, records, constants: pool.into_bits() }
+    }
+
+    #[inline]
+    pub fn module(&self) -> &Verified {
+        &self.module
+    }
+
+    #[inline]
+    pub fn profile(&self) -> Profile {
+        self.profile
+    }
+
+    #[inline]
+    pub fn layout(&self, function: FunctionId) -> &FrameLayout {
+        &self.layouts[function.index()]
+    }
+
+    pub fn global_slot(&self, global: GlobalId) -> usize {
+        self.global_slots[global.index()] as usize
+    }
+
+    /// How much the stack's charge grows when `site` calls `callee`.
+    pub fn call_charge(&self, site: SiteId, callee: FunctionId) -> u64 {
+        u64::from(self.module[site].pending_bytes)
+            + self.profile.frame(self.module[callee].frame_bytes)
+    }
+
+    /// The record to call a `Run` instruction's routine with; `None` if it has nothing to do.
+    pub fn record(&self, site: SiteId) -> Option<&[u32]> {
+        match &self.sites[site.index()] {
+            SiteKind::Run(range) => Some(&self.records[range.clone()]),
+            _ => None,
+        }
+    }
+
+    /// Whether a script can stop inside the instruction and go on after it later.
+    pub fn may_suspend(&self, instr: &Instr) -> bool {
+        match *instr {
+            Instr::Call { .. } => true,
+            Instr::Run { routine: Routine::Library(builtin), .. } => {
+                needs_host(builtin) || self.forced_delay(builtin) > 0.0
+            }
+            _ => false,
+        }
+    }
+
+    /// The site of a function's `Enter`.
+    #[inline]
+    pub fn entry_site(&self, function: FunctionId) -> SiteId {
+        self.module[function].blocks[0].instrs[0].site().expect("a function starts with `enter`")
+    }
+
+    pub(crate) fn forced_delay(&self, builtin: Builtin) -> f32 {
+        match self.profile {
+            Profile::Lso => builtin.lso_delay,
+            Profile::Mono => builtin.mono_delay,
+        }
+    }
+
+    pub(crate) fn site_kind(&self, site: SiteId) -> &SiteKind {
+        &self.sites[site.index()]
+    }
+
+    pub(crate) fn global_slot_count(&self) -> usize {
+        self.global_slots[self.module.globals.len()] as usize
+    }
+
+    pub(crate) fn constants(&self) -> &[u64] {
+        &self.constants
+    }
+}

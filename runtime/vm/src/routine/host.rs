@@ -1,0 +1,120 @@
+//! The routines that reach the host, and the forced delays.
+
+use std::ptr;
+
+use lslvm_compiler::builtins::Builtin;
+use lslvm_compiler::{Type, Value};
+
+use super::binding::Output;
+use super::call::{BYTES_PER_ITEM, Call, Step};
+use super::{record, undelayed};
+use crate::backend::{Context, Interrupt, Slot};
+use crate::{Argument, Host, Item, Reply};
+
+/// No library function takes more arguments; a test holds the table to it.
+const MAX_ARGUMENTS: usize = 12;
+
+/// What reaching the world costs, so that a loop round a library call cannot outrun the clock.
+const HOST_CALL_FUEL: u64 = 10;
+
+fn builtin_of(second_word: u32) -> Builtin {
+    Builtin::from_index(record::routine_number(second_word)).expect("it is a library routine")
+}
+
+fn host<'a>(call: &mut Call) -> &'a mut dyn Host {
+    // SAFETY: the host is set, and lent to the instance alone, while the instance runs.
+    unsafe { call.context().host.expect("the instance is running").as_mut() }
+}
+
+pub(super) unsafe extern "C" fn call(
+    context: *mut Context,
+    frame: *mut Slot,
+    record: *const u32,
+) -> *const u32 {
+    // SAFETY: the operands are read by the signature that the record was verified against.
+    unsafe { Call::run(context, frame, record, ask_host) }
+}
+
+fn ask_host(call: &mut Call) -> Step {
+    let builtin = builtin_of(call.header()[1]);
+    let mut arguments = [Argument::Integer(0); MAX_ARGUMENTS];
+    let arguments = &mut arguments[..builtin.parameters.len()];
+    let mut bytes = 0;
+    for (argument, ty) in arguments.iter_mut().zip(builtin.parameters) {
+        *argument = match ty {
+            Type::Integer => Argument::Integer(call.scalar()),
+            Type::Float => Argument::Float(call.scalar()),
+            Type::String | Type::Key => Argument::Text(call.text()),
+            Type::Vector => Argument::Vector(call.scalar()),
+            Type::Rotation => Argument::Rotation(call.scalar()),
+            Type::List => Argument::List(call.list()),
+        };
+        bytes += match argument {
+            Argument::Text(text) => text.len(),
+            Argument::List(items) => items.len() * BYTES_PER_ITEM,
+            _ => 0,
+        };
+    }
+    call.context().budget.spend(bytes);
+    call.context().budget.spend_fuel(HOST_CALL_FUEL);
+    call.fit_literals()?;
+    let (value, interrupt) = match host(call).call(builtin, arguments) {
+        Reply::Nothing => (None, None),
+        Reply::Value(value) => (Some(value), None),
+        Reply::Sleep(seconds) => (None, Some(Interrupt::Sleep(seconds))),
+        Reply::Reset => (None, Some(Interrupt::Reset)),
+    };
+    call.release_operands();
+    if let Some(ty) = builtin.result {
+        match value.and_then(|value| value.convert(ty)).unwrap_or_else(|| ty.default_value()) {
+            Value::Integer(number) => number.deliver(call),
+            Value::Float(number) => number.deliver(call),
+            Value::String(text) | Value::Key(text) => text.deliver(call),
+            Value::Vector(vector) => vector.deliver(call),
+            Value::Rotation(rotation) => rotation.deliver(call),
+            Value::List(values) => Item::all(&values).deliver(call),
+        }?;
+    }
+    interrupt.map_or(Ok(()), |interrupt| Err(call.interrupt(interrupt)))
+}
+
+/// A call that sleeps does its work first.
+pub(super) unsafe extern "C" fn call_then_delay(
+    context: *mut Context,
+    frame: *mut Slot,
+    record: *const u32,
+) -> *const u32 {
+    // SAFETY: the record is a library function's, and goes to that function's own thunk.
+    let (builtin, end, context) = unsafe {
+        let builtin = builtin_of(*record.add(1));
+        (builtin, undelayed(builtin)(context, frame, record), &mut *context)
+    };
+    let delay = context.program.forced_delay(builtin);
+    match &mut context.interrupt {
+        None if delay == 0.0 => return end,
+        None => context.interrupt = Some(Interrupt::Sleep(delay)),
+        Some(Interrupt::Sleep(seconds)) => *seconds += delay,
+        Some(_) => {}
+    }
+    ptr::null()
+}
+
+pub(super) fn print(call: &mut Call) -> Step {
+    let text = call.text();
+    call.context().budget.spend(text.len());
+    call.context().budget.spend_fuel(HOST_CALL_FUEL);
+    call.fit_literals()?;
+    host(call).print(text);
+    call.release_operands();
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_function_has_room_for_its_arguments() {
+        assert!(Builtin::all().all(|builtin| builtin.parameters.len() <= MAX_ARGUMENTS));
+    }
+}

@@ -1,0 +1,10 @@
+//! The values that scripts compute with, and their conversions to and from text.
+
+pub(crate) mod format;
+mod item;
+pub(crate) mod parse;
+mod string;
+
+pub use item::Item;
+pub use string::Str;
+pub(crate) use string::{Header, Shape};

@@ -1,0 +1,273 @@
+//! Reference-counted text behind one thin pointer, so that it fits a frame slot.
+#![allow(unsafe_code)]
+
+use std::alloc::{self, Layout};
+use std::cell::Cell;
+use std::fmt;
+use std::mem::ManuallyDrop;
+use std::ops::Deref;
+use std::ptr::NonNull;
+
+/// The start of every heap value, string or list.
+#[repr(C)]
+pub(crate) struct Header {
+    /// How many registers and globals hold the value. It is charged while this is above zero.
+    pub holders: Cell<u32>,
+    pub shape: Shape,
+    /// Whether `+` made the value; LSO's allocator leaves a hole behind such values.
+    pub appended: Cell<bool>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Shape {
+    Text,
+    List,
+}
+
+impl Header {
+    pub const fn new(shape: Shape) -> Self {
+        Self { holders: Cell::new(0), shape, appended: Cell::new(false) }
+    }
+}
+
+/// Followed in memory by `capacity` bytes, of which the first `bytes` are UTF-8.
+#[repr(C)]
+struct Body {
+    header: Header,
+    /// How many `Str`s point here.
+    owners: Cell<u32>,
+    capacity: u32,
+    bytes: u32,
+    chars: u32,
+    utf16_units: u32,
+}
+
+/// An LSL string or key. Cloning shares the text.
+#[repr(transparent)]
+pub struct Str(NonNull<Body>);
+
+impl Str {
+    /// Joins `parts` in one allocation.
+    #[inline]
+    pub fn concat(parts: &[&str]) -> Self {
+        let mut joined = Self::with_capacity(parts.iter().map(|part| part.len()).sum());
+        for part in parts {
+            joined.push(part);
+        }
+        joined
+    }
+
+    /// The length in code points, which is what LSL indexes by. O(1).
+    #[inline]
+    pub fn char_count(&self) -> usize {
+        self.body().chars as usize
+    }
+
+    /// Whether byte offsets and character indices coincide. O(1).
+    #[inline]
+    pub fn is_ascii(&self) -> bool {
+        self.body().chars == self.body().bytes
+    }
+
+    #[inline]
+    pub fn as_str(&self) -> &str {
+        // SAFETY: the first `bytes` bytes after the body were copied from whole `str`s.
+        unsafe {
+            let bytes = std::slice::from_raw_parts(self.data(), self.body().bytes as usize);
+            std::str::from_utf8_unchecked(bytes)
+        }
+    }
+
+    /// Appends in place, unless the text is shared: then `self` becomes a copy first.
+    #[inline]
+    pub(crate) fn push(&mut self, tail: &str) {
+        let length = self.len();
+        let needed = length + tail.len();
+        if self.is_shared() || needed > self.body().capacity as usize {
+            self.move_to_capacity(needed.max(length.saturating_mul(2).min(u32::MAX as usize)));
+        }
+        let (chars, utf16_units) = count_units(tail);
+        // SAFETY: `self` is the only owner, and there is room for `needed` bytes.
+        unsafe {
+            self.data().add(length).copy_from_nonoverlapping(tail.as_ptr(), tail.len());
+            let body = self.0.as_mut();
+            body.bytes = needed as u32;
+            body.chars += chars;
+            body.utf16_units += utf16_units;
+        }
+    }
+
+    #[inline]
+    pub(crate) fn utf16_units(&self) -> usize {
+        self.body().utf16_units as usize
+    }
+
+    #[inline]
+    pub(crate) fn is_shared(&self) -> bool {
+        self.body().owners.get() > 1
+    }
+
+    #[inline]
+    pub(crate) fn header(&self) -> &Header {
+        &self.body().header
+    }
+
+    /// The address of the text, without giving up ownership.
+    #[inline]
+    pub(crate) fn as_raw(&self) -> NonNull<Header> {
+        self.0.cast()
+    }
+
+    #[inline]
+    pub(crate) fn into_raw(self) -> NonNull<Header> {
+        ManuallyDrop::new(self).as_raw()
+    }
+
+    /// # Safety
+    /// `raw` is the address of a live `Str`. Dropping the result gives up one ownership of it.
+    #[inline]
+    pub(crate) unsafe fn from_raw(raw: NonNull<Header>) -> Self {
+        Self(raw.cast())
+    }
+
+    #[inline]
+    fn with_capacity(bytes: usize) -> Self {
+        // Allocators round up anyway, and the spare bytes serve the next short append.
+        let rounded = (size_of::<Body>() + bytes).next_multiple_of(16) + 8 - size_of::<Body>();
+        let capacity = u32::try_from(rounded).expect("memory limits keep strings below 4 GiB");
+        let layout = layout(capacity);
+        // SAFETY: the layout is never empty.
+        let Some(body) = NonNull::new(unsafe { alloc::alloc(layout) }.cast::<Body>()) else {
+            alloc::handle_alloc_error(layout)
+        };
+        let header = Header::new(Shape::Text);
+        let owners = Cell::new(1);
+        // SAFETY: the allocation is fresh, and sized and aligned for a body.
+        unsafe {
+            body.write(Body { header, owners, capacity, bytes: 0, chars: 0, utf16_units: 0 })
+        };
+        Self(body)
+    }
+
+    #[cold]
+    fn move_to_capacity(&mut self, capacity: usize) {
+        let mut larger = Self::with_capacity(capacity);
+        larger.push(self);
+        *self = larger;
+    }
+
+    #[inline]
+    fn body(&self) -> &Body {
+        // SAFETY: the body lives as long as any owner.
+        unsafe { self.0.as_ref() }
+    }
+
+    #[inline]
+    fn data(&self) -> *mut u8 {
+        // SAFETY: the bytes follow the body in the same allocation.
+        unsafe { self.0.as_ptr().add(1).cast() }
+    }
+}
+
+#[inline]
+fn layout(capacity: u32) -> Layout {
+    Layout::from_size_align(size_of::<Body>() + capacity as usize, align_of::<Body>())
+        .expect("a string's size fits an isize")
+}
+
+/// The length of `text` in code points and in UTF-16 units.
+#[inline]
+fn count_units(text: &str) -> (u32, u32) {
+    if text.is_ascii() {
+        return (text.len() as u32, text.len() as u32);
+    }
+    let chars = text.chars().count();
+    let surrogate_pairs = text.bytes().filter(|&byte| byte >= 0xF0).count();
+    (chars as u32, (chars + surrogate_pairs) as u32)
+}
+
+impl Clone for Str {
+    #[inline]
+    fn clone(&self) -> Self {
+        self.body().owners.update(|owners| owners + 1);
+        Self(self.0)
+    }
+}
+
+impl Drop for Str {
+    #[inline]
+    fn drop(&mut self) {
+        if self.is_shared() {
+            self.body().owners.update(|owners| owners - 1);
+        } else {
+            // SAFETY: this is the last owner, and the layout is the one allocated with.
+            unsafe { alloc::dealloc(self.0.as_ptr().cast(), layout(self.body().capacity)) }
+        }
+    }
+}
+
+impl Deref for Str {
+    type Target = str;
+
+    #[inline]
+    fn deref(&self) -> &str {
+        self.as_str()
+    }
+}
+
+impl From<&str> for Str {
+    #[inline]
+    fn from(text: &str) -> Self {
+        Self::concat(&[text])
+    }
+}
+
+impl From<String> for Str {
+    fn from(text: String) -> Self {
+        Self::from(text.as_str())
+    }
+}
+
+impl Default for Str {
+    fn default() -> Self {
+        Self::with_capacity(0)
+    }
+}
+
+impl PartialEq for Str {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        self.as_str() == other.as_str()
+    }
+}
+
+impl Eq for Str {}
+
+impl fmt::Debug for Str {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.as_str().fmt(formatter)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn counts_bytes_code_points_and_utf16_units() {
+        let text = Str::concat(&["añ", "€😀"]);
+        assert_eq!((text.len(), text.char_count(), text.utf16_units()), (10, 4, 5));
+        assert!(!text.is_ascii());
+    }
+
+    #[test]
+    fn appending_leaves_other_owners_alone() {
+        let original = Str::from("ab");
+        let mut longer = original.clone();
+        for _ in 0..100 {
+            longer.push("c");
+        }
+        assert_eq!(original.as_str(), "ab");
+        assert_eq!(longer.as_str(), format!("ab{}", "c".repeat(100)));
+    }
+}

@@ -1,0 +1,65 @@
+//! The virtual clock.
+
+use std::time::Duration;
+
+use jiff::Timestamp;
+
+const FRAMES_PER_SECOND: u64 = 45;
+const MICROSECONDS: u64 = 1_000_000;
+
+/// Every run starts at 2025-01-01T12:00:00Z, so that runs repeat.
+const START: Timestamp = Timestamp::constant(1_735_732_800, 0);
+
+/// A moment, or a length of time. Frames and microseconds are both whole numbers of its unit, so
+/// a timer does not drift.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct WorldTime(u64);
+
+impl WorldTime {
+    pub const ZERO: Self = Self(0);
+    /// A thousand years. Later moments are never reached, so sums need not be exact there.
+    pub const END: Self = Self(1000 * 365 * 86_400 * Self::SECOND);
+    pub(crate) const FRAME: Self = Self(MICROSECONDS);
+    const SECOND: u64 = FRAMES_PER_SECOND * MICROSECONDS;
+
+    /// A script's float, read to the microsecond so that 0.2 is nine frames and not a hair more.
+    /// Negative numbers and NaN are zero, and nothing positive is.
+    pub(crate) fn from_seconds(seconds: f32) -> Self {
+        let microseconds = (f64::from(seconds) * MICROSECONDS as f64).round() as u64;
+        Self(microseconds.max((seconds > 0.0).into()).saturating_mul(FRAMES_PER_SECOND))
+    }
+
+    pub fn seconds(self) -> f64 {
+        self.0 as f64 / Self::SECOND as f64
+    }
+
+    pub(crate) fn after(self, length: Self) -> Self {
+        Self(self.0.saturating_add(length.0))
+    }
+
+    pub(crate) fn since(self, earlier: Self) -> Self {
+        Self(self.0 - earlier.0)
+    }
+
+    /// The first frame that is not before this moment.
+    pub(crate) fn next_frame(self) -> Self {
+        Self(self.0.div_ceil(Self::FRAME.0).saturating_mul(Self::FRAME.0))
+    }
+
+    /// The first of `self`, `self + period`, `self + 2 * period` and so on that is after `now`.
+    pub(crate) fn recur_after(self, period: Self, now: Self) -> Self {
+        let Some(elapsed) = now.0.checked_sub(self.0) else { return self };
+        self.after(Self((elapsed / period.0 + 1).saturating_mul(period.0)))
+    }
+
+    pub(crate) fn timestamp(self) -> Timestamp {
+        START + Duration::from_micros(self.min(Self::END).0 / FRAMES_PER_SECOND)
+    }
+}
+
+impl From<Duration> for WorldTime {
+    fn from(duration: Duration) -> Self {
+        let units = duration.as_micros().saturating_mul(FRAMES_PER_SECOND.into());
+        Self(units.min(Self::END.0.into()) as u64)
+    }
+}

@@ -1,0 +1,109 @@
+//! `lslvm bench`: times both back ends on the same script, in turns.
+
+mod report;
+mod trial;
+
+use std::io::Write;
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use lslvm_world::{Ending, WorldTime};
+
+use crate::engine::Engine;
+use crate::failure::{self, Failure};
+use crate::options::{BenchOptions, DEFAULT_DURATION};
+use crate::output::{self, json};
+use crate::script_file::ScriptFile;
+use report::{Comparison, Series};
+use trial::Trial;
+
+const ENGINES: [Engine; 2] = [Engine::Interp, Engine::Jit];
+
+/// A script that the JIT has not finished in this much real time is taken to have no end.
+const PATIENCE: Duration = Duration::from_secs(5);
+
+/// Unless told otherwise, as many runs as fit this time, within these bounds.
+const TIME_FOR_RUNS: Duration = Duration::from_secs(1);
+const RUNS: (u32, u32) = (5, 25);
+
+pub fn bench(options: &BenchOptions, out: &mut dyn Write) -> Result<(), Failure> {
+    failure::for_each(&options.files, |path| bench_file(path, options, out))
+}
+
+fn bench_file(path: &Path, options: &BenchOptions, out: &mut dyn Write) -> Result<(), Failure> {
+    let file = ScriptFile::read(path)?;
+    file.compile_and_report()?;
+    let comparison = measure(&file, options)?;
+    if options.world.json {
+        json::line(out, &comparison.json(&file))?;
+    } else {
+        out.write_all(comparison.table(&file).as_bytes())?;
+    }
+    out.flush()?;
+
+    for Series { engine, trials } in &comparison.series {
+        if let Some(fault) = &trials[0].fault {
+            output::note(format_args!("on {}:", engine.name()));
+            output::fault(&file, fault);
+        }
+    }
+    if !comparison.same_output() {
+        let help = "each back end has its own memory profile; `--memory` gives them the same one";
+        output::error(
+            "the back ends' outputs differ",
+            options.world.budget.memory.is_none().then_some(help),
+        );
+        return Err(Failure::SCRIPT);
+    }
+    comparison.series[0].trials[0].verdict.conclude(&options.world)
+}
+
+fn measure(file: &ScriptFile, options: &BenchOptions) -> Result<Comparison, Failure> {
+    let style =
+        ProgressStyle::with_template("{msg:<12} {bar:40} {pos}/{len}").expect("it is valid");
+    let progress = ProgressBar::new(1).with_style(style).with_finish(ProgressFinish::AndClear);
+    progress.set_message("warming up");
+    let deadline = match options.world.duration {
+        Some(duration) => duration.into(),
+        None => natural_end(file, options, &progress)?,
+    };
+    let trial = |engine| Trial::run(file, engine, &options.world, deadline, None);
+
+    let start = Instant::now();
+    ENGINES.into_iter().try_for_each(|engine| trial(engine).map(drop))?;
+    let fitting = TIME_FOR_RUNS.div_duration_f64(start.elapsed()) as u32;
+    let runs = options.runs.unwrap_or(fitting.clamp(RUNS.0, RUNS.1));
+
+    progress.set_length(u64::from(runs) * ENGINES.len() as u64);
+    let mut series = ENGINES.map(|engine| Series { engine, trials: Vec::new() });
+    for _ in 0..runs {
+        for Series { engine, trials } in &mut series {
+            progress.set_message(engine.name());
+            trials.push(trial(*engine)?);
+            progress.inc(1);
+        }
+    }
+    Ok(Comparison { series })
+}
+
+/// A deadline that lets the script end by itself, if it ever does.
+fn natural_end(
+    file: &ScriptFile,
+    options: &BenchOptions,
+    progress: &ProgressBar,
+) -> Result<WorldTime, Failure> {
+    let probe = Trial::run(file, Engine::Jit, &options.world, WorldTime::END, Some(PATIENCE))?;
+    if probe.ending == Ending::Quiet {
+        // A margin for the interpreter, whose profile may have other delays; and still an end,
+        // in case its own memory figures send it into a loop.
+        return Ok(Duration::from_secs_f64(2.0 * probe.world_time.seconds())
+            .max(DEFAULT_DURATION)
+            .into());
+    }
+    let (name, seconds) = (&file.name, DEFAULT_DURATION.as_secs());
+    let message =
+        format!("`{name}` does not end, so its first {seconds}s are timed; --for sets that");
+    progress.suspend(|| output::warning(message));
+    Ok(DEFAULT_DURATION.into())
+}

@@ -1,0 +1,74 @@
+//! One timed compilation and run.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::ops::ControlFlow;
+use std::time::{Duration, Instant};
+
+use lslvm_vm::{Fault, MemoryUsage, Profile, Program};
+use lslvm_world::{Ending, HappeningKind, WorldTime};
+
+use crate::commands::{Verdict, stage};
+use crate::engine::{Compile, Engine};
+use crate::failure::Failure;
+use crate::options::WorldOptions;
+use crate::script_file::ScriptFile;
+
+pub struct Trial {
+    /// From source text to code that is ready to run.
+    pub compile_time: Duration,
+    pub run_time: Duration,
+    pub world_time: WorldTime,
+    pub ending: Ending,
+    /// A hash of everything that happened, but not of when.
+    pub output: u64,
+    pub fault: Option<Fault>,
+    pub verdict: Verdict,
+    pub profile: Profile,
+    pub memory: MemoryUsage,
+}
+
+impl Trial {
+    /// `patience` is a limit on real time.
+    pub fn run(
+        file: &ScriptFile,
+        engine: Engine,
+        options: &WorldOptions,
+        deadline: WorldTime,
+        patience: Option<Duration>,
+    ) -> Result<Self, Failure> {
+        let profile = options.budget.profile(engine);
+        let start = Instant::now();
+        let module = file.compile().module.ok_or(Failure::SCRIPT)?;
+        let backend = engine.load(Program::new(module, profile), Compile::Now)?;
+        let compile_time = start.elapsed();
+
+        let (mut region, script) = stage(file, backend, options)?;
+        let (mut output, mut verdict, mut fault) = (DefaultHasher::new(), Verdict::default(), None);
+        let start = Instant::now();
+        let ended = region.run_until(deadline, |happenings| {
+            for happening in happenings {
+                verdict.observe(happening);
+                match &happening.kind {
+                    // A collision's figures belong to the profile.
+                    HappeningKind::Fault(stop) => {
+                        fault.insert(stop.clone()).to_string().hash(&mut output)
+                    }
+                    other => format!("{other:?}").hash(&mut output),
+                }
+            }
+            let impatient = patience.is_some_and(|patience| start.elapsed() > patience);
+            if impatient { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        });
+        Ok(Self {
+            compile_time,
+            run_time: start.elapsed(),
+            world_time: region.now(),
+            ending: ended.continue_value().unwrap_or(Ending::TimeUp),
+            output: output.finish(),
+            fault,
+            verdict,
+            profile,
+            memory: region.instance(script).memory(),
+        })
+    }
+}

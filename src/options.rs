@@ -1,0 +1,150 @@
+//! The command line.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
+use lslvm_vm::{MAX_LIMIT, Profile};
+
+use crate::engine::Engine;
+
+/// Runs Second Life's scripting language, LSL, outside Second Life.
+#[derive(Parser)]
+#[command(version)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Run a script
+    Run(RunOptions),
+    /// Compile scripts, and say whether each fits each memory budget
+    Check(CheckOptions),
+    /// Time the interpreter against the JIT
+    Bench(BenchOptions),
+    /// Show a stage of compilation
+    Dump(DumpOptions),
+}
+
+#[derive(Args)]
+pub struct RunOptions {
+    /// The script
+    pub path: PathBuf,
+    #[command(flatten)]
+    pub world: WorldOptions,
+}
+
+#[derive(Args)]
+pub struct CheckOptions {
+    /// The scripts
+    #[arg(required = true)]
+    pub files: Vec<PathBuf>,
+    #[command(flatten)]
+    pub budget: BudgetOptions,
+    /// Write one JSON object for each file
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
+pub struct BenchOptions {
+    /// The scripts
+    #[arg(required = true)]
+    pub files: Vec<PathBuf>,
+    #[command(flatten)]
+    pub world: WorldOptions,
+    /// Timed runs on each back end [default: 5 to 25, as fit in a second]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    pub runs: Option<u32>,
+}
+
+#[derive(Args)]
+pub struct DumpOptions {
+    pub stage: Stage,
+    /// The script
+    pub file: PathBuf,
+    /// The price list to compile for [default: lso for bytecode, mono for machine code]
+    #[arg(long, value_name = "PROFILE")]
+    pub memory: Option<ProfileName>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Stage {
+    /// The typed IR that both back ends run
+    Ir,
+    /// The interpreter's bytecode
+    Bytecode,
+    /// Cranelift's IR, optimised
+    Clif,
+    /// The JIT's machine code
+    Asm,
+}
+
+/// The options of every command that runs scripts.
+#[derive(Args)]
+pub struct WorldOptions {
+    /// What executes the script; `bench` always times both
+    #[arg(long, value_enum, default_value_t)]
+    pub backend: Engine,
+    #[command(flatten)]
+    pub budget: BudgetOptions,
+    /// World time to run for, such as 500ms, 90s or 2h [default: 60s; for `bench`, to the end]
+    #[arg(long = "for", value_name = "DURATION", value_parser = duration)]
+    pub duration: Option<Duration>,
+    /// Seeds llFrand, llListRandomize and llGenerateKey
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub seed: u64,
+    /// Fail if a script calls a function that is not simulated
+    #[arg(long)]
+    pub strict: bool,
+    /// Write one JSON object a line
+    #[arg(long)]
+    pub json: bool,
+}
+
+pub const DEFAULT_DURATION: Duration = Duration::from_secs(60);
+
+#[derive(Args)]
+pub struct BudgetOptions {
+    /// The memory limit and price list [default: the back end's own]
+    #[arg(long, value_name = "PROFILE")]
+    pub memory: Option<ProfileName>,
+    /// A limit to use in place of the profile's
+    #[arg(long, value_name = "BYTES", value_parser = value_parser!(u32).range(..=i64::from(MAX_LIMIT)))]
+    pub memory_limit: Option<u32>,
+}
+
+impl BudgetOptions {
+    pub fn profile(&self, engine: Engine) -> Profile {
+        self.memory.map_or(engine.own_profile(), Profile::from)
+    }
+
+    pub fn limit(&self, profile: Profile) -> u32 {
+        let applies = self.memory.is_none_or(|named| Profile::from(named) == profile);
+        self.memory_limit.filter(|_| applies).unwrap_or(profile.default_limit())
+    }
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum ProfileName {
+    /// 16,384 bytes, priced as Second Life's LSO
+    Lso,
+    /// 65,536 bytes, priced as an estimate of Second Life's Mono
+    Mono,
+}
+
+impl From<ProfileName> for Profile {
+    fn from(name: ProfileName) -> Self {
+        match name {
+            ProfileName::Lso => Profile::Lso,
+            ProfileName::Mono => Profile::Mono,
+        }
+    }
+}
+
+fn duration(text: &str) -> Result<Duration, String> {
+    humantime::parse_duration(text)
+        .map_err(|error| format!("{error}; write it like 500ms, 90s or 2h"))
+}
