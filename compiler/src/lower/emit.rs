@@ -7,7 +7,7 @@ use super::Lowering;
 use crate::ir::{
     Constant, FunctionId, Instr, LiteralId, Op, Operand, Place, Register, Routine, Site, SiteId, Ty,
 };
-use crate::{Span, Value};
+use crate::{Span, Type, Value};
 
 pub type Hint = Option<Place>;
 
@@ -59,7 +59,13 @@ impl Lowering<'_, '_> {
         self.allocations += u32::from(ty.is_reference() && !shares);
         self.free(&operands);
         let (result, value) = self.destination(ty, hint);
-        let site = self.site(span);
+        // A literal has no operand whose place on LSO's stack it could take.
+        let pushed = match routine {
+            Routine::Assign if !shares => Type::String.lso_slot_bytes(),
+            Routine::MakeList(_) if operands.is_empty() => Type::List.lso_slot_bytes(),
+            _ => 0,
+        };
+        let site = self.above(pushed, |this| this.site(span));
         self.blocks.push(Instr::Run { routine, result: Some(result), operands, site });
         value
     }

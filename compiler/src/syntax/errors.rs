@@ -47,9 +47,6 @@ fn help(found: Token<'_>, expected: &Expected<'_>, before: &str) -> Option<&'sta
         _ if starts_line && expected.has(";") && !expected.has("name") => {
             "is a `;` missing from the line before?"
         }
-        Token::Type(_) if expected.has(";") && code_before.ends_with('(') => {
-            "a `for` cannot declare its variable; declare it before the loop"
-        }
         Token::Type(_) if expected.has("state") && !expected.has("name") => {
             "globals and functions come before the `default` state"
         }

@@ -122,12 +122,9 @@ pub fn tokens(text: &str) -> impl Iterator<Item = Result<(usize, Token<'_>, usiz
     let mut depth = 0usize;
     std::iter::from_fn(move || {
         let (mut token, span) = known.next()?;
+        let operand_follows = known.peek().is_some_and(|(next, _)| next.starts_compared_operand());
         match token {
-            Token::Greater => {
-                if !known.peek().is_some_and(|(next, _)| next.starts_compared_operand()) {
-                    token = Token::CloseAngle;
-                }
-            }
+            Token::Greater if !operand_follows => token = Token::CloseAngle,
             Token::OpenParen | Token::OpenBracket | Token::OpenBrace => depth += 1,
             Token::CloseParen | Token::CloseBracket | Token::CloseBrace => {
                 depth = depth.saturating_sub(1);

@@ -222,15 +222,15 @@ impl Heap {
     }
 
     /// LSO: the hole that repeated appending leaves beside the value in `slot`. The old copy is
-    /// in use while the new one is made, so the hole before it is always too small.
+    /// in use while the new one is made, so the hole is too small unless `new_price` is lower.
     ///
     /// # Safety
     /// `slot` is a slot of a reference type.
     #[inline]
-    pub unsafe fn slack(&self, slot: *const Slot) -> u64 {
+    pub unsafe fn slack(&self, slot: *const Slot, new_price: u64) -> u64 {
         // SAFETY: as the caller promises.
         let value = unsafe { (*slot).reference }.map(Held);
-        match value.filter(|value| value.header().appended.get()) {
+        match value.filter(|value| value.header().appended.get() && self.price(value) <= new_price) {
             Some(value) => {
                 value.list().map_or(self.price(&value), |list| 2 * list.items.len() as u64)
             }

@@ -158,7 +158,7 @@ impl Meter {
         if price > limit || total > MONO_OVERDRAFT_FACTOR * limit {
             return Err(self.collision(stack, 0));
         }
-        if total - growth.min(total) <= limit {
+        if self.overdrawn_at.is_none() || total - growth.min(total) <= limit {
             self.overdrawn_at = Some(site);
         }
         Ok(())

@@ -217,7 +217,7 @@ impl Call {
         let (slot, stack, site) = (self.result_slot(), self.stack(), self.site());
         let heap = self.heap();
         // SAFETY: the result is a reference.
-        let slack = slot.map_or(0, |slot| unsafe { heap.slack(slot) });
+        let slack = slot.map_or(0, |slot| unsafe { heap.slack(slot, heap.price(&value)) });
         match heap.admit(value, live_before, replaced + slack, stack, site) {
             Ok(value) => {
                 self.store(Some(value));

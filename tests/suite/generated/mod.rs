@@ -1,0 +1,142 @@
+//! Generated programs must behave the same on either back end, however they are sliced.
+
+mod grammar;
+mod writer;
+
+use std::sync::Arc;
+
+use lslvm_compiler::Value;
+use lslvm_compiler::builtins::{Builtin, Event};
+use lslvm_vm::{Argument, Backend, Host, Instance, MemoryUsage, Outcome, Profile, Reply};
+use proptest::prelude::*;
+use proptest::test_runner::{RngSeed, contextualize_config};
+
+use crate::support::{PROFILES, backends, program};
+
+/// A program that has not ended on this much fuel is compared as far as it has come.
+const FUEL: u32 = 3000;
+
+/// Writes down every call, with its floats exact.
+#[derive(Default)]
+struct Log(Vec<String>);
+
+impl Host for Log {
+    fn call(&mut self, function: Builtin, arguments: &[Argument<'_>]) -> Reply {
+        self.0.push(format!("{function:?}{arguments:?}"));
+        match function.name {
+            "llSleep" => Reply::Sleep(1.0),
+            "llResetScript" => Reply::Reset,
+            "llGetObjectName" => Reply::Value(Value::String(format!("call {}", self.0.len()))),
+            _ => Reply::Nothing,
+        }
+    }
+
+    fn print(&mut self, text: &str) {
+        self.0.push(text.to_owned());
+    }
+}
+
+#[derive(Debug, PartialEq)]
+struct Trace {
+    log: Vec<String>,
+    fuel: u64,
+    memory: MemoryUsage,
+}
+
+/// Runs a program in slices, taking the back ends in turn from one suspension to the next.
+fn trace(backends: &[Arc<dyn Backend>], limit: u32, slice: u32) -> Trace {
+    let mut instance = Instance::new(backends[0].program().clone(), limit, 1).unwrap();
+    let starting_heap = instance.memory().heap;
+    let (mut log, mut fuel) = (Log::default(), FUEL);
+    let event = |name| Event::named(name).unwrap();
+    let message =
+        [Value::Integer(1), Value::Integer(-7), Value::String("né".into()), Value::Key("k".into())];
+    let mut messages = 0..2;
+
+    instance.begin(event("state_entry"), &[]);
+    for backend in backends.iter().cycle() {
+        let mut left = slice.min(fuel);
+        fuel -= left;
+        let outcome = instance.run(&**backend, &mut log, &mut left);
+        fuel += left;
+        if outcome != Outcome::OutOfFuel {
+            log.0.push(format!("{outcome:?} with {:?}", instance.memory()));
+        }
+        let goes_on = match outcome {
+            Outcome::OutOfFuel => fuel > 0,
+            Outcome::Sleeping(_) => true,
+            Outcome::Finished { next_state: Some(state) } => {
+                instance.enter_state(state);
+                instance.begin(event("state_entry"), &[])
+            }
+            Outcome::Finished { next_state: None } => {
+                messages.next().is_some() && instance.begin(event("link_message"), &message)
+            }
+            Outcome::Reset | Outcome::Faulted(_) => false,
+        };
+        if !goes_on {
+            break;
+        }
+    }
+
+    let trace = Trace { log: log.0, fuel: instance.fuel_used(), memory: instance.memory() };
+    instance.reset();
+    assert_eq!(instance.memory().heap, starting_heap, "a value is still charged");
+    trace
+}
+
+fn check(text: &str, profile: Profile, room: u32) {
+    let program = program(text, profile);
+    let limit = profile.starting_size(program.module().footprint) as u32 + room;
+    let both = backends(program);
+    let expected = trace(&both[1..], limit, FUEL);
+    for backends in [&both[..1], &both[1..], &both] {
+        for slice in [FUEL, 1, 3] {
+            assert_eq!(trace(backends, limit, slice), expected, "slices of {slice}");
+        }
+    }
+    // The runs above have filled the process's caches.
+    let again = allocation_counter::measure(|| _ = trace(&both, limit, FUEL));
+    assert_eq!(again.bytes_current, 0, "a value is still allocated");
+}
+
+/// The environment may ask for more cases, or for another seed.
+fn config() -> ProptestConfig {
+    contextualize_config(ProptestConfig {
+        cases: 200,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })
+}
+
+proptest! {
+    #![proptest_config(config())]
+
+    #[test]
+    fn back_ends_agree(
+        text in writer::scripts(),
+        profile in prop::sample::select(&PROFILES),
+        room in prop_oneof![1 => 1..2000_u32, 2 => Just(20_000)],
+    ) {
+        check(&text.0, profile, room);
+    }
+}
+
+/// The comparison means little if nearly every program stops early, or none ever faults.
+#[test]
+fn the_programs_end_in_every_way() {
+    use proptest::strategy::ValueTree;
+
+    let mut runner = proptest::test_runner::TestRunner::deterministic();
+    let mut logs = Vec::new();
+    for _ in 0..200 {
+        let text = writer::scripts().new_tree(&mut runner).unwrap().current().0;
+        logs.push(trace(&backends(program(&text, Profile::Mono))[1..], 65_536, FUEL).log);
+    }
+    let count = |mark| logs.iter().filter(|log| log.iter().any(|line| line.contains(mark))).count();
+    for mark in ["kind: Math", "kind: Collision", "Sleeping", "next_state: Some", "Reset"] {
+        assert!(count(mark) >= 2, "{mark} occurs in {} programs", count(mark));
+    }
+    assert!(count("Finished") >= 100, "{} programs finish a handler", count("Finished"));
+}

@@ -1,0 +1,158 @@
+//! States, timers, clocks, resets and chat. Times are in frames, 45 to the second.
+
+use lslvm_compiler::builtins::Builtin;
+use lslvm_vm::Profile::Mono;
+use lslvm_world::{ChatRange, Ending, HappeningKind};
+
+use crate::support::{Run, on_entry, run};
+
+fn frames(run: &Run) -> Vec<u32> {
+    run.said_when().iter().map(|&(frame, _)| frame).collect()
+}
+
+fn kinds(run: Run) -> Vec<HappeningKind> {
+    run.happenings.into_iter().map(|happening| happening.kind).collect()
+}
+
+fn with_timer(period: f32, handler: &str) -> Run {
+    let text = format!(
+        "integer ticks; default {{ state_entry() {{ llSetTimerEvent({period:?}); }}
+        timer() {{ ++ticks; llOwnerSay(\"\"); {handler} }} }}"
+    );
+    run(&text, Mono)
+}
+
+#[test]
+fn a_timer_does_not_drift() {
+    let frames = frames(&with_timer(0.1, ""));
+    assert_eq!((&frames[..4], frames.len(), frames[599]), (&[5, 9, 14, 18][..], 600, 2700));
+}
+
+#[test]
+fn a_timer_fires_at_most_every_second_frame() {
+    assert_eq!(frames(&with_timer(0.001, ""))[..3], [2, 4, 6]);
+}
+
+#[test]
+fn a_stopped_timer_ends_the_run() {
+    let run = with_timer(1.0, "if (ticks == 2) llSetTimerEvent(0);");
+    assert_eq!((frames(&run), run.ending), (vec![45, 90], Ending::Quiet));
+}
+
+#[test]
+fn missed_ticks_merge_into_one() {
+    let run = with_timer(1.0, "if (ticks == 1) llSleep(3.4);");
+    assert_eq!(frames(&run)[..4], [45, 198, 225, 270]);
+}
+
+#[test]
+fn a_due_tick_survives_a_new_period_but_not_a_stop() {
+    let changed = with_timer(1.0, "if (ticks == 1) { llSleep(2); llSetTimerEvent(10); }");
+    assert_eq!(frames(&changed)[..3], [45, 135, 585]);
+    assert_eq!(frames(&with_timer(1.0, "llSleep(2); llSetTimerEvent(0);")), [45]);
+}
+
+#[test]
+fn a_timer_runs_on_in_the_next_state() {
+    let text = r#"default { state_entry() { llSetTimerEvent(1); llSleep(1.2); state next; } timer() { llOwnerSay("old"); } }
+        state next { timer() { llOwnerSay("new"); llSetTimerEvent(0); } }"#;
+    assert_eq!(run(text, Mono).said_when(), [(90, "new")]);
+}
+
+#[test]
+fn a_timer_with_no_handler_does_not_keep_the_run_alive() {
+    assert_eq!(run(&on_entry("llSetTimerEvent(1);"), Mono).ending, Ending::Quiet);
+}
+
+#[test]
+fn naming_the_current_state_only_ends_the_handler() {
+    let text = r#"default {
+        state_entry() { llOwnerSay("in"); state default; llOwnerSay("after"); }
+        state_exit() { llOwnerSay("out"); } }"#;
+    assert_eq!(run(text, Mono).said(), ["in"]);
+}
+
+#[test]
+fn a_reset_restores_the_globals_and_the_state_and_stops_the_timer() {
+    let text = r#"list seen = ["start"];
+        default {
+            state_entry() {
+                llOwnerSay(llList2CSV(seen + llGetTime()));
+                seen += "more";
+                if (llGetGMTclock() == 43200) state other;
+            }
+            timer() { llOwnerSay("tick"); }
+        }
+        state other {
+            state_entry() { llSetTimerEvent(5); llSleep(1); llResetScript(); llOwnerSay("after"); }
+            state_exit() { llOwnerSay("exit"); }
+        }"#;
+    assert_eq!(run(text, Mono).said_when(), [(0, "start, 0.000000"), (46, "start, 0.000000")]);
+}
+
+#[test]
+fn the_clocks_agree() {
+    let text = on_entry(
+        "llSleep(2); llOwnerSay((string)llGetAndResetTime()); llSleep(1.2);
+        llOwnerSay(llList2CSV([llGetTime(), llGetTimestamp(), llGetDate(), llGetUnixTime(), llGetWallclock()]));",
+    );
+    // Noon in Greenwich is four in the morning in California, in winter.
+    let clocks = "1.200000, 2025-01-01T12:00:03.200000Z, 2025-01-01, 1735732803, 14403.000000";
+    assert_eq!(run(&text, Mono).said(), ["2.000000", clocks]);
+}
+
+#[test]
+fn chat_has_its_channel_and_range() {
+    let text = on_entry(
+        r#"llWhisper(1, "a"); llSay(0, "a"); llShout(-2, "a"); llRegionSay(3, "a");
+        llRegionSayTo(NULL_KEY, 4, "a"); llRegionSay(0, "a"); print(<1, 2, 3>);"#,
+    );
+    let chat = |channel, range| HappeningKind::Chat { channel, range, text: "a".into() };
+    let expected = [
+        chat(1, ChatRange::Whisper),
+        chat(0, ChatRange::Say),
+        chat(-2, ChatRange::Shout),
+        chat(3, ChatRange::Region),
+        chat(4, ChatRange::Direct),
+        HappeningKind::ScriptError("Cannot use llRegionSay() on channel 0.".into()),
+        HappeningKind::Print("<1.00000, 2.00000, 3.00000>".into()),
+    ];
+    assert_eq!(kinds(run(&text, Mono)), expected);
+}
+
+#[test]
+fn chat_is_cut_between_characters() {
+    let text = on_entry(&format!("llOwnerSay(\"{}\");", "€".repeat(400)));
+    assert_eq!(run(&text, Mono).said(), ["€".repeat(341)]);
+}
+
+#[test]
+fn an_unsimulated_function_is_reported_once() {
+    let happened = kinds(run(&on_entry("llGetPos(); llSitTarget(llGetPos(), llGetRot()); llGetRot();"), Mono));
+    let unsimulated = |name| HappeningKind::Unsimulated(Builtin::named(name).unwrap());
+    assert_eq!(happened, ["llGetPos", "llGetRot", "llSitTarget"].map(unsimulated));
+}
+
+#[test]
+fn an_unsimulated_function_returns_its_types_default() {
+    let text = on_entry(
+        "llOwnerSay(llList2CSV([llGetLinkNumber(), llGetMass(), llGetObjectName(), llGetOwner(), llGetPos(), llGetRot()]
+            + llGetBoundingBox(NULL_KEY)));",
+    );
+    let defaults = "0, 0.000000, , , <0.000000, 0.000000, 0.000000>, <0.000000, 0.000000, 0.000000, 1.000000>";
+    assert_eq!(run(&text, Mono).said(), [defaults]);
+}
+
+#[test]
+fn every_function_of_the_table_can_be_called() {
+    let globals = "integer an_integer; float an_float; string an_string; key an_key;
+        vector an_vector; rotation an_rotation; list an_list;";
+    for function in Builtin::all().filter(|function| function.name != "llResetScript") {
+        let arguments: Vec<_> = function.parameters.iter().map(|ty| format!("an_{ty}")).collect();
+        let target = function.result.map_or(String::new(), |ty| format!("an_{ty} = "));
+        let call = format!("{target}{}({}); llOwnerSay(\"done\");", function.name, arguments.join(", "));
+        let run = run(&format!("{globals} {}", on_entry(&call)), Mono);
+        let frames = (f64::from(function.mono_delay) * 45.0 - 1e-3).ceil() as u32;
+        assert_eq!(run.said_when().last(), Some(&(frames, "done")), "{function:?}");
+    }
+}
