@@ -18,7 +18,7 @@ use options::{Cli, Command};
 
 fn main() -> ExitCode {
     let cli = Cli::parse();
-    let out = &mut BufWriter::new(anstream::AutoStream::auto(io::stdout().lock()));
+    let out = &mut BufWriter::new(io::stdout().lock());
     let outcome = match &cli.command {
         Command::Run(options) => commands::run(options, out),
         Command::Check(options) => commands::check(options, out),

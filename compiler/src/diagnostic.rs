@@ -1,9 +1,12 @@
 //! Errors and warnings about a script.
 
+use std::cmp::Ordering;
+
 use crate::Span;
 
 /// Errors past this many are dropped: they mostly follow from the earlier ones.
 const MAX_ERRORS: usize = 100;
+const MAX_WARNINGS: usize = 100;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Severity {
@@ -50,7 +53,11 @@ impl Diagnostics {
     }
 
     pub fn warning(&mut self, span: Span, message: impl Into<String>, help: &str) {
-        let (message, help) = (message.into(), Some(help.to_owned()));
+        let (message, help) = match (self.reported.len() - self.errors).cmp(&MAX_WARNINGS) {
+            Ordering::Less => (message.into(), Some(help.to_owned())),
+            Ordering::Equal => ("too many warnings; the rest are not shown".to_owned(), None),
+            Ordering::Greater => return,
+        };
         self.reported.push(Diagnostic { severity: Severity::Warning, span, message, help });
     }
 

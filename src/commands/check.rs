@@ -23,11 +23,12 @@ fn check_file(path: &Path, options: &CheckOptions, out: &mut dyn Write) -> Resul
     if options.json {
         let diagnostics =
             Value::from_iter(diagnostics.iter().map(|each| diagnostic_json(&file, each)));
-        let verdict =
+        let mut line =
             json!({ "file": file.path, "ok": module.is_some(), "diagnostics": diagnostics });
-        let sizes =
-            module.map(|module| sizes_json(Program::new(module, Profile::Lso), &options.budget));
-        json::line(out, &json::merged(verdict, sizes.unwrap_or_default()))?;
+        if let Some(module) = module {
+            add_sizes(&mut line, Program::new(module, Profile::Lso), &options.budget);
+        }
+        json::line(out, &line)?;
     } else {
         output::diagnostics(&file, &diagnostics);
         let summary = footprint
@@ -55,27 +56,23 @@ fn sizes_text(footprint: Footprint, budget: &BudgetOptions) -> String {
     format!("ok; {lso}; {mono}")
 }
 
-fn sizes_json(program: Program, budget: &BudgetOptions) -> Value {
+fn add_sizes(line: &mut Value, program: Program, budget: &BudgetOptions) {
     let footprint = program.module().footprint;
     let [lso_fits, mono_fits] =
         [Profile::Lso, Profile::Mono].map(|profile| fits(profile, footprint, budget));
-    json!({
-        "bytecode_bytes": Interpreter::new(program.into()).code_bytes(),
-        "lso": { "code": footprint.lso_code, "heap": footprint.lso_heap, "fits": lso_fits },
-        "mono": { "estimate": footprint.mono_estimate, "fits": mono_fits },
-    })
+    line["bytecode_bytes"] = Interpreter::new(program.into()).code_bytes().into();
+    line["lso"] =
+        json!({ "code": footprint.lso_code, "heap": footprint.lso_heap, "fits": lso_fits });
+    line["mono"] = json!({ "estimate": footprint.mono_estimate, "fits": mono_fits });
 }
 
 fn diagnostic_json(file: &ScriptFile, diagnostic: &Diagnostic) -> Value {
     let position = file.source.position(diagnostic.span);
-    let fields = json!({
+    json!({
         "severity": if diagnostic.severity == Severity::Error { "error" } else { "warning" },
         "line": position.line,
         "column": position.column,
         "message": diagnostic.message,
-    });
-    json::merged(
-        fields,
-        diagnostic.help.as_ref().map(|help| json!({ "help": help })).unwrap_or_default(),
-    )
+        "help": diagnostic.help,
+    })
 }

@@ -10,7 +10,8 @@ use super::{Verdict, stage};
 use crate::engine::Compile;
 use crate::failure::Failure;
 use crate::options::{DEFAULT_DURATION, RunOptions};
-use crate::output::{self, json, text};
+use crate::output::json::{self, Memory, RunLine};
+use crate::output::{self, text};
 use crate::script_file::ScriptFile;
 
 pub fn run(
@@ -29,7 +30,7 @@ pub fn run(
         for happening in happenings {
             verdict.observe(happening);
             if options.json {
-                json::line(out, &json::happening(&file, happening))?;
+                json::line(out, &RunLine::happening(&file, happening))?;
             } else {
                 text::happening(out, &file, happening)?;
             }
@@ -48,7 +49,7 @@ pub fn run(
 
     let usage = region.instance(script).memory();
     if options.json {
-        json::line(out, &json::memory(&file, region.now(), profile, usage))?;
+        json::line(out, &RunLine::memory(&file, region.now(), Memory::new(profile, usage)))?;
     }
     out.flush()?;
     output::note(text::ending(ending, region.now()));

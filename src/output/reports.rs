@@ -1,9 +1,8 @@
 //! Errors and warnings, with the line of source that they are about.
 
 use std::fmt::Display;
-use std::ops::Range;
 
-use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Element, Group, Level, Origin, Renderer, Snippet};
 use lslvm_compiler::{Diagnostic, Position, Severity};
 use lslvm_vm::{Fault, FaultKind};
 
@@ -12,6 +11,9 @@ use crate::script_file::ScriptFile;
 
 /// A long call stack is cut after this many different calls.
 const SHOWN_CALLS: usize = 8;
+
+/// A longer line is only named, since drawing it is slow. Second Life takes no longer script.
+const SHOWN_LINE_BYTES: usize = 1 << 16;
 
 fn show(group: Group<'_>) {
     note(Renderer::styled().render(&[group]));
@@ -77,17 +79,13 @@ fn call_stack(fault: &Fault) -> String {
 }
 
 /// The line at `position`, with `bytes` from there underlined as far as the line goes.
-fn marked_line(
-    file: &ScriptFile,
-    position: Position,
-    bytes: usize,
-) -> Snippet<'_, annotate_snippets::Annotation<'_>> {
+fn marked_line(file: &ScriptFile, position: Position, bytes: usize) -> Element<'_> {
     let line = file.source.line(position.line).unwrap_or_default();
-    let start =
-        line.char_indices().nth(position.column as usize - 1).map_or(line.len(), |(at, _)| at);
-    let span: Range<usize> = start..line.floor_char_boundary(start + bytes);
-    Snippet::source(line)
-        .path(&file.path)
-        .line_start(position.line as usize)
-        .annotation(AnnotationKind::Primary.span(span))
+    let (number, column) = (position.line as usize, position.column as usize);
+    if line.len() > SHOWN_LINE_BYTES {
+        return Origin::path(&file.path).line(number).char_column(column).into();
+    }
+    let start = line.char_indices().nth(column - 1).map_or(line.len(), |(at, _)| at);
+    let mark = AnnotationKind::Primary.span(start..line.floor_char_boundary(start + bytes));
+    Snippet::source(line).path(&file.path).line_start(number).annotation(mark).into()
 }

@@ -2,7 +2,9 @@
 
 use std::fmt::{self, Display};
 use std::io::{self, Write};
+use std::sync::LazyLock;
 
+use anstream::ColorChoice;
 use anstyle::{Effects, Style};
 use lslvm_vm::{MemoryUsage, Profile};
 use lslvm_world::{ChatRange, Ending, Happening, HappeningKind, WorldTime};
@@ -11,6 +13,13 @@ use super::grouped;
 use crate::script_file::ScriptFile;
 
 const DIM: Style = Style::new().effects(Effects::DIMMED);
+
+/// Standard error has its colours stripped where they are unwanted. That is too slow for standard
+/// output, which is given none instead.
+static TIME_STYLE: LazyLock<Style> = LazyLock::new(|| match anstream::stdout().current_choice() {
+    ColorChoice::AlwaysAnsi => DIM,
+    _ => Style::new(),
+});
 
 /// Writes what a script said to `out`, and what went wrong to standard error.
 pub fn happening(out: &mut dyn Write, file: &ScriptFile, happening: &Happening) -> io::Result<()> {
@@ -42,7 +51,8 @@ pub fn happening(out: &mut dyn Write, file: &ScriptFile, happening: &Happening) 
         }
     };
     let (time, name) = (happening.time.seconds(), Printable(&file.name));
-    writeln!(out, "{DIM}{time:8.2}s{DIM:#} {name}{action}: {}", Printable(text))
+    let style = *TIME_STYLE;
+    writeln!(out, "{style}{time:8.2}s{style:#} {name}{action}: {}", Printable(text))
 }
 
 pub fn ending(ending: Ending, now: WorldTime) -> String {

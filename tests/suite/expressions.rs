@@ -121,7 +121,8 @@ fn with_operands_in_locals() {
 
 #[test]
 fn every_kind_of_operand_is_moved_to_a_variable() {
-    let case = serde_json::json!({ "expr": r#"[(integer)-3e9 - 0x1F, llList2Key(["\"1", PI], -2)]"# });
+    let case =
+        serde_json::json!({ "expr": r#"[(integer)-3e9 - 0x1F, llList2Key(["\"1", PI], -2)]"# });
     let script = script(&case, Operands::Locals);
     assert!(script.contains("[(integer)v1 - v2, llList2Key([v3, v4], -v5)]"), "{script}");
 }

@@ -1,1 +1,76 @@
-//! x
+//! Scripts far larger or deeper than real ones: each runs, or is refused with the reason.
+
+use lslvm_compiler::Source;
+use lslvm_vm::Profile;
+
+use crate::support::{on_entry, run_within};
+
+const ROOMY: u32 = 1 << 24;
+
+fn numbered(count: usize, text: impl Fn(usize) -> String) -> String {
+    (0..count).map(text).collect()
+}
+
+#[track_caller]
+fn assert_says(text: &str, number: u64) {
+    let run = run_within(text, Profile::Lso, ROOMY);
+    assert_eq!((run.numbers(), run.fault()), (vec![number], None));
+}
+
+#[test]
+fn deep_nesting_does_not_overflow_the_threads_stack() {
+    let say = |expression: String| {
+        on_entry(&format!("integer i = 1; llOwnerSay((string)({expression}));"))
+    };
+    assert_says(&say(format!("{}i{}", "(".repeat(9000), ")".repeat(9000))), 1);
+    assert_says(&say(format!("1{}", " + 1".repeat(20_000))), 20_001);
+    assert_says(&say("i = ".repeat(20_000) + "7"), 7);
+    assert_says(&on_entry(&format!("{} llOwnerSay(\"3\");", "if (TRUE) ".repeat(20_000))), 3);
+}
+
+#[test]
+fn deep_recursion_does_not_overflow_the_threads_stack() {
+    let depth =
+        "integer depth(integer n) { if (n) return depth(n - 1) + 1; llSleep(1); return 0; }";
+    assert_says(&format!("{depth} {}", on_entry("llOwnerSay((string)depth(200000));")), 200_000);
+}
+
+#[test]
+fn a_frame_may_hold_hundreds_of_values_across_a_sleep() {
+    let locals = numbered(400, |n| format!("vector v{n} = <0, llAbs({n}), 0>;"));
+    let sum = numbered(400, |n| format!(" + v{n}"));
+    let body = format!(
+        "{locals} llSleep(1); vector sum = ZERO_VECTOR{sum}; llOwnerSay((string)llRound(sum.y));"
+    );
+    assert_says(&on_entry(&body), 399 * 400 / 2);
+}
+
+#[test]
+fn a_function_may_take_hundreds_of_arguments() {
+    let parameters = numbered(300, |n| format!("string s{n}, integer i{n}, "));
+    let arguments = numbered(300, |n| format!("\"{n}\", {n}, "));
+    let function = format!(
+        "string f({parameters} float last) {{ return s299 + (string)(i298 + llRound(last)); }}"
+    );
+    assert_says(
+        &format!("{function} {}", on_entry(&format!("llOwnerSay(f({arguments} 2));"))),
+        299_300,
+    );
+}
+
+#[test]
+fn past_a_limit_comes_a_refusal() {
+    let copies =
+        format!("string s = \"{}\"; list l = [{} s];", "a".repeat(100_000), "s, ".repeat(10_000));
+    for (text, reason) in [
+        (on_entry(&"(".repeat(20_000)), "brackets nest more than 10000 deep"),
+        (on_entry(&numbered(20_001, |n| format!("key k{n};"))), "more than 20000 values"),
+        (copies + &on_entry(""), "initial values are far too large"),
+        (on_entry(&"++x;".repeat(200)), "too many errors"),
+        (on_entry(&"{ @again; }".repeat(200)), "too many warnings"),
+    ] {
+        let diagnostics = lslvm_compiler::compile(&Source::new(text)).diagnostics;
+        assert!(diagnostics.len() <= 101, "{reason}");
+        assert!(diagnostics.last().unwrap().message.contains(reason), "{diagnostics:?}");
+    }
+}

@@ -32,12 +32,11 @@ fn code_that_does_not_fit_is_refused_with_its_size() {
     // Under LSO: 135 for an empty handler, 7 of heap, and 19 + 2 + 100 for each call.
     let call = format!("llOwnerSay(\"{}\");", "x".repeat(100));
     let (text, lso_size) = (on_entry(&call.repeat(400)), 135 + 7 + 400 * 121);
-    let mono_size = 2750 + (lso_size * 7_u64).div_ceil(4) + 700;
+    let mono_size = 2750 + lso_size * 7 / 4 + 700;
     for (profile, size) in [(Profile::Lso, lso_size), (Profile::Mono, mono_size)] {
         let limit = profile.default_limit();
-        let refusal = Instance::new(program(&text, profile), limit, 0).err().unwrap();
-        assert_eq!(refusal, DoesNotFit { profile, size: refusal.size, limit });
-        assert!(refusal.size.abs_diff(size) <= 1, "{refusal}, not {size}");
+        let refusal = Instance::new(program(&text, profile), limit, 0).err();
+        assert_eq!(refusal, Some(DoesNotFit { profile, size, limit }));
     }
 }
 

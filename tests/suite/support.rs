@@ -9,8 +9,15 @@ use std::time::Duration;
 use lslvm_compiler::{Compilation, Source};
 use lslvm_vm::{Backend, Collision, Fault, FaultKind, Interpreter, MemoryUsage, Profile, Program};
 use lslvm_world::{Ending, Happening, HappeningKind, Region};
+use proptest::test_runner::{Config, RngSeed, contextualize_config};
 
 pub const PROFILES: [Profile; 2] = [Profile::Lso, Profile::Mono];
+
+/// A fixed seed. The environment may ask for another, or for more cases.
+pub fn property_config(cases: u32) -> Config {
+    let rng_seed = RngSeed::Fixed(1);
+    contextualize_config(Config { cases, rng_seed, failure_persistence: None, ..Config::default() })
+}
 
 /// A path from the root of the repository.
 pub fn path(relative: &str) -> PathBuf {

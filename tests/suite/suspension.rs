@@ -15,8 +15,7 @@ fn a_sleep_deep_in_calls_keeps_every_kind_of_value() {
             return llDumpList2String([below, s, f, v.z, r.s, llGetListLength(l), k], " ");
         }
         default { state_entry() { llOwnerSay(down(12, 1024, <0, 0, 1>, ZERO_ROTATION, [], "")); } }"#;
-    let expected =
-        "! 1 0.500000 2048.000000 -1.000000 11 2 2 1.000000 1024.000000 1.000000 10 3";
+    let expected = "! 1 0.500000 2048.000000 -1.000000 11 2 2 1.000000 1024.000000 1.000000 10 3";
     for profile in PROFILES {
         assert_eq!(run(text, profile).said_when(), [(45, expected)]);
     }
@@ -42,7 +41,9 @@ fn a_sleep_takes_whole_frames() {
 
 #[test]
 fn a_forced_delay_follows_the_profile() {
-    let text = on_entry(r#"llTextBox(NULL_KEY, "?", 1); llOwnerSay("box"); llSetPos(<1, 1, 1>); llOwnerSay("moved");"#);
+    let text = on_entry(
+        r#"llTextBox(NULL_KEY, "?", 1); llOwnerSay("box"); llSetPos(<1, 1, 1>); llOwnerSay("moved");"#,
+    );
     assert_eq!(run(&text, Profile::Lso).said_when(), [(45, "box"), (54, "moved")]);
     assert_eq!(run(&text, Profile::Mono).said_when(), [(0, "box"), (9, "moved")]);
 }
@@ -55,7 +56,8 @@ fn a_delayed_call_keeps_its_result() {
 
 #[test]
 fn long_work_is_spread_over_frames() {
-    let text = on_entry("integer i; integer sum; while (i < 45000) sum += ++i; llOwnerSay((string)sum);");
+    let text =
+        on_entry("integer i; integer sum; while (i < 45000) sum += ++i; llOwnerSay((string)sum);");
     assert_eq!(run(&text, Profile::Mono).said_when(), [(4, "1012522500")]);
 }
 

@@ -128,7 +128,8 @@ fn chat_is_cut_between_characters() {
 
 #[test]
 fn an_unsimulated_function_is_reported_once() {
-    let happened = kinds(run(&on_entry("llGetPos(); llSitTarget(llGetPos(), llGetRot()); llGetRot();"), Mono));
+    let happened =
+        kinds(run(&on_entry("llGetPos(); llSitTarget(llGetPos(), llGetRot()); llGetRot();"), Mono));
     let unsimulated = |name| HappeningKind::Unsimulated(Builtin::named(name).unwrap());
     assert_eq!(happened, ["llGetPos", "llGetRot", "llSitTarget"].map(unsimulated));
 }
@@ -139,7 +140,8 @@ fn an_unsimulated_function_returns_its_types_default() {
         "llOwnerSay(llList2CSV([llGetLinkNumber(), llGetMass(), llGetObjectName(), llGetOwner(), llGetPos(), llGetRot()]
             + llGetBoundingBox(NULL_KEY)));",
     );
-    let defaults = "0, 0.000000, , , <0.000000, 0.000000, 0.000000>, <0.000000, 0.000000, 0.000000, 1.000000>";
+    let defaults =
+        "0, 0.000000, , , <0.000000, 0.000000, 0.000000>, <0.000000, 0.000000, 0.000000, 1.000000>";
     assert_eq!(run(&text, Mono).said(), [defaults]);
 }
 
@@ -150,7 +152,8 @@ fn every_function_of_the_table_can_be_called() {
     for function in Builtin::all().filter(|function| function.name != "llResetScript") {
         let arguments: Vec<_> = function.parameters.iter().map(|ty| format!("an_{ty}")).collect();
         let target = function.result.map_or(String::new(), |ty| format!("an_{ty} = "));
-        let call = format!("{target}{}({}); llOwnerSay(\"done\");", function.name, arguments.join(", "));
+        let call =
+            format!("{target}{}({}); llOwnerSay(\"done\");", function.name, arguments.join(", "));
         let run = run(&format!("{globals} {}", on_entry(&call)), Mono);
         let frames = (f64::from(function.mono_delay) * 45.0 - 1e-3).ceil() as u32;
         assert_eq!(run.said_when().last(), Some(&(frames, "done")), "{function:?}");

@@ -57,7 +57,7 @@ impl Residency {
         }
         let region_of = find_regions(function, &calling_before);
         let mut residency = Self { resident, outlives, region_of, regions: Vec::new() };
-        residency.survey_regions(function);
+        residency.survey_regions(function, liveness);
         residency
     }
 
@@ -77,19 +77,27 @@ impl Residency {
         self.region_of[a.index()] == self.region_of[b.index()]
     }
 
-    fn survey_regions(&mut self, function: &Function) {
+    fn survey_regions(&mut self, function: &Function, liveness: &Liveness) {
         for (block, region) in function.blocks.iter().zip(&self.region_of) {
             let Some(region) = *region else { continue };
             self.regions.resize_with(region + 1, Region::default);
             let Region { used, written } = &mut self.regions[region];
-            let resident = |register: &Register| self.resident[register.index()];
             let results = block.instrs.iter().filter_map(|instr| instr.result()?.register());
             let operands =
                 block.instrs.iter().flat_map(|instr| instr.operands()).chain(block.exit.operands());
-            written.extend(results.clone().filter(resident));
-            used.extend(
-                operands.copied().filter_map(Operand::register).chain(results).filter(resident),
-            );
+            written.extend(results.clone());
+            used.extend(operands.copied().filter_map(Operand::register).chain(results));
+        }
+        // Every loop would otherwise have code to save and restore the values that pass it by.
+        for (id, _) in function.numbered_blocks() {
+            let Some(region) = self.region_of[id.index()] else { continue };
+            for register in liveness.at_start_of(id) {
+                self.resident[register.index()] |= !self.regions[region].used.contains(register);
+            }
+        }
+        for Region { used, written } in &mut self.regions {
+            used.retain(|register| self.resident[register.index()]);
+            written.retain(|register| self.resident[register.index()]);
         }
     }
 }

@@ -54,7 +54,7 @@ impl Series {
             "run_s": run.median.as_secs_f64(),
             "run_min_s": run.least.as_secs_f64(),
             "run_max_s": run.most.as_secs_f64(),
-            "memory": json::memory_fields(first.profile, first.memory),
+            "memory": json::Memory::new(first.profile, first.memory),
         })
     }
 

@@ -9,9 +9,8 @@ use lslvm_compiler::Value;
 use lslvm_compiler::builtins::{Builtin, Event};
 use lslvm_vm::{Argument, Backend, Host, Instance, MemoryUsage, Outcome, Profile, Reply};
 use proptest::prelude::*;
-use proptest::test_runner::{RngSeed, contextualize_config};
 
-use crate::support::{PROFILES, backends, program};
+use crate::support::{PROFILES, backends, program, property_config};
 
 /// A program that has not ended on this much fuel is compared as far as it has come.
 const FUEL: u32 = 3000;
@@ -100,18 +99,8 @@ fn check(text: &str, profile: Profile, room: u32) {
     assert_eq!(again.bytes_current, 0, "a value is still allocated");
 }
 
-/// The environment may ask for more cases, or for another seed.
-fn config() -> ProptestConfig {
-    contextualize_config(ProptestConfig {
-        cases: 200,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })
-}
-
 proptest! {
-    #![proptest_config(config())]
+    #![proptest_config(property_config(200))]
 
     #[test]
     fn back_ends_agree(

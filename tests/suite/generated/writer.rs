@@ -20,7 +20,9 @@ impl fmt::Debug for Script {
 pub fn scripts() -> impl Strategy<Value = Script> {
     prop::collection::vec(any::<u8>(), 0..4000).prop_map(|tape| {
         let (tape, scope, functions) = (tape.into_iter(), Vec::new(), Vec::new());
-        Script(Writer { tape, scope, functions, result: None, labels: Vec::new(), names: 0 }.script())
+        Script(
+            Writer { tape, scope, functions, result: None, labels: Vec::new(), names: 0 }.script(),
+        )
     })
 }
 

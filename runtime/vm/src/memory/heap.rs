@@ -230,7 +230,8 @@ impl Heap {
     pub unsafe fn slack(&self, slot: *const Slot, new_price: u64) -> u64 {
         // SAFETY: as the caller promises.
         let value = unsafe { (*slot).reference }.map(Held);
-        match value.filter(|value| value.header().appended.get() && self.price(value) <= new_price) {
+        match value.filter(|value| value.header().appended.get() && self.price(value) <= new_price)
+        {
             Some(value) => {
                 value.list().map_or(self.price(&value), |list| 2 * list.items.len() as u64)
             }

@@ -108,7 +108,8 @@ impl Dying {
     fn claim(self, call: &mut Call) -> Option<Growing> {
         let heap = call.heap();
         // SAFETY: the operand is a reference.
-        let (slack, value) = unsafe { (heap.slack(self.slot, u64::MAX), Held::take_unique(self.slot)?) };
+        let (slack, value) =
+            unsafe { (heap.slack(self.slot, u64::MAX), Held::take_unique(self.slot)?) };
         Some(Growing {
             replaced: if self.in_variable { heap.price(&value) + slack } else { 0 },
             value,
