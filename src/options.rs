@@ -1,5 +1,6 @@
 //! The command line.
 
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -104,6 +105,8 @@ pub struct WorldOptions {
     pub json: bool,
 }
 
+const LIMITS: RangeInclusive<i64> = 0..=MAX_LIMIT as i64;
+
 pub const DEFAULT_DURATION: Duration = Duration::from_secs(60);
 
 #[derive(Args)]
@@ -112,7 +115,7 @@ pub struct BudgetOptions {
     #[arg(long, value_name = "PROFILE")]
     pub memory: Option<ProfileName>,
     /// A limit to use in place of the profile's
-    #[arg(long, value_name = "BYTES", value_parser = value_parser!(u32).range(..=i64::from(MAX_LIMIT)))]
+    #[arg(long, value_name = "BYTES", value_parser = value_parser!(u32).range(LIMITS))]
     pub memory_limit: Option<u32>,
 }
 

@@ -187,6 +187,17 @@ fn the_limit_stays_between_the_use_and_the_grant() {
         default { state_entry() { set(llGetUsedMemory() - 1); set(-1); set(65537); set(9000); set(65536); } }";
     let expected = ["0 65536", "0 65536", "0 65536", "1 9000", "1 65536"];
     assert_eq!(run(text, Profile::Mono).said(), expected);
+    let lso = on_entry("llOwnerSay((string)[llSetMemoryLimit(16384), llSetMemoryLimit(16383)]);");
+    assert_eq!(run(&lso, Profile::Lso).said(), ["10"]);
+}
+
+#[test]
+fn setting_the_limit_starts_free_memory_afresh() {
+    let text = "list l; default { state_entry() {
+        integer i; for (; i < 256; ++i) l += i;
+        llOwnerSay((string)i); l = []; llSetMemoryLimit(32768);
+        i = llGetFreeMemory() + llGetUsedMemory(); llOwnerSay((string)i); } }";
+    assert_eq!(run(text, Profile::Mono).numbers(), [256, 32_768]);
 }
 
 #[test]

@@ -88,6 +88,7 @@ scalars! {
     bool: Int as u64, |bits| bits as i32 != 0, u64::from;
     f32: Float as f64, |double| double as f32, f64::from;
     f64: Double as f64, |double| double, |double| double;
-    Vector: Vector as [f32; 4], |[x, y, z, _]| Vector([x, y, z]), |Vector([x, y, z])| [x, y, z, 0.0];
+    Vector: Vector as [f32; 4],
+        |[x, y, z, _]| Vector([x, y, z]), |Vector([x, y, z])| [x, y, z, 0.0];
     Rotation: Rotation as [f32; 4], Rotation, |rotation| rotation.0;
 }

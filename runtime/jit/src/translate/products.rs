@@ -27,7 +27,8 @@ macro_rules! traced_operators {
             type Output = Self;
 
             fn $method(self, other: Self) -> Self {
-                let value = self.tracer.builder.borrow_mut().ins().$instruction(self.value, other.value);
+                let mut builder = self.tracer.builder.borrow_mut();
+                let value = builder.ins().$instruction(self.value, other.value);
                 Self { value, ..self }
             }
         }

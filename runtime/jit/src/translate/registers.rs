@@ -38,7 +38,7 @@ impl Translator<'_, '_> {
         }
     }
 
-    /// `outlives` says whether the value is read after this block, or after a call that may suspend.
+    /// `outlives` says whether the value is read after this block or after a suspending call.
     pub(super) fn write(&mut self, place: Place, value: Value, outlives: bool) {
         match place {
             Place::Register(register) => {

@@ -143,7 +143,9 @@ unsafe fn execute(
                 };
             }
             macro_rules! compare {
-                ($test:ident, $type:tt) => { set!(1, a = $test.holds(get!(b: $type), get!(c: $type))) };
+                ($test:ident, $type:tt) => {
+                    set!(1, a = $test.holds(get!(b: $type), get!(c: $type)))
+                };
             }
             // A vector is worked on as four components too, so that one SIMD instruction does it.
             macro_rules! each_component {
@@ -166,7 +168,11 @@ unsafe fn execute(
             }
             macro_rules! jump_if {
                 ($words:literal, $test:ident, $left:tt, $right:tt, $type:tt) => {
-                    if $test.holds(get!($left: $type), get!($right: $type)) { jump!() } else { ip = ip.add($words) }
+                    if $test.holds(get!($left: $type), get!($right: $type)) {
+                        jump!()
+                    } else {
+                        ip = ip.add($words)
+                    }
                 };
             }
             macro_rules! may_enter {

@@ -215,13 +215,10 @@ impl Meter {
 
     /// `llSetMemoryLimit`.
     pub fn set_limit(&mut self, limit: u32) -> bool {
-        let allowed = self.profile == Profile::Mono
-            && (self.used()..=self.granted_limit.into()).contains(&limit.into());
-        if allowed {
-            self.limit = limit;
-            if self.code + self.heap_top > limit.into() {
-                self.heap_top = self.live_heap();
-            }
+        // An LSO script uses its whole limit, and so can ask for nothing else.
+        let allowed = (self.used()..=self.granted_limit.into()).contains(&limit.into());
+        if allowed && self.profile == Profile::Mono {
+            (self.limit, self.heap_top) = (limit, self.live_heap());
             self.refresh_room();
         }
         allowed

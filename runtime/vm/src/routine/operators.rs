@@ -28,7 +28,11 @@ macro_rules! operators {
     };
     (@typed $function:path) => { bindings!(@one "", $function).thunk };
     (@raw $function:path) => {{
-        unsafe extern "C" fn thunk(context: *mut Context, frame: *mut Slot, record: *const u32) -> *const u32 {
+        unsafe extern "C" fn thunk(
+            context: *mut Context,
+            frame: *mut Slot,
+            record: *const u32,
+        ) -> *const u32 {
             // SAFETY: the function reads the record as `Routine::signature` describes it.
             unsafe { Call::run(context, frame, record, $function) }
         }
