@@ -11,29 +11,53 @@ fn main() -> Result<(), Box<dyn Error>> {
         table("functions", "FunctionInfo", function)?,
         table("events", "EventInfo", event)?,
         table("constants", "ConstantInfo", constant)?,
+        event_handles()?,
+        integer_constants()?,
     ];
     fs::write(Path::new(&env::var("OUT_DIR")?).join("builtins.rs"), tables.concat())?;
     Ok(())
 }
 
-/// A static array of `data/NAME.tsv`'s rows, sorted by name for binary search.
+/// The rows of `data/NAME.tsv`, sorted by name for binary search.
+fn rows(name: &str) -> Result<Vec<Vec<&'static str>>, Box<dyn Error>> {
+    let path = format!("data/{name}.tsv");
+    println!("cargo::rerun-if-changed={path}");
+    let text = fs::read_to_string(&path)?.leak();
+    let mut rows: Vec<Vec<&str>> =
+        text.lines().skip(1).map(|line| line.split('\t').collect()).collect();
+    rows.sort();
+    match rows.windows(2).find(|pair| pair[0][0] == pair[1][0]) {
+        Some(pair) => Err(format!("{path}: `{}` is listed twice", pair[0][0]).into()),
+        None => Ok(rows),
+    }
+}
+
+/// A Rust constant for each event, such as `Event::TOUCH_START`.
+fn event_handles() -> Result<String, Box<dyn Error>> {
+    let handles = rows("events")?.into_iter().enumerate().map(|(index, row)| {
+        format!("    pub const {}: Self = Self({index});\n", row[0].to_uppercase())
+    });
+    Ok(format!("impl Event {{\n{}}}\n", handles.collect::<String>()))
+}
+
+fn integer_constants() -> Result<String, Box<dyn Error>> {
+    let integers = rows("constants")?.into_iter().filter(|row| row[1] == "integer");
+    let items: String =
+        integers.map(|row| format!("    pub const {}: i32 = {};\n", row[0], row[2])).collect();
+    Ok(format!(
+        "/// LSL's integer constants, under their own names.\npub mod constants {{\n{items}}}\n"
+    ))
+}
+
+/// A static array of a table's rows.
 fn table(
     name: &str,
     row_type: &str,
     fields: fn(&[&str]) -> Option<String>,
 ) -> Result<String, Box<dyn Error>> {
-    let path = format!("data/{name}.tsv");
-    println!("cargo::rerun-if-changed={path}");
-    let text = fs::read_to_string(&path)?;
-    let mut rows: Vec<Vec<&str>> =
-        text.lines().skip(1).map(|line| line.split('\t').collect()).collect();
-    rows.sort();
-    if let Some(pair) = rows.windows(2).find(|pair| pair[0][0] == pair[1][0]) {
-        return Err(format!("{path}: `{}` is listed twice", pair[0][0]).into());
-    }
     let mut code = format!("static {}: &[{row_type}] = &[\n", name.to_uppercase());
-    for row in &rows {
-        let fields = fields(&row[1..]).ok_or_else(|| format!("{path}: bad row {row:?}"))?;
+    for row in &rows(name)? {
+        let fields = fields(&row[1..]).ok_or_else(|| format!("{name}.tsv: bad row {row:?}"))?;
         code += &format!("    {row_type} {{ name: {:?}, {fields} }},\n", row[0]);
     }
     Ok(code + "];\n")

@@ -74,3 +74,19 @@ impl Diagnostics {
         self.reported
     }
 }
+
+/// Offers the candidate that is nearest to `typo`, if a slip of the hand could explain it.
+pub fn suggest<'a>(typo: &str, candidates: impl Iterator<Item = &'a str>) -> Option<String> {
+    const LONGEST_COMPARED: usize = 64;
+    if typo.len() > LONGEST_COMPARED {
+        return None;
+    }
+    let tolerance = (typo.len() / 3).clamp(1, 4);
+    let lowercase = typo.to_ascii_lowercase();
+    let (_, nearest) = candidates
+        .filter(|candidate| candidate.len().abs_diff(typo.len()) <= tolerance)
+        .map(|name| (strsim::osa_distance(&lowercase, &name.to_ascii_lowercase()), name))
+        .filter(|&(distance, _)| distance <= tolerance && distance < typo.len())
+        .min()?;
+    Some(format!("did you mean `{nearest}`?"))
+}

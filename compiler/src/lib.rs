@@ -15,7 +15,7 @@ mod source;
 mod syntax;
 mod value;
 
-pub use diagnostic::{Diagnostic, Severity};
+pub use diagnostic::{Diagnostic, Severity, suggest};
 pub use footprint::{Footprint, lso_heap};
 pub use geometry::{Rotation, Vector};
 pub use source::{Position, Source, Span};
@@ -35,14 +35,43 @@ pub struct Compilation {
     pub diagnostics: Vec<Diagnostic>,
 }
 
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Options {
+    /// Whether the IR counts how often each statement runs. A script cannot tell.
+    pub counts_visits: bool,
+}
+
 /// Compiles one script.
 pub fn compile(source: &Source) -> Compilation {
+    compile_with(source, Options::default())
+}
+
+pub fn compile_with(source: &Source, options: Options) -> Compilation {
     let mut diagnostics = Diagnostics::default();
-    let module = run_stages(source, &mut diagnostics);
+    let module = run_stages(source, options, &mut diagnostics);
     Compilation { module, diagnostics: diagnostics.into_sorted() }
 }
 
-fn run_stages(source: &Source, diagnostics: &mut Diagnostics) -> Option<ir::Verified> {
+/// Reads a value that is written as a global's initialiser would be.
+pub fn constant(text: &str) -> Option<Value> {
+    // Only a list can hold a value whose type is not known yet.
+    let is_list = text.starts_with('[');
+    let (open, close) = if is_list { ("", "") } else { ("[", "]") };
+    let source = Source::new(format!("list it = {open}{text}{close}; default {{ timer() {{}} }}"));
+    match &compile(&source).module?.globals[..] {
+        [ir::Global { initial, .. }] if is_list => Some(initial.clone()),
+        [ir::Global { initial: Value::List(items), .. }] if items.len() == 1 => {
+            items.first().cloned()
+        }
+        _ => None,
+    }
+}
+
+fn run_stages(
+    source: &Source,
+    options: Options,
+    diagnostics: &mut Diagnostics,
+) -> Option<ir::Verified> {
     if source.text().len() > MAX_SOURCE_BYTES {
         let message = format!("the script is longer than {MAX_SOURCE_BYTES} bytes");
         diagnostics.error(Span::default(), message);
@@ -53,7 +82,7 @@ fn run_stages(source: &Source, diagnostics: &mut Diagnostics) -> Option<ir::Veri
     if diagnostics.has_errors() {
         return None;
     }
-    let module = lower::lower(&script, &analysis, source, diagnostics);
+    let module = lower::lower(&script, &analysis, source, options, diagnostics);
     if diagnostics.has_errors() {
         return None;
     }

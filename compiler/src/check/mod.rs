@@ -176,7 +176,7 @@ impl<'s> Checker<'_, 's> {
         let name = handler.name;
         let Some(event) = Event::named(name.text) else {
             let events = Event::all().map(|event| event.name);
-            let help = names::suggest(name.text, events)
+            let help = crate::suggest(name.text, events)
                 .or_else(|| Some("functions are defined before the `default` state".to_owned()));
             let message = format!("`{}` is not an event", name.text);
             self.diagnostics.error_with_help(name.span, message, help);

@@ -1,10 +1,11 @@
-//! Scopes: declaring names, finding them, and suggesting one for a typo.
+//! Scopes: declaring names and finding them.
 
 use rustc_hash::FxHashMap;
 
 use super::{Checker, Reported, Variable};
 use crate::Type;
 use crate::builtins::{Builtin, Event, NamedConstant};
+use crate::diagnostic::suggest;
 use crate::syntax::ast::{Declaration, Name};
 
 #[derive(Clone, Copy)]
@@ -116,20 +117,4 @@ impl<'s> Checker<'_, 's> {
         self.diagnostics.error_with_help(name.span, message, help);
         Reported
     }
-}
-
-/// Offers the candidate that is nearest to `typo`, if a slip of the hand could explain it.
-pub fn suggest<'a>(typo: &str, candidates: impl Iterator<Item = &'a str>) -> Option<String> {
-    const LONGEST_COMPARED: usize = 64;
-    if typo.len() > LONGEST_COMPARED {
-        return None;
-    }
-    let tolerance = (typo.len() / 3).clamp(1, 4);
-    let lowercase = typo.to_ascii_lowercase();
-    let (_, nearest) = candidates
-        .filter(|candidate| candidate.len().abs_diff(typo.len()) <= tolerance)
-        .map(|name| (strsim::osa_distance(&lowercase, &name.to_ascii_lowercase()), name))
-        .filter(|&(distance, _)| distance <= tolerance && distance < typo.len())
-        .min()?;
-    Some(format!("did you mean `{nearest}`?"))
 }

@@ -105,6 +105,8 @@ pub enum Routine {
     CheckMemory,
     /// Faults, as Mono does on code that Second Life's compiler gets wrong.
     InvalidProgram,
+    /// Counts a visit to its site, for line coverage. It costs no fuel.
+    Visit,
 }
 
 impl IntOp {
@@ -254,9 +256,10 @@ impl Routine {
             Routine::TextEqual => (vec![Ty::Text; 2], Some(Ty::Int)),
             Routine::KeyIsValid => (vec![Ty::Text], Some(Ty::Int)),
             Routine::Print => (vec![Ty::Text], None),
-            Routine::ChangeState(_) | Routine::CheckMemory | Routine::InvalidProgram => {
-                (Vec::new(), None)
-            }
+            Routine::ChangeState(_)
+            | Routine::CheckMemory
+            | Routine::InvalidProgram
+            | Routine::Visit => (Vec::new(), None),
         })
     }
 }

@@ -20,7 +20,7 @@ use crate::ir::{
     Place, Register, Ty,
 };
 use crate::syntax::ast::{Routine, Script};
-use crate::{Source, Type, footprint};
+use crate::{Options, Source, Type, footprint};
 use blocks::{Blocks, Label};
 
 /// LSO's return address and saved frame pointer.
@@ -30,6 +30,7 @@ pub fn lower(
     script: &Script<'_>,
     analysis: &Analysis,
     source: &Source,
+    options: Options,
     diagnostics: &mut Diagnostics,
 ) -> Module {
     if let Some(excess) = script.globals.get(ir::MAX_GLOBALS) {
@@ -50,7 +51,7 @@ pub fn lower(
     for (routine, facts) in script.routines().zip(&analysis.routines) {
         let lowering =
             Lowering::new(script, analysis, source, &mut module, &mut literal_ids, routine, facts);
-        let function = lowering.routine(routine);
+        let function = Lowering { options, ..lowering }.routine(routine);
         if function.registers.len() > ir::MAX_REGISTERS {
             let (name, limit) = (&function.name, ir::MAX_REGISTERS);
             let message = format!("`{name}` holds more than {limit} values at once");
@@ -77,6 +78,7 @@ struct Lowering<'a, 's> {
     script: &'a Script<'s>,
     analysis: &'a Analysis,
     source: &'a Source,
+    options: Options,
     module: &'a mut Module,
     literal_ids: &'a mut FxHashMap<String, LiteralId>,
 
@@ -123,6 +125,7 @@ impl<'a, 's> Lowering<'a, 's> {
             script,
             analysis,
             source,
+            options: Options::default(),
             module,
             literal_ids,
             function,
@@ -140,6 +143,7 @@ impl<'a, 's> Lowering<'a, 's> {
     fn routine(mut self, routine: &Routine<'s>) -> Function {
         let site = self.site(routine.name.span);
         self.blocks.push(Instr::Enter(site));
+        self.visit(routine.name.span);
         self.statement(routine.body);
         let mut closing_brace = self.script[routine.body].span;
         closing_brace.start = closing_brace.end - 1;

@@ -26,6 +26,12 @@ impl Lowering<'_, '_> {
     pub(super) fn statement(&mut self, id: StmtId) {
         let span = self.script[id].span;
         let target = self.analysis.target_of(id);
+        if !matches!(
+            self.script[id].kind,
+            StmtKind::Empty | StmtKind::Block(_) | StmtKind::Label(_)
+        ) {
+            self.visit(span);
+        }
         descend(|| match &self.script[id].kind {
             StmtKind::Empty => {}
             &StmtKind::Expr(expr) => self.effects_of(&[expr]),
@@ -69,6 +75,12 @@ impl Lowering<'_, '_> {
                 self.return_default(span);
             }
         })
+    }
+
+    pub(super) fn visit(&mut self, span: Span) {
+        if self.options.counts_visits {
+            self.perform(Routine::Visit, Vec::new(), span);
+        }
     }
 
     fn effects_of(&mut self, exprs: &[ExprId]) {

@@ -13,6 +13,9 @@ pub enum FaultKind {
     /// The value of `integer *= float` was used.
     #[error("Invalid Program")]
     InvalidProgram,
+    /// The host has stopped the script.
+    #[error("{0}")]
+    Host(&'static str),
     /// A back end could not run the script at all.
     #[error("Back End Failure")]
     Backend(String),

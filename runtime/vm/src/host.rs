@@ -12,6 +12,12 @@ pub trait Host {
     /// the types in the function's signature. Its forced delay is added afterwards.
     fn call(&mut self, function: Builtin, arguments: &[Argument<'_>]) -> Reply;
 
+    /// Whether the host wants to answer, just now, a function that it [may
+    /// replace](crate::is_replaceable). It must then reply with a value.
+    fn replaces(&self, _function: Builtin) -> bool {
+        false
+    }
+
     /// LSL's `print`.
     fn print(&mut self, text: &str);
 }
@@ -36,4 +42,6 @@ pub enum Reply {
     Sleep(f32),
     /// Abandons the handler; the host then resets the script.
     Reset,
+    /// Stops the script with this run-time error.
+    Fault(&'static str),
 }

@@ -87,6 +87,21 @@ impl Instance {
         (self.state, self.faulted) = (StateId(0), false);
     }
 
+    pub fn program(&self) -> &Arc<Program> {
+        &self.context.program
+    }
+
+    /// What the global of that name holds now.
+    pub fn global(&self, name: &str) -> Option<Value> {
+        let program = &self.context.program;
+        let mut globals = (0..).map(GlobalId).zip(&program.module().globals);
+        let (id, global) = globals.find(|(_, global)| global.name == name)?;
+        // SAFETY: these are the global's own slots, and it keeps the type of its initial value.
+        Some(unsafe {
+            Heap::get(self.context.globals().add(program.global_slot(id)), global.initial.ty())
+        })
+    }
+
     pub fn state(&self) -> StateId {
         self.state
     }

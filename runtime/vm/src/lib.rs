@@ -26,5 +26,5 @@ pub use instance::{Instance, Outcome};
 pub use interpreter::Interpreter;
 pub use memory::{Collision, DoesNotFit, MAX_LIMIT, MemoryUsage, Profile};
 pub use program::Program;
-pub use routine::needs_host;
-pub use value::{Item, Str};
+pub use routine::{is_replaceable, needs_host};
+pub use value::{Item, Str, format::csv};

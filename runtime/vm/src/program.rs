@@ -1,16 +1,21 @@
 //! A module made ready to run under one memory profile.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use lslvm_compiler::builtins::Builtin;
-use lslvm_compiler::ir::{FunctionId, GlobalId, Instr, Register, Routine, SiteId, Verified};
+use lslvm_compiler::ir::{
+    Function, FunctionId, GlobalId, Instr, Register, Routine, SiteId, Verified,
+};
 
 use crate::layout::FrameLayout;
 use crate::routine::record::{ConstantPool, Recorder};
 use crate::slot::Slot;
 use crate::{Profile, needs_host};
 
-/// Everything about a script that its instances and back ends share. It never changes.
+/// Everything about a script that its instances and back ends share. Only its counts of
+/// visits ever change.
 pub struct Program {
     module: Verified,
     profile: Profile,
@@ -21,6 +26,8 @@ pub struct Program {
     /// The call records of all `Run` instructions.
     records: Vec<u32>,
     constants: Vec<u64>,
+    /// Empty unless the module was compiled to count them.
+    visits: BTreeMap<SiteId, AtomicU64>,
 }
 
 /// What the instruction at a site is, as far as stopping and resuming there go.
@@ -75,7 +82,15 @@ impl Program {
                 };
             }
         }
-        Self { module, profile, layouts, global_slots, sites, records, constants: pool.into_bits() }
+        let visits =
+            module.functions.iter().flat_map(Function::instrs).filter_map(|instr| match instr {
+                Instr::Run { routine: Routine::Visit, site, .. } => {
+                    Some((*site, AtomicU64::new(0)))
+                }
+                _ => None,
+            });
+        let (visits, constants) = (visits.collect(), pool.into_bits());
+        Self { module, profile, layouts, global_slots, sites, records, constants, visits }
     }
 
     #[inline]
@@ -128,7 +143,24 @@ impl Program {
         self.module[function].blocks[0].instrs[0].site().expect("a function starts with `enter`")
     }
 
-    pub(crate) fn forced_delay(&self, builtin: Builtin) -> f32 {
+    /// For each line that starts a statement or a routine: how often all instances have run it.
+    pub fn line_visits(&self) -> BTreeMap<u32, u64> {
+        let mut lines = BTreeMap::new();
+        for (&site, visits) in &self.visits {
+            let most = lines.entry(self.module[site].position.line).or_insert(0);
+            *most = visits.load(Ordering::Relaxed).max(*most);
+        }
+        lines
+    }
+
+    pub(crate) fn count_visit(&self, site: SiteId) {
+        if let Some(visits) = self.visits.get(&site) {
+            visits.fetch_add(1, Ordering::Relaxed);
+        }
+    }
+
+    /// The seconds for which a call puts the script to sleep.
+    pub fn forced_delay(&self, builtin: Builtin) -> f32 {
         match self.profile {
             Profile::Lso => builtin.lso_delay,
             Profile::Mono => builtin.mono_delay,

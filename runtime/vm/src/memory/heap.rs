@@ -7,8 +7,8 @@
 use std::mem::ManuallyDrop;
 use std::ptr::NonNull;
 
-use lslvm_compiler::Value;
 use lslvm_compiler::ir::SiteId;
+use lslvm_compiler::{Type, Value};
 
 use super::{Collision, Meter, Profile};
 use crate::slot::{Scalar, Slot};
@@ -154,6 +154,29 @@ impl Heap {
                     slot.write(self.hold_text(text.as_str().into()).into_slot());
                 }
                 Value::List(values) => slot.write(self.hold_list(Item::all(values)).into_slot()),
+            }
+        }
+    }
+
+    /// A copy of what slots hold.
+    ///
+    /// # Safety
+    /// `slot` starts the slots of a value of type `ty`.
+    pub unsafe fn get(slot: *const Slot, ty: Type) -> Value {
+        // SAFETY: as the caller promises. The text is only looked at, so it takes no hold.
+        unsafe {
+            let text = || (*slot).reference.and_then(|raw| Held(raw).text());
+            let text = || text().map_or(String::new(), |text| text.as_str().into());
+            match ty {
+                Type::Integer => Value::Integer(Scalar::read(slot)),
+                Type::Float => Value::Float(Scalar::read(slot)),
+                Type::Vector => Value::Vector(Scalar::read(slot)),
+                Type::Rotation => Value::Rotation(Scalar::read(slot)),
+                Type::String => Value::String(text()),
+                Type::Key => Value::Key(text()),
+                Type::List => {
+                    Value::List(Held::items_in(slot).iter().map(Item::to_value).collect())
+                }
             }
         }
     }

@@ -257,7 +257,7 @@ impl Call {
     }
 
     #[inline(always)]
-    fn site(&self) -> SiteId {
+    pub fn site(&self) -> SiteId {
         record::site(self.header()[0])
     }
 

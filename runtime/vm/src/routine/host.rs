@@ -9,7 +9,7 @@ use super::binding::Output;
 use super::call::{BYTES_PER_ITEM, Call, Step};
 use super::{record, undelayed};
 use crate::backend::{Context, Interrupt, Slot};
-use crate::{Argument, Host, Item, Reply};
+use crate::{Argument, FaultKind, Host, Item, Reply};
 
 /// No library function takes more arguments; a test holds the table to it.
 const MAX_ARGUMENTS: usize = 12;
@@ -63,6 +63,7 @@ fn ask_host(call: &mut Call) -> Step {
         Reply::Value(value) => (Some(value), None),
         Reply::Sleep(seconds) => (None, Some(Interrupt::Sleep(seconds))),
         Reply::Reset => (None, Some(Interrupt::Reset)),
+        Reply::Fault(error) => (None, Some(Interrupt::Fault(FaultKind::Host(error), None))),
     };
     call.release_operands();
     if let Some(ty) = builtin.result {
@@ -76,6 +77,21 @@ fn ask_host(call: &mut Call) -> Step {
         }?;
     }
     interrupt.map_or(Ok(()), |interrupt| Err(call.interrupt(interrupt)))
+}
+
+/// Gives the host the first say.
+pub(super) unsafe extern "C" fn call_unless_replaced(
+    context: *mut Context,
+    frame: *mut Slot,
+    record: *const u32,
+) -> *const u32 {
+    // SAFETY: the record is a library function's, which both thunks can read, and the host is set
+    // while the instance runs.
+    unsafe {
+        let builtin = builtin_of(*record.add(1));
+        let replaced = (*context).host.is_some_and(|host| host.as_ref().replaces(builtin));
+        (if replaced { call } else { undelayed(builtin) })(context, frame, record)
+    }
 }
 
 /// A call that sleeps does its work first.

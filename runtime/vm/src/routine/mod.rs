@@ -43,10 +43,23 @@ static BOUND: LazyLock<Vec<Option<Thunk>>> = LazyLock::new(|| {
 static THUNKS: LazyLock<Vec<Thunk>> = LazyLock::new(|| {
     let library = Builtin::all().map(|builtin| {
         let delays = builtin.lso_delay > 0.0 || builtin.mono_delay > 0.0;
-        if delays { host::call_then_delay } else { undelayed(builtin) }
+        match (delays, REPLACEABLE.contains(&builtin.name)) {
+            (true, _) => host::call_then_delay,
+            (false, true) => host::call_unless_replaced,
+            (false, false) => undelayed(builtin),
+        }
     });
     library.chain(operators::OPERATORS.iter().map(|operator| operator.thunk)).collect()
 });
+
+/// This crate's functions whose results a test may want to choose.
+const REPLACEABLE: [&str; 5] =
+    ["llFrand", "llGenerateKey", "llListRandomize", "llGetFreeMemory", "llGetUsedMemory"];
+
+/// Whether a [`Host`](crate::Host) can decide what a library function returns.
+pub fn is_replaceable(builtin: Builtin) -> bool {
+    needs_host(builtin) || REPLACEABLE.contains(&builtin.name)
+}
 
 /// Whether a library function is left to the [`Host`](crate::Host).
 pub fn needs_host(builtin: Builtin) -> bool {

@@ -61,6 +61,7 @@ operators! {
     Routine::Print => raw host::print,
     Routine::ChangeState(_) => raw change_state,
     Routine::InvalidProgram => raw invalid_program,
+    Routine::Visit => raw visit,
 }
 
 pub(super) fn index_of(routine: &Routine) -> usize {
@@ -232,4 +233,10 @@ fn change_state(call: &mut Call) -> Step {
 
 fn invalid_program(call: &mut Call) -> Step {
     Err(call.interrupt(Interrupt::Fault(FaultKind::InvalidProgram, None)))
+}
+
+fn visit(call: &mut Call) -> Step {
+    let site = call.site();
+    call.context().program.count_visit(site);
+    Ok(())
 }

@@ -33,6 +33,16 @@ pub enum Style {
     Exact,
 }
 
+/// Values as `llDumpList2String` joins them with a comma and a space.
+pub fn csv(values: &[lslvm_compiler::Value]) -> String {
+    let mut text = String::new();
+    for (index, item) in Item::all(values).iter().enumerate() {
+        text += if index > 0 { ", " } else { "" };
+        push_item(&mut text, item, Style::Dump);
+    }
+    text
+}
+
 /// `(string)` of an integer.
 pub fn integer(value: i32) -> Str {
     itoa::Buffer::new().format(value).into()

@@ -22,6 +22,17 @@ impl Item {
         }
     }
 
+    pub fn to_value(&self) -> Value {
+        match self {
+            &Item::Integer(number) => Value::Integer(number),
+            &Item::Float(number) => Value::Float(number),
+            Item::String(text) => Value::String(text.as_str().into()),
+            Item::Key(text) => Value::Key(text.as_str().into()),
+            &Item::Vector(vector) => Value::Vector(vector),
+            &Item::Rotation(rotation) => Value::Rotation(rotation),
+        }
+    }
+
     /// The items for `values`, leaving out any list among them.
     pub(crate) fn all(values: &[Value]) -> Vec<Self> {
         values.iter().filter_map(Self::from_value).collect()
