@@ -4,11 +4,13 @@ use std::sync::Arc;
 
 use clap::ValueEnum;
 use lslvm_vm::{Backend, Interpreter, Profile, Program};
+use serde::Deserialize;
 
 use crate::failure::Failure;
 pub use jit::listing as jit_listing;
 
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, ValueEnum, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Engine {
     /// The bytecode interpreter; its own profile is lso
     Interp,
@@ -19,6 +21,28 @@ pub enum Engine {
 impl Default for Engine {
     fn default() -> Self {
         if cfg!(feature = "jit") { Engine::Jit } else { Engine::Interp }
+    }
+}
+
+#[derive(Clone, Copy, Default, ValueEnum)]
+pub enum Engines {
+    /// The bytecode interpreter; its own profile is lso
+    #[cfg_attr(not(feature = "jit"), default)]
+    Interp,
+    /// Machine code from Cranelift; its own profile is mono
+    #[cfg_attr(feature = "jit", default)]
+    Jit,
+    /// Each in turn
+    Both,
+}
+
+impl Engines {
+    pub fn engines(self) -> &'static [Engine] {
+        match self {
+            Engines::Interp => &[Engine::Interp],
+            Engines::Jit => &[Engine::Jit],
+            Engines::Both => &[Engine::Interp, Engine::Jit],
+        }
     }
 }
 

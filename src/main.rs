@@ -4,9 +4,11 @@
 mod commands;
 mod engine;
 mod failure;
+mod objects;
 mod options;
 mod output;
-mod script_file;
+mod scene;
+mod source_file;
 
 use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
@@ -18,9 +20,10 @@ use options::{Cli, Command};
 
 fn main() -> ExitCode {
     let cli = Cli::parse();
-    let out = &mut BufWriter::new(io::stdout().lock());
+    let out = &mut BufWriter::new(io::stdout());
     let outcome = match &cli.command {
         Command::Run(options) => commands::run(options, out),
+        Command::Test(options) => commands::test(options, out),
         Command::Check(options) => commands::check(options, out),
         Command::Bench(options) => commands::bench(options, out),
         Command::Dump(options) => commands::dump(options, out),

@@ -1,13 +1,15 @@
 //! The command line.
 
+use std::num::NonZero;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
 use lslvm_vm::{MAX_LIMIT, Profile};
+use serde::Deserialize;
 
-use crate::engine::Engine;
+use crate::engine::{Engine, Engines};
 
 /// Runs Second Life's scripting language, LSL, outside Second Life.
 #[derive(Parser)]
@@ -19,8 +21,10 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Run a script
+    /// Run a script, an object's folder or a scene
     Run(RunOptions),
+    /// Play scenes as tests
+    Test(TestOptions),
     /// Compile scripts, and say whether each fits each memory budget
     Check(CheckOptions),
     /// Time the interpreter against the JIT
@@ -31,10 +35,41 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct RunOptions {
-    /// The script
-    pub path: PathBuf,
+    /// A script, an object's folder, or a `.scene` file
+    #[arg(required_unless_present = "interactive")]
+    pub path: Option<PathBuf>,
+    /// What executes the scripts
+    #[arg(long, value_enum, default_value_t)]
+    pub backend: Engine,
     #[command(flatten)]
     pub world: WorldOptions,
+    /// Take lines of a scene at a prompt
+    #[arg(long, short)]
+    pub interactive: bool,
+    /// Pace the world by the wall clock
+    #[arg(long)]
+    pub realtime: bool,
+}
+
+#[derive(Args)]
+pub struct TestOptions {
+    /// Scenes, or folders to find `.scene` files under
+    #[arg(default_value = ".")]
+    pub paths: Vec<PathBuf>,
+    /// What executes the scripts
+    #[arg(long, value_enum, default_value_t)]
+    pub backend: Engines,
+    #[command(flatten)]
+    pub world: WorldOptions,
+    /// Write the results as JUnit XML
+    #[arg(long, value_name = "FILE")]
+    pub junit: Option<PathBuf>,
+    /// Write how often each line of LSL ran, as lcov
+    #[arg(long, value_name = "FILE")]
+    pub coverage: Option<PathBuf>,
+    /// Scenes to play at once [default: one for each core]
+    #[arg(long, short, value_name = "N")]
+    pub jobs: Option<NonZero<usize>>,
 }
 
 #[derive(Args)]
@@ -56,6 +91,9 @@ pub struct BenchOptions {
     pub files: Vec<PathBuf>,
     #[command(flatten)]
     pub world: WorldOptions,
+    /// Ignored: both are always timed
+    #[arg(long, value_enum)]
+    pub backend: Option<Engines>,
     /// Timed runs on each back end [default: 5 to 25, as fit in a second]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     pub runs: Option<u32>,
@@ -86,17 +124,17 @@ pub enum Stage {
 /// The options of every command that runs scripts.
 #[derive(Args)]
 pub struct WorldOptions {
-    /// What executes the script; `bench` always times both
-    #[arg(long, value_enum, default_value_t)]
-    pub backend: Engine,
     #[command(flatten)]
     pub budget: BudgetOptions,
-    /// World time to run for, such as 500ms, 90s or 2h [default: 60s; for `bench`, to the end]
+    /// World time to run for, such as 500ms, 90s or 2h [default: 60s, or to the end of a scene or a bench]
     #[arg(long = "for", value_name = "DURATION", value_parser = duration)]
     pub duration: Option<Duration>,
-    /// Seeds llFrand, llListRandomize and llGenerateKey
+    /// Seeds random numbers, keys and --shuffle
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub seed: u64,
+    /// Run the scripts in a new order each frame, to expose races
+    #[arg(long)]
+    pub shuffle: bool,
     /// Fail if a script calls a function that is not simulated
     #[arg(long)]
     pub strict: bool,
@@ -130,7 +168,8 @@ impl BudgetOptions {
     }
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, ValueEnum, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum ProfileName {
     /// 16,384 bytes, priced as Second Life's LSO
     Lso,

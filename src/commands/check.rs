@@ -3,22 +3,22 @@
 use std::io::Write;
 use std::path::Path;
 
-use lslvm_compiler::{Compilation, Diagnostic, Footprint, Severity};
+use lslvm_compiler::{Compilation, Diagnostic, Footprint, Options, Severity};
 use lslvm_vm::{Interpreter, Profile, Program};
 use serde_json::{Value, json};
 
 use crate::failure::{self, Failure};
 use crate::options::{BudgetOptions, CheckOptions};
 use crate::output::{self, json, text};
-use crate::script_file::ScriptFile;
+use crate::source_file::SourceFile;
 
 pub fn check(options: &CheckOptions, out: &mut dyn Write) -> Result<(), Failure> {
     failure::for_each(&options.files, |path| check_file(path, options, out))
 }
 
 fn check_file(path: &Path, options: &CheckOptions, out: &mut dyn Write) -> Result<(), Failure> {
-    let file = ScriptFile::read(path)?;
-    let Compilation { module, diagnostics } = file.compile();
+    let file = SourceFile::read(path)?;
+    let Compilation { module, diagnostics } = file.compile(Options::default());
     let footprint = module.as_ref().map(|module| module.footprint);
     if options.json {
         let diagnostics =
@@ -30,7 +30,7 @@ fn check_file(path: &Path, options: &CheckOptions, out: &mut dyn Write) -> Resul
         }
         json::line(out, &line)?;
     } else {
-        output::diagnostics(&file, &diagnostics);
+        output::note_all(&output::diagnostics(&file, &diagnostics));
         let summary = footprint
             .map_or("does not compile".to_owned(), |size| sizes_text(size, &options.budget));
         writeln!(out, "{}: {summary}", file.path)?;
@@ -66,7 +66,7 @@ fn add_sizes(line: &mut Value, program: Program, budget: &BudgetOptions) {
     line["mono"] = json!({ "estimate": footprint.mono_estimate, "fits": mono_fits });
 }
 
-fn diagnostic_json(file: &ScriptFile, diagnostic: &Diagnostic) -> Value {
+fn diagnostic_json(file: &SourceFile, diagnostic: &Diagnostic) -> Value {
     let position = file.source.position(diagnostic.span);
     json!({
         "severity": if diagnostic.severity == Severity::Error { "error" } else { "warning" },

@@ -7,10 +7,10 @@ use lslvm_vm::{Interpreter, Profile, Program};
 use crate::engine::{self, Engine};
 use crate::failure::Failure;
 use crate::options::{DumpOptions, Stage};
-use crate::script_file::ScriptFile;
+use crate::source_file::SourceFile;
 
 pub fn dump(options: &DumpOptions, out: &mut dyn Write) -> Result<(), Failure> {
-    let module = ScriptFile::read(&options.file)?.compile_and_report()?;
+    let module = SourceFile::read(&options.file)?.compile_and_report()?;
     let profile = |engine: Engine| options.memory.map_or(engine.own_profile(), Profile::from);
     let listing = match options.stage {
         Stage::Ir => module.to_string(),

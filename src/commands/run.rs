@@ -1,60 +1,45 @@
 //! `lslvm run`.
 
-use std::io::{self, IsTerminal, Write};
-use std::ops::ControlFlow;
+use std::io::Write;
+use std::time::Instant;
 
-use lslvm_vm::Program;
-use lslvm_world::Happening;
-
-use super::{Verdict, stage};
-use crate::engine::Compile;
+use super::prompt::Prompt;
 use crate::failure::Failure;
+use crate::objects::Recipe;
 use crate::options::{DEFAULT_DURATION, RunOptions};
-use crate::output::json::{self, Memory, RunLine};
-use crate::output::{self, text};
-use crate::script_file::ScriptFile;
+use crate::output::{Printer, text};
+use crate::scene::{Player, Scene, is_scene};
 
-pub fn run(
-    RunOptions { path, world: options }: &RunOptions,
-    out: &mut dyn Write,
-) -> Result<(), Failure> {
-    let file = ScriptFile::read(path)?;
-    let profile = options.budget.profile(options.backend);
-    let program = Program::new(file.compile_and_report()?, profile);
-    let (mut region, script) =
-        stage(&file, options.backend.load(program, Compile::OnFirstUse)?, options)?;
+pub fn run(options: &RunOptions, out: &mut dyn Write) -> Result<(), Failure> {
+    let RunOptions { path, backend, world, interactive, realtime } = options;
+    let scene = path
+        .as_deref()
+        .map(|it| if is_scene(it) { Scene::read(it) } else { Ok(Scene::of_object(it)) });
+    let scene = scene.transpose()?;
+    let (prompt, mut beside_prompt) =
+        interactive.then(|| Prompt::open(*realtime)).transpose()?.unzip();
+    let out =
+        beside_prompt.as_mut().and_then(Option::as_mut).map_or(out, |out| out as &mut dyn Write);
 
-    let watched = io::stdout().is_terminal();
-    let mut verdict = Verdict::default();
-    let mut show = |happenings: &[Happening]| {
-        for happening in happenings {
-            verdict.observe(happening);
-            if options.json {
-                json::line(out, &RunLine::happening(&file, happening))?;
-            } else {
-                text::happening(out, &file, happening)?;
-            }
+    let recipe = Recipe { engine: *backend, budget: &world.budget, compiler: Default::default() };
+    let mut player = Player::new(world, recipe);
+    player.printer = Some(Printer::new(out, world.json, *interactive || *realtime));
+    player.started = realtime.then(Instant::now);
+
+    let played = scene.map_or(Ok(()), |scene| player.play(&scene));
+    let (ending, outcome) = match (played, prompt) {
+        (Err(failure), _) if !player.has_begun() || matches!(failure, Failure::Output(_)) => {
+            return Err(failure);
         }
-        if watched && !happenings.is_empty() { out.flush() } else { Ok(()) }
+        (Err(failure), _) => ("a line of the scene failed", Err(failure)),
+        (Ok(()), Some(prompt)) => ("the prompt was closed", prompt.converse(&mut player)),
+        (Ok(()), None) => {
+            let ending = player.run_on(world.duration.unwrap_or(DEFAULT_DURATION).into())?;
+            (text::ending(ending), Ok(()))
+        }
     };
-    let deadline = options.duration.unwrap_or(DEFAULT_DURATION).into();
-    let ended = region.run_until(deadline, |happenings| match show(happenings) {
-        Ok(()) => ControlFlow::Continue(()),
-        Err(error) => ControlFlow::Break(error),
-    });
-    let ending = match ended {
-        ControlFlow::Continue(ending) => ending,
-        ControlFlow::Break(error) => return Err(error.into()),
-    };
-
-    let usage = region.instance(script).memory();
-    if options.json {
-        json::line(out, &RunLine::memory(&file, region.now(), Memory::new(profile, usage)))?;
+    if let Some(printer) = &mut player.printer {
+        printer.close(&player.region, ending)?;
     }
-    out.flush()?;
-    output::note(text::ending(ending, region.now()));
-    if !options.json {
-        output::note(text::memory(profile, usage));
-    }
-    verdict.conclude(options)
+    outcome.and(player.verdict(false))
 }

@@ -3,14 +3,16 @@
 use std::io::{self, Write};
 
 use lslvm_vm::{Fault, FaultKind, MemoryUsage, Profile};
-use lslvm_world::{ChatRange, Happening, HappeningKind, WorldTime};
+use lslvm_world::{Happening, HappeningKind, MemoryReport, Origin, WorldTime};
 use serde::Serialize;
-
-use crate::script_file::ScriptFile;
 
 pub fn line(out: &mut dyn Write, value: &impl Serialize) -> io::Result<()> {
     serde_json::to_writer(&mut *out, value)?;
     out.write_all(b"\n")
+}
+
+pub fn seconds(time: WorldTime) -> f64 {
+    (time.seconds() * 1e6).round() / 1e6
 }
 
 #[derive(Serialize)]
@@ -18,21 +20,28 @@ pub struct RunLine<'a> {
     t: f64,
     #[serde(flatten)]
     kind: Kind<'a>,
+    #[serde(flatten)]
+    source: Option<Source<'a>>,
+}
+
+#[derive(Serialize)]
+struct Source<'a> {
     object: &'a str,
     script: &'a str,
+    prim: &'a str,
 }
 
 #[derive(Serialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 enum Kind<'a> {
-    OwnerSay { text: &'a str },
-    Print { text: &'a str },
-    Chat { channel: i32, range: &'static str, text: &'a str },
-    InstantMessage { avatar: &'a str, text: &'a str },
-    ScriptError { text: &'a str },
+    Action {
+        line: u32,
+        action: &'a str,
+    },
     Fault(FaultFields<'a>),
-    Unsimulated { function: &'static str },
     Memory(Memory),
+    #[serde(untagged)]
+    Plain(&'a HappeningKind),
 }
 
 #[derive(Serialize)]
@@ -73,45 +82,37 @@ impl Memory {
 }
 
 impl<'a> RunLine<'a> {
-    pub fn happening(file: &'a ScriptFile, happening: &'a Happening) -> Self {
-        let kind = match &happening.kind {
-            HappeningKind::OwnerSay(text) => Kind::OwnerSay { text },
-            HappeningKind::Print(text) => Kind::Print { text },
-            &HappeningKind::Chat { channel, range, ref text } => {
-                Kind::Chat { channel, range: range_name(range), text }
-            }
-            HappeningKind::InstantMessage { avatar, text } => Kind::InstantMessage { avatar, text },
-            HappeningKind::ScriptError(text) => Kind::ScriptError { text },
-            HappeningKind::Fault(fault) => Kind::Fault(fault_fields(file, fault)),
-            HappeningKind::Unsimulated(function) => Kind::Unsimulated { function: function.name },
+    pub fn happening(Happening { time, origin, kind }: &'a Happening) -> Self {
+        let kind = match kind {
+            HappeningKind::Fault(fault) => Kind::Fault(fault_fields(&origin.file, fault)),
+            other => Kind::Plain(other),
         };
-        Self::new(file, happening.time, kind)
+        Self::new(*time, kind, Some(origin))
     }
 
-    pub fn memory(file: &'a ScriptFile, now: WorldTime, memory: Memory) -> Self {
-        Self::new(file, now, Kind::Memory(memory))
+    pub fn action(now: WorldTime, line: u32, action: &'a str) -> Self {
+        Self::new(now, Kind::Action { line, action }, None)
     }
 
-    fn new(file: &'a ScriptFile, time: WorldTime, kind: Kind<'a>) -> Self {
-        let to_the_microsecond = (time.seconds() * 1e6).round() / 1e6;
-        Self { t: to_the_microsecond, kind, object: &file.name, script: &file.name }
+    pub fn memory(now: WorldTime, report: &'a MemoryReport) -> Self {
+        Self::new(
+            now,
+            Kind::Memory(Memory::new(report.profile, report.usage)),
+            Some(&report.origin),
+        )
+    }
+
+    fn new(time: WorldTime, kind: Kind<'a>, origin: Option<&'a Origin>) -> Self {
+        let source =
+            origin.map(|it| Source { object: &it.object, script: &it.script, prim: &it.prim });
+        Self { t: seconds(time), kind, source }
     }
 }
 
-fn range_name(range: ChatRange) -> &'static str {
-    match range {
-        ChatRange::Whisper => "whisper",
-        ChatRange::Say => "say",
-        ChatRange::Shout => "shout",
-        ChatRange::Region => "region",
-        ChatRange::Direct => "direct",
-    }
-}
-
-fn fault_fields<'a>(file: &'a ScriptFile, fault: &'a Fault) -> FaultFields<'a> {
+fn fault_fields<'a>(file: &'a str, fault: &'a Fault) -> FaultFields<'a> {
     FaultFields {
         error: fault.to_string(),
-        file: &file.path,
+        file,
         line: fault.stack[0].position.line,
         column: fault.stack[0].position.column,
         stack: fault.stack.iter().map(|call| call.function.as_str()).collect(),
@@ -122,7 +123,7 @@ fn fault_fields<'a>(file: &'a ScriptFile, fault: &'a Fault) -> FaultFields<'a> {
                 Some(Cause::Collision { needed: collision.total(), limit: collision.limit })
             }
             FaultKind::Backend(text) => Some(Cause::Backend { text }),
-            FaultKind::Math | FaultKind::InvalidProgram => None,
+            FaultKind::Math | FaultKind::InvalidProgram | FaultKind::Host(_) => None,
         },
     }
 }

@@ -1,13 +1,15 @@
 //! Errors and warnings, with the line of source that they are about.
 
-use std::fmt::Display;
+use std::fmt::{self, Display};
+use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Element, Group, Level, Origin, Renderer, Snippet};
-use lslvm_compiler::{Diagnostic, Position, Severity};
+use lslvm_compiler::{Diagnostic, Position, Severity, Span};
 use lslvm_vm::{Fault, FaultKind};
 
-use super::{grouped, note};
-use crate::script_file::ScriptFile;
+use super::grouped;
+use super::text::Printable;
+use crate::source_file::SourceFile;
 
 /// A long call stack is cut after this many different calls.
 const SHOWN_CALLS: usize = 8;
@@ -15,30 +17,68 @@ const SHOWN_CALLS: usize = 8;
 /// A longer line is only named, since drawing it is slow. Second Life takes no longer script.
 const SHOWN_LINE_BYTES: usize = 1 << 16;
 
-fn show(group: Group<'_>) {
-    note(Renderer::styled().render(&[group]));
+/// It is drawn with colours, which the stream that it goes to strips where they are unwanted.
+pub struct Problem {
+    severity: Severity,
+    message: String,
+    notes: Vec<String>,
+    help: Option<String>,
 }
 
-pub fn error(message: impl Display, help: Option<&str>) {
-    let group = Group::with_title(Level::ERROR.primary_title(message.to_string()));
-    show(group.elements(help.map(|help| Level::HELP.message(help))));
-}
+impl Problem {
+    pub fn new(message: impl Display) -> Self {
+        Self {
+            severity: Severity::Error,
+            message: message.to_string(),
+            notes: Vec::new(),
+            help: None,
+        }
+    }
 
-pub fn warning(message: impl Display) {
-    show(Group::with_title(Level::WARNING.primary_title(message.to_string())));
-}
+    pub fn warning(message: impl Display) -> Self {
+        Self { severity: Severity::Warning, ..Self::new(message) }
+    }
 
-pub fn diagnostics(file: &ScriptFile, diagnostics: &[Diagnostic]) {
-    for Diagnostic { severity, span, message, help } in diagnostics {
-        let level = if *severity == Severity::Error { Level::ERROR } else { Level::WARNING };
-        let marked = marked_line(file, file.source.position(*span), span.range().len());
-        let help = help.as_ref().map(|help| Level::HELP.message(help));
-        show(level.primary_title(message).element(marked).elements(help));
-        note("");
+    pub fn note(mut self, note: impl Display) -> Self {
+        self.notes.push(note.to_string());
+        self
+    }
+
+    pub fn help(self, help: Option<String>) -> Self {
+        Self { help, ..self }
+    }
+
+    /// With the line of `file` where these bytes of it start.
+    pub fn at(&self, file: &SourceFile, bytes: Range<usize>) -> String {
+        let span = Span { start: bytes.start as u32, end: bytes.end as u32 };
+        self.draw(Some(marked_line(file, file.source.position(span), bytes.len())))
+    }
+
+    fn draw(&self, line: Option<Element<'_>>) -> String {
+        let level = if self.severity == Severity::Error { Level::ERROR } else { Level::WARNING };
+        let notes = self.notes.iter().map(|note| Level::NOTE.message(Printable(note).to_string()));
+        let help = self.help.iter().map(|help| Level::HELP.message(Printable(help).to_string()));
+        let group = Group::with_title(level.primary_title(&self.message));
+        Renderer::styled().render(&[group.elements(line).elements(notes.chain(help))])
     }
 }
 
-pub fn fault(file: &ScriptFile, fault: &Fault) {
+impl Display for Problem {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.draw(None))
+    }
+}
+
+/// Each is followed by a line break.
+pub fn diagnostics(file: &SourceFile, diagnostics: &[Diagnostic]) -> String {
+    let draw = |Diagnostic { severity, span, message, help }: &Diagnostic| {
+        let problem = Problem { severity: *severity, ..Problem::new(message) };
+        problem.help(help.clone()).at(file, span.range()) + "\n"
+    };
+    diagnostics.iter().map(draw).collect::<Vec<_>>().join("\n")
+}
+
+pub fn fault(file: Option<&SourceFile>, script: &str, fault: &Fault) -> String {
     let cause = match &fault.kind {
         FaultKind::Collision(collision) => format!(
             "{} of {} bytes (code {}, stack {}, heap {})",
@@ -50,11 +90,12 @@ pub fn fault(file: &ScriptFile, fault: &Fault) {
         ),
         FaultKind::Math => "a division by zero, or one that gives no number".to_owned(),
         FaultKind::InvalidProgram => "the value of `integer *= float` was used".to_owned(),
+        FaultKind::Host(_) => "the simulator stops a script for this".to_owned(),
         FaultKind::Backend(reason) => reason.clone(),
     };
-    let title = Level::ERROR.primary_title(format!("{fault} in `{}`: {cause}", file.name));
-    let stack = Level::NOTE.message(call_stack(fault));
-    show(title.element(marked_line(file, fault.stack[0].position, 0)).element(stack));
+    let problem =
+        Problem::new(format_args!("{fault} in `{script}`: {cause}")).note(call_stack(fault));
+    problem.draw(file.map(|file| marked_line(file, fault.stack[0].position, 0)))
 }
 
 /// One line for each call, with recursion folded.
@@ -79,7 +120,7 @@ fn call_stack(fault: &Fault) -> String {
 }
 
 /// The line at `position`, with `bytes` from there underlined as far as the line goes.
-fn marked_line(file: &ScriptFile, position: Position, bytes: usize) -> Element<'_> {
+fn marked_line(file: &SourceFile, position: Position, bytes: usize) -> Element<'_> {
     let line = file.source.line(position.line).unwrap_or_default();
     let (number, column) = (position.line as usize, position.column as usize);
     if line.len() > SHOWN_LINE_BYTES {

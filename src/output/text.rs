@@ -1,70 +1,126 @@
 //! A run, for a person to read.
 
 use std::fmt::{self, Display};
-use std::io::{self, Write};
-use std::sync::LazyLock;
 
-use anstream::ColorChoice;
 use anstyle::{Effects, Style};
-use lslvm_vm::{MemoryUsage, Profile};
-use lslvm_world::{ChatRange, Ending, Happening, HappeningKind, WorldTime};
+use lslvm_vm::Profile;
+use lslvm_world::{
+    ChatRange, Ending, Happening, HappeningKind, MemoryReport, Origin, TEXT_BOX_BUTTON, WorldTime,
+};
 
 use super::grouped;
-use crate::script_file::ScriptFile;
 
-const DIM: Style = Style::new().effects(Effects::DIMMED);
+pub const DIM: Style = Style::new().effects(Effects::DIMMED);
 
-/// Standard error has its colours stripped where they are unwanted. That is too slow for standard
-/// output, which is given none instead.
-static TIME_STYLE: LazyLock<Style> = LazyLock::new(|| match anstream::stdout().current_choice() {
-    ColorChoice::AlwaysAnsi => DIM,
-    _ => Style::new(),
-});
+const BUTTONS_IN_ROW: usize = 3;
+/// The width of the time before a line.
+const MARGIN: usize = 10;
+/// A run's last lines list so many scripts' memory.
+const LISTED_SCRIPTS: usize = 20;
 
-/// Writes what a script said to `out`, and what went wrong to standard error.
-pub fn happening(out: &mut dyn Write, file: &ScriptFile, happening: &Happening) -> io::Result<()> {
-    let (action, text) = match &happening.kind {
-        HappeningKind::OwnerSay(text) => (String::new(), text),
-        HappeningKind::Print(text) => (" prints".to_owned(), text),
-        HappeningKind::Chat { channel, range, text } => {
+/// The time that starts a line.
+pub fn time(time: WorldTime, style: Style) -> impl Display {
+    fmt::from_fn(move |formatter| write!(formatter, "{style}{:8.2}s{style:#}", time.seconds()))
+}
+
+/// Who did what, and a dialog's buttons below it.
+pub fn happening(Happening { origin, kind, .. }: &Happening) -> impl Display {
+    fmt::from_fn(move |formatter| {
+        let (deed, text) = (deed(kind), kind.main_text());
+        write!(formatter, "{}{}: {}", speaker(origin), Printable(&deed), Printable(&text))?;
+        match kind {
+            HappeningKind::Dialog { buttons, .. } if buttons[0] != TEXT_BOX_BUTTON => {
+                write!(formatter, "{}", Printable(&grid(buttons)))
+            }
+            _ => Ok(()),
+        }
+    })
+}
+
+/// The prim's name, and the script's where that says more.
+fn speaker(Origin { object, prim, script, .. }: &Origin) -> impl Display {
+    fmt::from_fn(move |formatter| {
+        write!(formatter, "{}", Printable(prim))?;
+        if script == object { Ok(()) } else { write!(formatter, "/{}", Printable(script)) }
+    })
+}
+
+fn deed(kind: &HappeningKind) -> String {
+    use HappeningKind::*;
+    match kind {
+        OwnerSay { .. } => String::new(),
+        Print { .. } => " prints".into(),
+        HoverText { .. } => " shows".into(),
+        Chat { channel, range, avatar, .. } => {
             let verb = match range {
                 ChatRange::Whisper => "whispers",
                 ChatRange::Say => "says",
                 ChatRange::Shout => "shouts",
                 ChatRange::Region => "says to the region",
-                ChatRange::Direct => "says directly",
+                ChatRange::Direct => {
+                    &avatar.as_ref().map_or("says directly".into(), |it| format!("says to {it}"))
+                }
             };
-            (if *channel == 0 { format!(" {verb}") } else { format!(" {verb} on {channel}") }, text)
+            if *channel == 0 { format!(" {verb}") } else { format!(" {verb} on {channel}") }
         }
-        HappeningKind::InstantMessage { text, .. } => (" sends a message".to_owned(), text),
-        HappeningKind::ScriptError(text) => (" has a script error".to_owned(), text),
-        HappeningKind::Fault(fault) => return out.flush().map(|()| super::fault(file, fault)),
-        HappeningKind::Unsimulated(function) => {
-            out.flush()?;
-            let result =
-                if function.result.is_some() { ", and returns a default value" } else { "" };
-            super::warning(format_args!(
-                "`{}` is unsimulated: it does nothing{result}",
-                function.name
-            ));
-            return Ok(());
+        InstantMessage { avatar, .. } => format!(" sends {avatar} a message"),
+        Dialog { avatar, buttons, .. } if buttons[0] == TEXT_BOX_BUTTON => {
+            format!(" asks {avatar} to type")
         }
-    };
-    let (time, name) = (happening.time.seconds(), Printable(&file.name));
-    let style = *TIME_STYLE;
-    writeln!(out, "{style}{time:8.2}s{style:#} {name}{action}: {}", Printable(text))
+        Dialog { avatar, .. } => format!(" asks {avatar}"),
+        LinkMessage { number, key, .. } if key.is_empty() => format!(" sends {number}"),
+        LinkMessage { number, key, .. } => format!(" sends {number} with `{key}`"),
+        AnimationStart { avatar, .. } => format!(" starts on {avatar}"),
+        AnimationStop { avatar, .. } => format!(" stops on {avatar}"),
+        PermissionRequest { avatar, .. } => format!(" asks {avatar} to grant"),
+        Sound { .. } => " sounds".into(),
+        Setting { .. } => " sets".into(),
+        LoadUrl { avatar, .. } => format!(" offers {avatar} a page"),
+        Map { avatar, .. } => format!(" opens {avatar}'s map"),
+        Give { to, .. } => format!(" gives {to}"),
+        Money { avatar, .. } => format!(" pays {avatar} L$"),
+        Rez { .. } => " rezzes".into(),
+        Die { .. } => " deletes".into(),
+        Teleport { avatar, .. } => format!(" teleports {avatar}"),
+        Land { .. } => " changes the land".into(),
+        HttpRequest { method, .. } => format!(" requests {method}"),
+        HttpResponse { status, .. } => format!(" responds {status}"),
+        Email { to, subject, .. } => format!(" mails {to} about `{subject}`"),
+        Throttled { .. } => " is throttled".into(),
+        ScriptError { .. } => " has a script error".into(),
+        Fault(_) => " faults".into(),
+        Unsimulated { .. } => " calls an unsimulated function".into(),
+    }
 }
 
-pub fn ending(ending: Ending, now: WorldTime) -> String {
-    let reason = match ending {
+/// As the viewer lays buttons out: in rows that fill from the bottom left.
+fn grid(buttons: &[String]) -> String {
+    let width = buttons.iter().map(|label| label.chars().count()).max().unwrap_or(0);
+    let row = |labels: &[String]| {
+        let cells: Vec<_> = labels.iter().map(|label| format!("[ {label:^width$} ]")).collect();
+        format!("\n{:MARGIN$}{}", "", cells.join(" "))
+    };
+    buttons.chunks(BUTTONS_IN_ROW).rev().map(row).collect()
+}
+
+pub fn ending(ending: Ending) -> &'static str {
+    match ending {
         Ending::Quiet => "nothing more can happen",
         Ending::TimeUp => "the time limit was reached (--for sets it)",
-    };
-    format!("{DIM}ended at {:.2}s: {reason}{DIM:#}", now.seconds())
+    }
 }
 
-pub fn memory(profile: Profile, usage: MemoryUsage) -> String {
-    format!("{DIM}peak memory: {}{DIM:#}", share(profile, usage.peak, usage.limit))
+/// The scripts that came nearest to their limits, a line each.
+pub fn memory(mut reports: Vec<MemoryReport>) -> String {
+    let count = reports.len();
+    reports.sort_by_key(|report| u64::from(report.usage.limit).saturating_sub(report.usage.peak));
+    let line = |MemoryReport { origin, profile, usage }: &MemoryReport| {
+        let whose = if count > 1 { format!(" of {}", speaker(origin)) } else { String::new() };
+        format!("{DIM}peak memory{whose}: {}{DIM:#}", share(*profile, usage.peak, usage.limit))
+    };
+    let more = count.checked_sub(LISTED_SCRIPTS).filter(|&more| more > 0);
+    let more = more.map(|more| format!("{DIM}and {} more scripts{DIM:#}", grouped(more as u64)));
+    reports.iter().take(LISTED_SCRIPTS).map(line).chain(more).collect::<Vec<_>>().join("\n")
 }
 
 /// So many bytes of a limit. Mono's figures are marked as the estimates that they are.
@@ -74,7 +130,7 @@ pub fn share(profile: Profile, bytes: u64, limit: u32) -> String {
 }
 
 /// Text with its control characters escaped, so that a script cannot drive the terminal.
-struct Printable<'a>(&'a str);
+pub struct Printable<'a>(pub &'a str);
 
 impl Display for Printable<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -1,39 +1,161 @@
 //! What can be observed of a run.
 
-use lslvm_compiler::builtins::Builtin;
-use lslvm_vm::Fault;
+use std::borrow::Cow;
+use std::sync::Arc;
 
-use crate::{ScriptId, WorldTime};
+use lslvm_vm::Fault;
+use serde::Serialize;
+use strum::{IntoStaticStr, VariantNames};
+
+use crate::WorldTime;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Happening {
     pub time: WorldTime,
-    pub script: ScriptId,
+    pub origin: Origin,
     pub kind: HappeningKind,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+/// The script that caused a happening.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Origin {
+    /// The name under which its object came into the region. No script can change it.
+    pub object: Arc<str>,
+    /// The name that its prim has now.
+    pub prim: Arc<str>,
+    pub script: Arc<str>,
+    /// Where its source is.
+    pub file: Arc<str>,
+}
+
+/// The names of the variants and of their fields are those of the command's JSON, and must not
+/// change. An `avatar` is the name that a scene gave one, or else the key that the script gave.
+#[derive(Clone, Debug, PartialEq, Serialize, IntoStaticStr, VariantNames)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum HappeningKind {
-    OwnerSay(String),
-    Print(String),
+    OwnerSay {
+        text: String,
+    },
+    Print {
+        text: String,
+    },
+    HoverText {
+        text: String,
+    },
     Chat {
         channel: i32,
         range: ChatRange,
         text: String,
+        /// Whom direct chat is for, if not a prim.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        avatar: Option<String>,
     },
-    /// `avatar` is the key that the script gave.
     InstantMessage {
         avatar: String,
         text: String,
     },
+    Dialog {
+        avatar: String,
+        text: String,
+        buttons: Vec<String>,
+        channel: i32,
+    },
+    LinkMessage {
+        link: i32,
+        number: i32,
+        text: String,
+        key: String,
+    },
+    AnimationStart {
+        avatar: String,
+        name: String,
+    },
+    AnimationStop {
+        avatar: String,
+        name: String,
+    },
+    /// A question for an avatar; `text` names the permissions.
+    PermissionRequest {
+        avatar: String,
+        text: String,
+    },
+    Sound {
+        action: SoundAction,
+        name: String,
+        volume: f32,
+    },
+    /// Something that only a viewer would show, such as particles, is now set to `value`.
+    Setting {
+        name: &'static str,
+        value: String,
+    },
+    LoadUrl {
+        avatar: String,
+        url: String,
+        text: String,
+    },
+    Map {
+        avatar: String,
+        text: String,
+    },
+    /// An item goes to an avatar or to another object.
+    Give {
+        to: String,
+        name: String,
+    },
+    /// The owner pays an avatar.
+    Money {
+        avatar: String,
+        amount: i32,
+    },
+    Rez {
+        name: String,
+    },
+    Die {
+        name: String,
+    },
+    Teleport {
+        avatar: String,
+        text: String,
+    },
+    /// A change to the parcel.
+    Land {
+        text: String,
+    },
+    HttpRequest {
+        method: String,
+        url: String,
+        body: String,
+    },
+    /// A script's answer to a request from outside the region.
+    HttpResponse {
+        status: i32,
+        text: String,
+    },
+    Email {
+        to: String,
+        subject: String,
+        text: String,
+    },
+    /// The region is holding a script back.
+    Throttled {
+        text: String,
+    },
     /// A complaint that the script survives.
-    ScriptError(String),
+    ScriptError {
+        text: String,
+    },
+    #[serde(skip)]
     Fault(Fault),
     /// The script's first call of a function that has no effect here.
-    Unsimulated(Builtin),
+    Unsimulated {
+        function: &'static str,
+    },
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
 pub enum ChatRange {
     Whisper,
     Say,
@@ -41,4 +163,84 @@ pub enum ChatRange {
     Region,
     /// To one avatar or prim.
     Direct,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, IntoStaticStr)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum SoundAction {
+    Play,
+    Loop,
+    Trigger,
+    Preload,
+    Adjust,
+    Stop,
+}
+
+impl HappeningKind {
+    pub const NAMES: &[&str] = Self::VARIANTS;
+
+    pub fn name(&self) -> &'static str {
+        self.into()
+    }
+
+    /// What a scene's pattern is matched against.
+    pub fn main_text(&self) -> Cow<'_, str> {
+        match self {
+            Self::OwnerSay { text }
+            | Self::Print { text }
+            | Self::HoverText { text }
+            | Self::Chat { text, .. }
+            | Self::InstantMessage { text, .. }
+            | Self::Dialog { text, .. }
+            | Self::LinkMessage { text, .. }
+            | Self::PermissionRequest { text, .. }
+            | Self::Map { text, .. }
+            | Self::Teleport { text, .. }
+            | Self::Land { text }
+            | Self::HttpResponse { text, .. }
+            | Self::Email { text, .. }
+            | Self::Throttled { text }
+            | Self::ScriptError { text } => text.into(),
+            Self::AnimationStart { name, .. }
+            | Self::AnimationStop { name, .. }
+            | Self::Give { name, .. }
+            | Self::Rez { name }
+            | Self::Die { name } => name.into(),
+            Self::LoadUrl { url, .. } | Self::HttpRequest { url, .. } => url.into(),
+            Self::Sound { action, name, .. } => format!("{} {name}", <&str>::from(action)).into(),
+            Self::Setting { name, value } => format!("{name}: {value}").into(),
+            Self::Money { amount, .. } => amount.to_string().into(),
+            Self::Fault(fault) => fault.to_string().into(),
+            Self::Unsimulated { function } => Cow::Borrowed(function),
+        }
+    }
+
+    /// Whom it is addressed to.
+    pub fn recipient(&self) -> Option<&str> {
+        match self {
+            Self::Chat { avatar, .. } => avatar.as_deref(),
+            Self::InstantMessage { avatar, .. }
+            | Self::Dialog { avatar, .. }
+            | Self::AnimationStart { avatar, .. }
+            | Self::AnimationStop { avatar, .. }
+            | Self::PermissionRequest { avatar, .. }
+            | Self::LoadUrl { avatar, .. }
+            | Self::Map { avatar, .. }
+            | Self::Money { avatar, .. }
+            | Self::Teleport { avatar, .. } => Some(avatar),
+            Self::Give { to, .. } | Self::Email { to, .. } => Some(to),
+            _ => None,
+        }
+    }
+
+    /// Its channel, its link message's number, or its status.
+    pub fn number(&self) -> Option<i32> {
+        match *self {
+            Self::Chat { channel, .. } | Self::Dialog { channel, .. } => Some(channel),
+            Self::LinkMessage { number, .. } => Some(number),
+            Self::HttpResponse { status, .. } => Some(status),
+            _ => None,
+        }
+    }
 }

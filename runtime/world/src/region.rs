@@ -1,94 +1,283 @@
-//! The region: its scripts, and the order in which they run.
+//! The region's contents, and finding things in it.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-use std::ops::ControlFlow;
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::{Index, IndexMut};
 use std::sync::Arc;
 
-use lslvm_vm::{Backend, DoesNotFit, Instance};
+use glam::Vec3;
+use lslvm_compiler::Value;
+use lslvm_compiler::builtins::Builtin;
+use lslvm_vm::{Instance, MemoryUsage, Profile};
+use rustc_hash::FxHashMap;
+use slotmap::{SlotMap, new_key_type};
 
+use crate::agenda::Agenda;
+use crate::avatar::Avatar;
+use crate::key::KeySource;
+use crate::library::{Land, Notecard, Web};
+use crate::object::{Object, Whereabouts};
+use crate::population::Census;
+use crate::prim::Prim;
+use crate::scheduler::Load;
 use crate::script::Script;
-use crate::{Happening, WorldTime};
+use crate::{Blueprint, Happening, HappeningKind, Key, Origin, Placement, WorldTime};
 
-/// The fuel that a script gets each frame. An empty loop then turns about as often in a second of
-/// world time as it does in Second Life.
-const SLICE: u32 = 10_000;
+new_key_type! {
+    pub(crate) struct ObjectId;
+    /// Outside this crate an object is known by one of its prims, since linking remakes objects.
+    pub struct PrimId;
+    pub(crate) struct ScriptId;
+    pub struct AvatarId;
+}
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct ScriptId(usize);
+#[derive(Clone, Copy, Default)]
+pub struct Settings {
+    pub seed: u64,
+    /// Whether scripts take their turns in a new order each frame, and not oldest first.
+    pub shuffle: bool,
+}
 
-/// Why a run ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Ending {
-    /// Nothing more can happen.
-    Quiet,
-    /// The time asked for has passed.
-    TimeUp,
+/// Why something that was asked from outside cannot be done.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct Refusal(pub(crate) String);
+
+/// What a key can name.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Thing {
+    Prim(PrimId),
+    Avatar(AvatarId),
+}
+
+#[derive(Clone)]
+pub struct MemoryReport {
+    pub origin: Origin,
+    pub profile: Profile,
+    pub usage: MemoryUsage,
 }
 
 pub struct Region {
-    now: WorldTime,
-    seed: u64,
-    scripts: Vec<Script>,
-    /// When each script that has something to do next runs. An idle script costs nothing.
-    agenda: BinaryHeap<Reverse<(WorldTime, ScriptId)>>,
-    unreported: Vec<Happening>,
+    pub(crate) settings: Settings,
+    pub(crate) now: WorldTime,
+    pub(crate) agenda: Agenda,
+    pub(crate) load: Load,
+    pub(crate) happenings: Vec<Happening>,
+    pub(crate) keys: KeySource,
+
+    pub(crate) objects: SlotMap<ObjectId, Object>,
+    pub(crate) prims: SlotMap<PrimId, Prim>,
+    pub(crate) scripts: SlotMap<ScriptId, Script>,
+    /// Those who have left too.
+    pub(crate) avatars: SlotMap<AvatarId, Avatar>,
+    /// What is in the region now.
+    pub(crate) things: FxHashMap<Key, Thing>,
+    /// The scripts that have a listen open, by channel.
+    pub(crate) listeners: FxHashMap<i32, BTreeSet<ScriptId>>,
+
+    pub(crate) blueprints: Vec<Arc<Blueprint>>,
+    pub(crate) notecards: FxHashMap<Key, Notecard>,
+    pub(crate) census: Census,
+    pub(crate) land: Land,
+    pub(crate) web: Web,
+    /// The name and key of the experience that every script belongs to.
+    pub(crate) experience: Option<(String, Key)>,
+    pub(crate) stubs: BTreeMap<Builtin, Value>,
+}
+
+macro_rules! index {
+    ($($id:ty => $field:ident: $item:ty,)*) => {$(
+        impl Index<$id> for Region {
+            type Output = $item;
+
+            fn index(&self, id: $id) -> &$item {
+                &self.$field[id]
+            }
+        }
+
+        impl IndexMut<$id> for Region {
+            fn index_mut(&mut self, id: $id) -> &mut $item {
+                &mut self.$field[id]
+            }
+        }
+    )*};
+}
+
+index! {
+    ObjectId => objects: Object,
+    PrimId => prims: Prim,
+    ScriptId => scripts: Script,
+    AvatarId => avatars: Avatar,
 }
 
 impl Region {
-    pub fn new(seed: u64) -> Self {
+    pub fn new(settings: Settings) -> Self {
+        let mut keys = KeySource::new(settings.seed);
         Self {
+            settings,
             now: WorldTime::ZERO,
-            seed,
-            scripts: Vec::new(),
-            agenda: BinaryHeap::new(),
-            unreported: Vec::new(),
+            agenda: Agenda::default(),
+            load: Load::default(),
+            happenings: Vec::new(),
+            objects: SlotMap::default(),
+            prims: SlotMap::default(),
+            scripts: SlotMap::default(),
+            avatars: SlotMap::default(),
+            things: FxHashMap::default(),
+            listeners: FxHashMap::default(),
+            blueprints: Vec::new(),
+            notecards: FxHashMap::default(),
+            census: Census::default(),
+            land: Land::new(keys.fresh()),
+            web: Web::default(),
+            experience: None,
+            stubs: BTreeMap::new(),
+            keys,
         }
-    }
-
-    /// Adds an instance of `backend`'s program, to start in the present frame.
-    pub fn add_script(
-        &mut self,
-        backend: Arc<dyn Backend>,
-        memory_limit: u32,
-    ) -> Result<ScriptId, DoesNotFit> {
-        // An odd multiplier spreads neighbouring scripts' seeds far apart.
-        const SEED_STEP: u64 = 0x9E37_79B9_7F4A_7C15;
-        let id = ScriptId(self.scripts.len());
-        let seed = self.seed.wrapping_add(SEED_STEP.wrapping_mul(id.0 as u64));
-        let instance = Instance::new(backend.program().clone(), memory_limit, seed)?;
-        self.scripts.push(Script::new(id, instance, backend, self.now));
-        self.agenda.push(Reverse((self.now.next_frame(), id)));
-        Ok(id)
     }
 
     pub fn now(&self) -> WorldTime {
         self.now
     }
 
-    pub fn instance(&self, script: ScriptId) -> &Instance {
-        &self.scripts[script.0].instance
+    /// Makes every call of `function` do nothing but return `value`.
+    pub fn stub(&mut self, function: Builtin, value: Value) {
+        self.stubs.insert(function, value);
     }
 
-    /// Runs every frame up to and including `deadline`, or until `observe` breaks. It is called
-    /// after each slice of a script with what happened in that slice, which may be nothing.
-    pub fn run_until<B>(
-        &mut self,
-        deadline: WorldTime,
-        mut observe: impl FnMut(&[Happening]) -> ControlFlow<B>,
-    ) -> ControlFlow<B, Ending> {
-        while let Some(&Reverse((time, id))) = self.agenda.peek() {
-            if time > deadline {
-                self.now = self.now.max(deadline);
-                return ControlFlow::Continue(Ending::TimeUp);
-            }
-            self.agenda.pop();
-            self.now = time;
-            self.unreported.clear();
-            let next = self.scripts[id.0].run_slice(time, SLICE, &mut self.unreported);
-            self.agenda.extend(next.map(|next| Reverse((next.next_frame(), id))));
-            observe(&self.unreported)?;
+    pub fn prim_key(&self, prim: PrimId) -> Result<Key, Refusal> {
+        self.existing_object(prim).map(|_| self[prim].key)
+    }
+
+    pub fn avatar_position(&self, avatar: AvatarId) -> Vec3 {
+        self.position_of(Thing::Avatar(avatar))
+    }
+
+    /// The scripts of the object that `prim` is in, in link order; none if it has died.
+    pub fn instances(&self, prim: PrimId) -> impl Iterator<Item = (&str, &Instance)> {
+        let scripts =
+            self.prims.get(prim).into_iter().flat_map(|prim| self.scripts_in(prim.object));
+        scripts.filter_map(|id| Some((&*self[id].name, self[id].instance.as_deref()?)))
+    }
+
+    /// One for each script, with the first of those that have gone.
+    pub fn memory_reports(&self) -> impl Iterator<Item = MemoryReport> {
+        let present = self.scripts.keys().filter_map(|script| self.memory_report(script));
+        self.census.departed.iter().cloned().chain(present)
+    }
+
+    pub(crate) fn memory_report(&self, id: ScriptId) -> Option<MemoryReport> {
+        let (profile, usage) = (self[id].program().profile(), self[id].instance.as_ref()?.memory());
+        Some(MemoryReport { origin: self.origin(id), profile, usage })
+    }
+
+    pub(crate) fn report(&mut self, script: ScriptId, kind: HappeningKind) {
+        self.happenings.push(Happening { time: self.now, origin: self.origin(script), kind });
+    }
+
+    pub(crate) fn origin(&self, id: ScriptId) -> Origin {
+        let (script, prim) = (&self[id], &self[self[id].prim]);
+        Origin {
+            object: prim.label.clone(),
+            prim: prim.name.clone(),
+            script: script.name.clone(),
+            file: script.code.file.clone(),
         }
-        ControlFlow::Continue(Ending::Quiet)
+    }
+
+    pub(crate) fn scripts_in(&self, object: ObjectId) -> impl Iterator<Item = ScriptId> {
+        self[object].prims.iter().flat_map(|&prim| &self[prim].scripts).copied()
+    }
+
+    pub(crate) fn object_of(&self, prim: PrimId) -> &Object {
+        &self[self[prim].object]
+    }
+
+    /// The object that `prim` is in, if it is still in the region.
+    pub(crate) fn present_object(&self, prim: PrimId) -> Result<ObjectId, Refusal> {
+        let object = self.existing_object(prim)?;
+        match self[object].whereabouts {
+            Whereabouts::Stowed => Err(Refusal("the object is in its owner's inventory".into())),
+            _ => Ok(object),
+        }
+    }
+
+    pub(crate) fn existing_object(&self, prim: PrimId) -> Result<ObjectId, Refusal> {
+        let prim = self.prims.get(prim).ok_or_else(|| Refusal("the object has died".into()))?;
+        Ok(prim.object)
+    }
+
+    pub(crate) fn thing(&self, key: Key) -> Option<Thing> {
+        self.things.get(&key).copied()
+    }
+
+    pub(crate) fn prim_with(&self, key: Key) -> Option<PrimId> {
+        match self.thing(key)? {
+            Thing::Prim(prim) => Some(prim),
+            Thing::Avatar(_) => None,
+        }
+    }
+
+    /// An avatar that is in the region.
+    pub(crate) fn avatar_with(&self, key: Key) -> Option<AvatarId> {
+        match self.thing(key)? {
+            Thing::Avatar(avatar) => Some(avatar),
+            Thing::Prim(_) => None,
+        }
+    }
+
+    /// An avatar, whether it is in the region or has left.
+    pub(crate) fn resident_with(&self, key: Key) -> Option<AvatarId> {
+        self.avatars.iter().find(|(_, avatar)| avatar.key == key).map(|(id, _)| id)
+    }
+
+    pub(crate) fn present_avatars(&self) -> impl Iterator<Item = AvatarId> {
+        self.avatars.iter().filter(|(_, avatar)| avatar.present).map(|(id, _)| id)
+    }
+
+    pub(crate) fn key_of(&self, thing: Thing) -> Key {
+        match thing {
+            Thing::Prim(prim) => self[prim].key,
+            Thing::Avatar(avatar) => self[avatar].key,
+        }
+    }
+
+    pub(crate) fn name_of(&self, thing: Thing) -> Arc<str> {
+        match thing {
+            Thing::Prim(prim) => self[prim].name.clone(),
+            Thing::Avatar(avatar) => self[avatar].visitor.name.as_str().into(),
+        }
+    }
+
+    /// An avatar owns itself.
+    pub(crate) fn owner_of(&self, thing: Thing) -> &Avatar {
+        match thing {
+            Thing::Prim(prim) => &self[self.object_of(prim).owner],
+            Thing::Avatar(avatar) => &self[avatar],
+        }
+    }
+
+    /// In the region. An attachment's root is where its wearer is, as the simulator sees it.
+    pub(crate) fn placement_of(&self, thing: Thing) -> Placement {
+        match thing {
+            Thing::Avatar(avatar) => match self[avatar].seat {
+                Some(seat) => self.root_placement(self[seat.prim].object).carry(self[avatar].local),
+                None => self[avatar].local,
+            },
+            Thing::Prim(prim) if self.object_of(prim).root() == prim => {
+                self.root_placement(self[prim].object)
+            }
+            Thing::Prim(prim) => self.root_placement(self[prim].object).carry(self[prim].local),
+        }
+    }
+
+    pub(crate) fn position_of(&self, thing: Thing) -> Vec3 {
+        self.placement_of(thing).position
+    }
+
+    pub(crate) fn root_placement(&self, object: ObjectId) -> Placement {
+        match self[object].wearer() {
+            Some(wearer) => self.placement_of(Thing::Avatar(wearer)),
+            None => self[self[object].root()].local,
+        }
     }
 }

@@ -1,43 +1,67 @@
-//! One script's life in a region: its events, its changes of state, and its resets.
+//! One script in a prim: where it is in its life, and what the region keeps for it.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use lslvm_compiler::builtins::{Builtin, Event};
 use lslvm_compiler::ir::StateId;
-use lslvm_vm::{Backend, Instance, Outcome};
+use lslvm_vm::{Instance, Program};
 
-use crate::library::Call;
+use crate::agenda::Ticket;
+use crate::event::{Detected, Raised};
+use crate::library::{CollisionFilter, Grant, Listen, Sensor, Targets};
+use crate::queue::EventQueue;
 use crate::timer::Timer;
-use crate::{Happening, HappeningKind, ScriptId, WorldTime};
-
-static STATE_ENTRY: LazyLock<Event> = LazyLock::new(|| event("state_entry"));
-static STATE_EXIT: LazyLock<Event> = LazyLock::new(|| event("state_exit"));
-static TIMER: LazyLock<Event> = LazyLock::new(|| event("timer"));
-
-fn event(name: &str) -> Event {
-    Event::named(name).expect("it is in the table of events")
-}
+use crate::{Key, PrimId, ScriptCode, WorldTime};
 
 pub(crate) struct Script {
-    pub instance: Instance,
-    backend: Arc<dyn Backend>,
-    phase: Phase,
-    surroundings: Surroundings,
+    pub prim: PrimId,
+    pub name: Arc<str>,
+    pub code: Arc<ScriptCode>,
+    /// Counts the region's scripts in the order of their making.
+    pub serial: u32,
+    /// The scheduler has it while the script runs.
+    pub instance: Option<Box<Instance>>,
+    /// The instance's, as of the end of its last slice.
+    pub memory_limit: u32,
+    /// The viewer's "Running" box.
+    pub enabled: bool,
+    pub faulted: bool,
+    /// Its object is in an inventory.
+    pub frozen: bool,
+    pub turn: Option<Ticket>,
+    pub asleep_until: WorldTime,
+    pub reported_unsimulated: Vec<Builtin>,
+    pub life: Life,
 }
 
-/// What the region keeps for a script, and its library calls work on.
-pub(crate) struct Surroundings {
-    pub id: ScriptId,
-    pub timer: Timer,
+/// All that a reset clears.
+#[derive(Default)]
+pub(crate) struct Life {
+    pub state: usize,
+    pub phase: Phase,
+    pub queue: EventQueue,
+    /// The events of being rezzed or worn. They wait out `state_entry`, and any change of state
+    /// that it makes, which in Second Life took place before the object was taken.
+    pub arrival: Vec<Raised>,
+    pub detected: Arc<[Detected]>,
+    pub timer: Option<Timer>,
     /// Where `llGetTime` counts from.
     pub clock_start: WorldTime,
-    pub reported_unsimulated: Vec<Builtin>,
+    pub start_parameter: i32,
+    pub listens: Vec<Listen>,
+    pub last_listen_handle: i32,
+    pub sensor: Option<Box<Sensor>>,
+    pub targets: Targets,
+    pub grant: Grant,
+    pub collision_filter: Option<Box<CollisionFilter>>,
+    pub urls: Vec<Key>,
 }
 
 /// What the script does when no handler is running.
-#[derive(Clone, Copy)]
-enum Phase {
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Phase {
     /// Raises `state_entry`.
+    #[default]
     Arriving,
     /// Waits for events.
     Settled,
@@ -48,79 +72,48 @@ enum Phase {
 }
 
 impl Script {
-    pub fn new(
-        id: ScriptId,
-        instance: Instance,
-        backend: Arc<dyn Backend>,
-        now: WorldTime,
-    ) -> Self {
-        let surroundings = Surroundings {
-            id,
-            timer: Timer::default(),
-            clock_start: now,
-            reported_unsimulated: Vec::new(),
-        };
-        Self { instance, backend, phase: Phase::Arriving, surroundings }
+    pub fn program(&self) -> &Program {
+        self.code.backend.program()
     }
 
-    /// Runs handlers until the fuel is gone or there is nothing to do. Gives when to run next.
-    pub fn run_slice(
-        &mut self,
-        now: WorldTime,
-        mut fuel: u32,
-        happenings: &mut Vec<Happening>,
-    ) -> Option<WorldTime> {
-        let next_frame = now.after(WorldTime::FRAME);
-        while self.instance.is_busy() || self.begin_next_handler(now) {
-            let mut call = Call { now, script: &mut self.surroundings, happenings };
-            match self.instance.run(&*self.backend, &mut call, &mut fuel) {
-                Outcome::Finished { next_state: None } => {}
-                Outcome::Finished { next_state: Some(state) } => {
-                    // `state_exit` may name another state, and does not run again for it.
-                    let in_state_exit = matches!(self.phase, Phase::Left(_));
-                    self.phase =
-                        if in_state_exit { Phase::Left(state) } else { Phase::Leaving(state) };
-                }
-                Outcome::OutOfFuel => return Some(next_frame),
-                Outcome::Sleeping(seconds) => {
-                    return Some(now.after(WorldTime::from_seconds(seconds)));
-                }
-                Outcome::Reset => {
-                    self.instance.reset();
-                    self.phase = Phase::Arriving;
-                    self.surroundings.timer = Timer::default();
-                    self.surroundings.clock_start = next_frame;
-                    return Some(next_frame);
-                }
-                Outcome::Faulted(fault) => {
-                    call.report(HappeningKind::Fault(fault));
-                    return None;
-                }
-            }
+    pub fn is_running(&self) -> bool {
+        self.enabled && !self.faulted && !self.frozen
+    }
+
+    /// Whether the event would reach a handler, were it raised now.
+    pub fn handles(&self, event: Event) -> bool {
+        self.is_running()
+            && self.program().module().states[self.life.state].handler(event).is_some()
+    }
+
+    /// Queues the timer's tick, if one has come due. Doing so before each change to the queue is
+    /// the same as doing so on time, and lets a script that ignores its timer stay idle.
+    pub fn collect_tick(&mut self, now: WorldTime) {
+        let due = self.life.timer.as_mut().is_some_and(|timer| timer.take_tick(now));
+        if due && self.handles(Event::TIMER) {
+            self.life.queue.push(&Raised::bare(Event::TIMER), now);
         }
-        self.surroundings.timer.next_tick().filter(|_| self.instance.handles(*TIMER))
     }
 
-    fn begin_next_handler(&mut self, now: WorldTime) -> bool {
-        loop {
-            let (event, next_phase) = match self.phase {
-                Phase::Arriving => (*STATE_ENTRY, Phase::Settled),
-                Phase::Leaving(state) => (*STATE_EXIT, Phase::Left(state)),
-                Phase::Left(state) => {
-                    // Waiting events are dropped, but the timer runs on.
-                    self.surroundings.timer.take_tick(now);
-                    self.instance.enter_state(state);
-                    (*STATE_ENTRY, Phase::Settled)
-                }
-                Phase::Settled => {
-                    return self.surroundings.timer.take_tick(now)
-                        && self.instance.begin(*TIMER, &[]);
-                }
+    /// The next event for a script that is in no handler.
+    pub fn next_event(&mut self, now: WorldTime) -> Option<Raised> {
+        self.collect_tick(now);
+        for raised in std::mem::take(&mut self.life.arrival).into_iter().rev() {
+            self.life.queue.push_first(raised, now);
+        }
+        self.life.queue.pop(now)
+    }
+
+    /// The first frame from `now` on in which it has something to do.
+    pub fn next_turn(&self, now: WorldTime) -> Option<WorldTime> {
+        let (life, instance) = (&self.life, self.instance.as_ref().filter(|_| self.is_running())?);
+        let ready =
+            if instance.is_busy() || life.phase != Phase::Settled || !life.arrival.is_empty() {
+                now
+            } else {
+                let tick = life.timer.filter(|_| self.handles(Event::TIMER));
+                tick.map(|timer| timer.next_tick).into_iter().chain(life.queue.next_due()).min()?
             };
-            self.phase = next_phase;
-            if self.instance.begin(event, &[]) {
-                return true;
-            }
-        }
+        Some(ready.max(self.asleep_until).max(now).next_frame())
     }
 }

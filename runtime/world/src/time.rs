@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use jiff::Timestamp;
 
-const FRAMES_PER_SECOND: u64 = 45;
+pub(crate) const FRAMES_PER_SECOND: u64 = 45;
 const MICROSECONDS: u64 = 1_000_000;
 
 /// Every run starts at 2025-01-01T12:00:00Z, so that runs repeat.
@@ -19,7 +19,7 @@ impl WorldTime {
     pub const ZERO: Self = Self(0);
     /// A thousand years. Later moments are never reached, so sums need not be exact there.
     pub const END: Self = Self(1000 * 365 * 86_400 * Self::SECOND);
-    pub(crate) const FRAME: Self = Self(MICROSECONDS);
+    pub const FRAME: Self = Self(MICROSECONDS);
     const SECOND: u64 = FRAMES_PER_SECOND * MICROSECONDS;
 
     /// A script's float, read to the microsecond so that 0.2 is nine frames and not a hair more.
@@ -29,21 +29,30 @@ impl WorldTime {
         Self(microseconds.max((seconds > 0.0).into()).saturating_mul(FRAMES_PER_SECOND))
     }
 
+    pub const fn frames(count: u64) -> Self {
+        Self(count * Self::FRAME.0)
+    }
+
+    /// How many frames have begun in this much time.
+    pub(crate) fn frame_number(self) -> u64 {
+        self.0.div_ceil(Self::FRAME.0)
+    }
+
     pub fn seconds(self) -> f64 {
         self.0 as f64 / Self::SECOND as f64
     }
 
-    pub(crate) fn after(self, length: Self) -> Self {
+    pub fn after(self, length: Self) -> Self {
         Self(self.0.saturating_add(length.0))
     }
 
-    pub(crate) fn since(self, earlier: Self) -> Self {
+    pub fn since(self, earlier: Self) -> Self {
         Self(self.0 - earlier.0)
     }
 
     /// The first frame that is not before this moment.
-    pub(crate) fn next_frame(self) -> Self {
-        Self(self.0.div_ceil(Self::FRAME.0).saturating_mul(Self::FRAME.0))
+    pub fn next_frame(self) -> Self {
+        Self(self.frame_number().saturating_mul(Self::FRAME.0))
     }
 
     /// The first of `self`, `self + period`, `self + 2 * period` and so on that is after `now`.

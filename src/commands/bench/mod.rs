@@ -13,8 +13,8 @@ use lslvm_world::{Ending, WorldTime};
 use crate::engine::Engine;
 use crate::failure::{self, Failure};
 use crate::options::{BenchOptions, DEFAULT_DURATION};
-use crate::output::{self, json};
-use crate::script_file::ScriptFile;
+use crate::output::{self, Problem, json};
+use crate::source_file::{SourceFile, stem};
 use report::{Comparison, Series};
 use trial::Trial;
 
@@ -32,7 +32,7 @@ pub fn bench(options: &BenchOptions, out: &mut dyn Write) -> Result<(), Failure>
 }
 
 fn bench_file(path: &Path, options: &BenchOptions, out: &mut dyn Write) -> Result<(), Failure> {
-    let file = ScriptFile::read(path)?;
+    let file = SourceFile::read(path)?;
     file.compile_and_report()?;
     let comparison = measure(&file, options)?;
     if options.world.json {
@@ -45,21 +45,22 @@ fn bench_file(path: &Path, options: &BenchOptions, out: &mut dyn Write) -> Resul
     for Series { engine, trials } in &comparison.series {
         if let Some(fault) = &trials[0].fault {
             output::note(format_args!("on {}:", engine.name()));
-            output::fault(&file, fault);
+            output::note(output::fault(Some(&file), &stem(path), fault));
         }
     }
     if !comparison.same_output() {
         let help = "each back end has its own memory profile; `--memory` gives them the same one";
-        output::error(
-            "the back ends' outputs differ",
-            options.world.budget.memory.is_none().then_some(help),
-        );
-        return Err(Failure::SCRIPT);
+        let help = options.world.budget.memory.is_none().then(|| help.into());
+        return Err(Failure::failed(Problem::new("the back ends' outputs differ").help(help)));
     }
-    comparison.series[0].trials[0].verdict.conclude(&options.world)
+    let trial = &comparison.series[0].trials[0];
+    if options.world.strict && !trial.unsimulated.is_empty() {
+        return Err(Failure::unsimulated(trial.unsimulated.iter().copied()));
+    }
+    trial.fault.as_ref().map_or(Ok(()), |_| Err(Failure::SCRIPT))
 }
 
-fn measure(file: &ScriptFile, options: &BenchOptions) -> Result<Comparison, Failure> {
+fn measure(file: &SourceFile, options: &BenchOptions) -> Result<Comparison, Failure> {
     let style =
         ProgressStyle::with_template("{msg:<12} {bar:40} {pos}/{len}").expect("it is valid");
     let progress = ProgressBar::new(1).with_style(style).with_finish(ProgressFinish::AndClear);
@@ -89,7 +90,7 @@ fn measure(file: &ScriptFile, options: &BenchOptions) -> Result<Comparison, Fail
 
 /// A deadline that lets the script end by itself, if it ever does.
 fn natural_end(
-    file: &ScriptFile,
+    file: &SourceFile,
     options: &BenchOptions,
     progress: &ProgressBar,
 ) -> Result<WorldTime, Failure> {
@@ -101,9 +102,9 @@ fn natural_end(
             .max(DEFAULT_DURATION)
             .into());
     }
-    let (name, seconds) = (&file.name, DEFAULT_DURATION.as_secs());
+    let (name, seconds) = (&file.path, DEFAULT_DURATION.as_secs());
     let message =
         format!("`{name}` does not end, so its first {seconds}s are timed; --for sets that");
-    progress.suspend(|| output::warning(message));
+    progress.suspend(|| output::note(Problem::warning(message)));
     Ok(DEFAULT_DURATION.into())
 }

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::trial::Trial;
 use crate::engine::Engine;
 use crate::output::{json, text};
-use crate::script_file::ScriptFile;
+use crate::source_file::SourceFile;
 
 /// One back end's trials; at least one.
 pub struct Series {
@@ -75,7 +75,7 @@ impl Comparison {
         self.trials().all(|trial| trial.output == self.series[0].trials[0].output)
     }
 
-    pub fn json(&self, file: &ScriptFile) -> Value {
+    pub fn json(&self, file: &SourceFile) -> Value {
         json!({
             "file": file.path,
             "same_output": self.same_output(),
@@ -87,7 +87,7 @@ impl Comparison {
         })
     }
 
-    pub fn table(&self, file: &ScriptFile) -> String {
+    pub fn table(&self, file: &SourceFile) -> String {
         let outputs = if self.same_output() { "agree" } else { "DIFFER" };
         [
             format!("{}: medians of {} runs; the outputs {outputs}\n", file.path, self.runs()),

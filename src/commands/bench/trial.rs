@@ -1,17 +1,17 @@
 //! One timed compilation and run.
 
+use std::collections::BTreeSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use lslvm_vm::{Fault, MemoryUsage, Profile, Program};
-use lslvm_world::{Ending, HappeningKind, WorldTime};
+use lslvm_world::{Ending, HappeningKind, Region, Settings, Visitor, WorldTime};
 
-use crate::commands::{Verdict, stage};
 use crate::engine::{Compile, Engine};
 use crate::failure::Failure;
 use crate::options::WorldOptions;
-use crate::script_file::ScriptFile;
+use crate::source_file::{SourceFile, stem};
 
 pub struct Trial {
     /// From source text to code that is ready to run.
@@ -22,7 +22,7 @@ pub struct Trial {
     /// A hash of everything that happened, but not of when.
     pub output: u64,
     pub fault: Option<Fault>,
-    pub verdict: Verdict,
+    pub unsimulated: BTreeSet<&'static str>,
     pub profile: Profile,
     pub memory: MemoryUsage,
 }
@@ -30,7 +30,7 @@ pub struct Trial {
 impl Trial {
     /// `patience` is a limit on real time.
     pub fn run(
-        file: &ScriptFile,
+        file: &SourceFile,
         engine: Engine,
         options: &WorldOptions,
         deadline: WorldTime,
@@ -38,16 +38,22 @@ impl Trial {
     ) -> Result<Self, Failure> {
         let profile = options.budget.profile(engine);
         let start = Instant::now();
-        let module = file.compile().module.ok_or(Failure::SCRIPT)?;
+        let module = file.compile(Default::default()).module.ok_or(Failure::SCRIPT)?;
         let backend = engine.load(Program::new(module, profile), Compile::Now)?;
         let compile_time = start.elapsed();
 
-        let (mut region, script) = stage(file, backend, options)?;
-        let (mut output, mut verdict, mut fault) = (DefaultHasher::new(), Verdict::default(), None);
+        let (name, code) = (stem(file.path.as_ref()), file.code(backend, &options.budget)?);
+        let mut region = Region::new(Settings { seed: options.seed, shuffle: options.shuffle });
+        let owner = region.add_avatar(Visitor::new("owner"));
+        region.place_script(&name, code, owner);
+        let (mut output, mut unsimulated, mut fault) =
+            (DefaultHasher::new(), BTreeSet::new(), None);
         let start = Instant::now();
         let ended = region.run_until(deadline, |happenings| {
             for happening in happenings {
-                verdict.observe(happening);
+                if let HappeningKind::Unsimulated { function } = happening.kind {
+                    unsimulated.insert(function);
+                }
                 match &happening.kind {
                     // A collision's figures belong to the profile.
                     HappeningKind::Fault(stop) => {
@@ -66,9 +72,13 @@ impl Trial {
             ending: ended.continue_value().unwrap_or(Ending::TimeUp),
             output: output.finish(),
             fault,
-            verdict,
+            unsimulated,
             profile,
-            memory: region.instance(script).memory(),
+            memory: region
+                .memory_reports()
+                .next()
+                .expect("the script is reported even if it has gone")
+                .usage,
         })
     }
 }

@@ -1,83 +1,51 @@
-//! Sleeping, timers, resetting, and telling the time.
+//! Sleeping, timers, and telling the time.
 
 use std::sync::LazyLock;
 
 use jiff::civil::Time;
 use jiff::tz::TimeZone;
-use lslvm_vm::Reply;
 
-use super::{Call, bindings};
-use crate::WorldTime;
+use super::prelude::*;
+use crate::timer::Timer;
 
 /// Second Life keeps the time of California.
 static PACIFIC: LazyLock<TimeZone> =
     LazyLock::new(|| TimeZone::posix("PST8PDT,M3.2.0,M11.1.0").expect("it is a POSIX time zone"));
 
-/// Sleeps for a whole number of frames; not at all unless `seconds` is positive.
-fn sleep(_: &mut Call<'_>, seconds: f32) -> Reply {
-    if seconds > 0.0 { Reply::Sleep(seconds) } else { Reply::Nothing }
-}
-
-/// Starts the timer, or stops it unless `seconds` is positive.
-fn set_timer_event(call: &mut Call<'_>, seconds: f32) {
-    call.script.timer.set(WorldTime::from_seconds(seconds), call.now);
-}
-
-fn reset_script(_: &mut Call<'_>) -> Reply {
-    Reply::Reset
+/// Starts the count again. A tick that is already due survives a new period, but not a stop.
+fn set_timer(call: &mut Call<'_>, seconds: f32) {
+    let now = call.region.now;
+    let script = &mut call.region[call.script];
+    script.collect_tick(now);
+    script.life.timer = Timer::start(seconds, now);
+    if script.life.timer.is_none() {
+        script.life.queue.discard(|raised| raised.event == Event::TIMER);
+    }
 }
 
 /// Seconds since the script started, or last reset its clock.
-fn get_time(call: &mut Call<'_>) -> f32 {
-    call.now.since(call.script.clock_start).seconds() as f32
-}
-
-fn reset_time(call: &mut Call<'_>) {
-    call.script.clock_start = call.now;
-}
-
-fn get_and_reset_time(call: &mut Call<'_>) -> f32 {
-    let elapsed = get_time(call);
-    reset_time(call);
+fn script_time(call: &mut Call<'_>, resets: bool) -> f32 {
+    let (now, life) = (call.region.now, call.life());
+    let elapsed = now.since(life.clock_start).seconds() as f32;
+    if resets {
+        life.clock_start = now;
+    }
     elapsed
 }
 
-/// Seconds since 1970, wrapping in 2038.
-fn get_unix_time(call: &mut Call<'_>) -> i32 {
-    call.now.timestamp().as_second() as i32
+fn seconds_since_midnight(now: WorldTime, zone: &TimeZone) -> f32 {
+    zone.to_datetime(now.timestamp()).time().duration_since(Time::midnight()).as_secs() as f32
 }
 
-/// UTC, with six decimals.
-fn get_timestamp(call: &mut Call<'_>) -> String {
-    format!("{:.6}", call.now.timestamp())
-}
-
-fn get_date(call: &mut Call<'_>) -> String {
-    TimeZone::UTC.to_datetime(call.now.timestamp()).date().to_string()
-}
-
-fn get_gmt_clock(call: &mut Call<'_>) -> f32 {
-    seconds_since_midnight(call, &TimeZone::UTC)
-}
-
-fn get_wallclock(call: &mut Call<'_>) -> f32 {
-    seconds_since_midnight(call, &PACIFIC)
-}
-
-fn seconds_since_midnight(call: &Call<'_>, zone: &TimeZone) -> f32 {
-    zone.to_datetime(call.now.timestamp()).time().duration_since(Time::midnight()).as_secs() as f32
-}
-
-bindings! {
-    llSleep => sleep(Float),
-    llSetTimerEvent => set_timer_event(Float),
-    llResetScript => reset_script(),
-    llGetTime => get_time(),
-    llResetTime => reset_time(),
-    llGetAndResetTime => get_and_reset_time(),
-    llGetUnixTime => get_unix_time(),
-    llGetTimestamp => get_timestamp(),
-    llGetDate => get_date(),
-    llGetGMTclock => get_gmt_clock(),
-    llGetWallclock => get_wallclock(),
+bindings! { call;
+    llSleep(seconds: f32) => (seconds > 0.0).then_some(Reply::Sleep(seconds)),
+    llSetTimerEvent(seconds) => set_timer(call, seconds),
+    llGetTime() => script_time(call, false),
+    llResetTime() => _ = script_time(call, true),
+    llGetAndResetTime() => script_time(call, true),
+    llGetUnixTime() => call.region.now.timestamp().as_second() as i32,
+    llGetTimestamp() => format!("{:.6}", call.region.now.timestamp()),
+    llGetDate() => TimeZone::UTC.to_datetime(call.region.now.timestamp()).date().to_string(),
+    llGetGMTclock() => seconds_since_midnight(call.region.now, &TimeZone::UTC),
+    llGetWallclock() => seconds_since_midnight(call.region.now, &PACIFIC),
 }

@@ -1,94 +1,147 @@
 //! The library functions that need a world.
+//!
+//! Each module is one subject. It ends in a table of its functions, and may begin with what a
+//! visitor can do. The texts of errors are the simulator's own.
 
+mod agents;
+mod animations;
+mod attachments;
+mod binding;
+mod call;
+mod camera;
 mod chat;
 mod clock;
+mod contacts;
+mod controls;
+mod details;
+mod detection;
+mod dialogs;
+mod effects;
+mod email;
+mod errors;
+mod experiences;
+mod faces;
+mod giving;
+mod http_client;
+mod http_server;
+mod items;
+mod keyframes;
+mod land;
+mod linking;
+mod links;
+mod linkset_data;
+mod media;
+mod money;
+mod motion;
+mod notecards;
+mod parameters;
+mod permissions;
+mod placement;
+mod rezzing;
+mod scripts;
+mod sensors;
+mod sitting;
+mod sky;
+mod sounds;
+mod status;
+mod targets;
 
 use std::sync::LazyLock;
 
-use lslvm_compiler::Value;
 use lslvm_compiler::builtins::Builtin;
-use lslvm_vm::{Argument, Host, Reply};
 
-use crate::script::Surroundings;
-use crate::{Happening, HappeningKind, WorldTime};
+pub(crate) use animations::Animation;
+use binding::Function;
+pub(crate) use call::Running;
+pub(crate) use chat::Listen;
+pub use contacts::{Click, Obstacle};
+pub(crate) use contacts::{CollisionFilter, Contact};
+pub(crate) use dialogs::Dialog;
+pub use dialogs::TEXT_BOX_BUTTON;
+pub use email::Mail;
+pub use http_client::HttpFixture;
+pub(crate) use http_server::Web;
+pub(crate) use land::Land;
+pub(crate) use linkset_data::LinksetData;
+pub(crate) use motion::Motion;
+pub(crate) use notecards::Notecard;
+pub(crate) use permissions::{Grant, Question};
+pub(crate) use sensors::Sensor;
+pub(crate) use sounds::PlayingSound;
+pub(crate) use targets::Targets;
 
-/// The region, as one running script reaches it.
-pub(crate) struct Call<'a> {
-    pub now: WorldTime,
-    pub script: &'a mut Surroundings,
-    pub happenings: &'a mut Vec<Happening>,
-}
+/// What nearly every subject uses.
+mod prelude {
+    pub(super) use glam::{Quat, Vec3};
+    pub(super) use lslvm_compiler::Value;
+    pub(super) use lslvm_compiler::builtins::Event;
+    pub(super) use lslvm_compiler::builtins::constants::*;
+    pub(super) use lslvm_vm::Reply;
 
-type Function = fn(&mut Call<'_>, &[Argument<'_>]) -> Reply;
-
-/// Defines `BINDINGS`. Each entry names the kinds of [`Argument`] that follow the [`Call`].
-macro_rules! bindings {
-    ($($name:ident => $function:ident($($kind:ident),*),)*) => {
-        pub(super) const BINDINGS: &[(&str, super::Function)] = &[$(
-            (stringify!($name), |call, _arguments| {
-                let mut _rest = _arguments.iter();
-                super::IntoReply::into_reply($function(call, $(match _rest.next() {
-                    Some(&lslvm_vm::Argument::$kind(value)) => value,
-                    other => unreachable!("{} was given {other:?}", stringify!($name)),
-                }),*))
-            }),
-        )*];
+    pub(super) use super::binding::{List, bindings};
+    pub(super) use super::call::Call;
+    pub(super) use super::errors::{Attempt, Complaint};
+    pub(super) use crate::agenda::{Task, Ticket};
+    pub(super) use crate::event::Raised;
+    pub(super) use crate::region::{ObjectId, Thing};
+    pub(super) use crate::values::{FromValue, IntoValue, cut, item, values};
+    pub(super) use crate::{
+        AvatarId, HappeningKind, Key, Placement, PrimId, Refusal, Region, ScriptId, WorldTime,
     };
 }
-use bindings;
+
+const TABLES: &[&[(&str, Function)]] = &[
+    agents::BINDINGS,
+    animations::BINDINGS,
+    attachments::BINDINGS,
+    camera::BINDINGS,
+    chat::BINDINGS,
+    clock::BINDINGS,
+    contacts::BINDINGS,
+    controls::BINDINGS,
+    details::BINDINGS,
+    detection::BINDINGS,
+    dialogs::BINDINGS,
+    effects::BINDINGS,
+    email::BINDINGS,
+    experiences::BINDINGS,
+    faces::BINDINGS,
+    giving::BINDINGS,
+    http_client::BINDINGS,
+    http_server::BINDINGS,
+    items::BINDINGS,
+    land::BINDINGS,
+    linking::BINDINGS,
+    links::BINDINGS,
+    linkset_data::BINDINGS,
+    media::BINDINGS,
+    money::BINDINGS,
+    motion::BINDINGS,
+    notecards::BINDINGS,
+    parameters::BINDINGS,
+    permissions::BINDINGS,
+    placement::BINDINGS,
+    rezzing::BINDINGS,
+    scripts::BINDINGS,
+    sensors::BINDINGS,
+    sitting::BINDINGS,
+    sky::BINDINGS,
+    sounds::BINDINGS,
+    status::BINDINGS,
+    targets::BINDINGS,
+];
 
 /// Indexed by [`Builtin::index`].
 static SIMULATED: LazyLock<Vec<Option<Function>>> = LazyLock::new(|| {
     let mut simulated = vec![None; Builtin::all().len()];
-    for &(name, function) in chat::BINDINGS.iter().chain(clock::BINDINGS) {
-        simulated[Builtin::named(name).expect("it is in the table of functions").index()] =
-            Some(function);
+    for &(name, function) in TABLES.iter().copied().flatten() {
+        let builtin = Builtin::named(name).expect("it is in the table of functions");
+        assert!(simulated[builtin.index()].replace(function).is_none(), "{name} is bound twice");
     }
     simulated
 });
 
-impl Call<'_> {
-    pub fn report(&mut self, kind: HappeningKind) {
-        self.happenings.push(Happening { time: self.now, script: self.script.id, kind });
-    }
-}
-
-impl Host for Call<'_> {
-    fn call(&mut self, function: Builtin, arguments: &[Argument<'_>]) -> Reply {
-        if let Some(simulate) = SIMULATED[function.index()] {
-            return simulate(self, arguments);
-        }
-        if !self.script.reported_unsimulated.contains(&function) {
-            self.script.reported_unsimulated.push(function);
-            self.report(HappeningKind::Unsimulated(function));
-        }
-        Reply::Nothing
-    }
-
-    fn print(&mut self, text: &str) {
-        self.report(HappeningKind::Print(text.to_owned()));
-    }
-}
-
-trait IntoReply {
-    fn into_reply(self) -> Reply;
-}
-
-macro_rules! replies {
-    ($($type:ty => $convert:expr,)*) => {$(
-        impl IntoReply for $type {
-            fn into_reply(self) -> Reply {
-                let convert: fn(Self) -> Reply = $convert;
-                convert(self)
-            }
-        }
-    )*};
-}
-
-replies! {
-    Reply => |reply| reply,
-    () => |()| Reply::Nothing,
-    i32 => |number| Reply::Value(Value::Integer(number)),
-    f32 => |number| Reply::Value(Value::Float(number)),
-    String => |text| Reply::Value(Value::String(text)),
+/// Whether the region gives a function its effect.
+pub fn is_simulated(function: Builtin) -> bool {
+    SIMULATED[function.index()].is_some()
 }

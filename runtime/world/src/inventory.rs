@@ -1,0 +1,184 @@
+//! What a prim holds.
+
+use std::cmp::Ordering;
+use std::sync::Arc;
+
+use lslvm_compiler::builtins::constants::*;
+
+use crate::values::cut;
+use crate::{BlueprintId, Key, ScriptCode, WorldTime};
+
+const NAME_BYTES: usize = 63;
+
+#[derive(Clone)]
+pub struct Item {
+    pub name: Arc<str>,
+    pub description: String,
+    pub asset: Asset,
+    pub masks: Masks,
+    /// The asset's, which copies share.
+    pub(crate) key: Key,
+    pub(crate) acquired: WorldTime,
+}
+
+#[derive(Clone)]
+pub enum Asset {
+    /// `running` says how it starts.
+    Script {
+        code: Arc<ScriptCode>,
+        running: bool,
+    },
+    Notecard(Arc<[String]>),
+    Object(BlueprintId),
+    /// What was chosen when it was uploaded, where that is known.
+    Animation {
+        priority: Option<u8>,
+        loops: Option<bool>,
+    },
+    Sound,
+    Texture,
+    Landmark,
+}
+
+/// What the owner, and the next owner, may do with an item or an object: `PERM_*` bits.
+#[derive(Clone, Copy)]
+pub struct Masks {
+    pub owner: i32,
+    pub next: i32,
+}
+
+impl Default for Masks {
+    fn default() -> Self {
+        Self { owner: PERM_ALL, next: PERM_ALL }
+    }
+}
+
+impl Masks {
+    pub(crate) fn allow(self, wanted: i32) -> bool {
+        self.owner & wanted == wanted
+    }
+
+    /// One of `MASK_*`. Nothing is shared with the group or with everyone.
+    pub(crate) fn read(self, which: i32) -> i32 {
+        match which & !MASK_COMBINED {
+            MASK_BASE | MASK_OWNER => self.owner,
+            MASK_NEXT => self.next,
+            _ => 0,
+        }
+    }
+
+    pub(crate) fn handed_on(self) -> Self {
+        Self { owner: self.owner & self.next, ..self }
+    }
+}
+
+impl Asset {
+    pub fn notecard(text: &str) -> Self {
+        const LINE_BYTES: usize = 1024;
+        Self::Notecard(text.split('\n').map(|line| cut(line, LINE_BYTES).to_owned()).collect())
+    }
+
+    /// One of `INVENTORY_*`.
+    pub(crate) fn kind(&self) -> i32 {
+        match self {
+            Asset::Script { .. } => INVENTORY_SCRIPT,
+            Asset::Notecard(_) => INVENTORY_NOTECARD,
+            Asset::Object(_) => INVENTORY_OBJECT,
+            Asset::Animation { .. } => INVENTORY_ANIMATION,
+            Asset::Sound => INVENTORY_SOUND,
+            Asset::Texture => INVENTORY_TEXTURE,
+            Asset::Landmark => INVENTORY_LANDMARK,
+        }
+    }
+}
+
+impl Item {
+    pub fn new(name: &str, asset: Asset) -> Self {
+        Self {
+            name: cut(name, NAME_BYTES).into(),
+            description: String::new(),
+            asset,
+            masks: Masks::default(),
+            key: Key::NULL,
+            acquired: WorldTime::ZERO,
+        }
+    }
+}
+
+/// Items in the order in which scripts see them. No two have one name.
+#[derive(Default)]
+pub(crate) struct Inventory(Vec<Item>);
+
+impl Inventory {
+    pub fn get(&self, name: &str) -> Option<&Item> {
+        self.search(name).ok().map(|index| &self.0[index])
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    /// The items of one `INVENTORY_*` kind.
+    pub fn of_kind(&self, kind: i32) -> impl Iterator<Item = &Item> {
+        self.0.iter().filter(move |item| kind == INVENTORY_ALL || item.asset.kind() == kind)
+    }
+
+    /// An item whose name is taken gains " 1", " 2" and so on.
+    pub fn add(&mut self, mut item: Item) -> &Item {
+        let wanted = item.name.clone();
+        let mut clashes = 0;
+        loop {
+            if let Err(index) = self.search(&item.name) {
+                return self.0.insert_mut(index, item);
+            }
+            clashes += 1;
+            let suffix = format!(" {clashes}");
+            item.name = [cut(&wanted, NAME_BYTES - suffix.len()), &suffix].concat().into();
+        }
+    }
+
+    pub fn remove(&mut self, name: &str) -> Option<Item> {
+        self.search(name).ok().map(|index| self.0.remove(index))
+    }
+
+    pub fn hand_on(&mut self) {
+        self.0.iter_mut().for_each(|item| item.masks = item.masks.handed_on());
+    }
+
+    fn search(&self, name: &str) -> Result<usize, usize> {
+        self.0.binary_search_by(|item| name_order(&item.name, name))
+    }
+}
+
+/// Ignores case, and takes a run of digits by its value.
+fn name_order(a: &str, b: &str) -> Ordering {
+    fn pieces(name: &str) -> impl Iterator<Item = (u8, usize, &[u8])> {
+        let runs = name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() && b.is_ascii_digit());
+        runs.map(|run| {
+            if !run[0].is_ascii_digit() {
+                return (run[0].to_ascii_lowercase(), 0, &run[..0]);
+            }
+            let digits = &run[run.iter().take_while(|&&digit| digit == b'0').count()..];
+            (b'0', digits.len(), digits)
+        })
+    }
+    pieces(a).cmp(pieces(b)).then_with(|| a.cmp(b))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The order is that of the `inventory/listing` probe of `taladar/sl-client`.
+    #[test]
+    fn names_are_ordered_as_in_second_life() {
+        let mut inventory = Inventory::default();
+        for name in ["Zed", "alpha", "10", "Box", "_under", "Beta", "9", "aaa Helper", "Box"] {
+            inventory.add(Item::new(name, Asset::Sound));
+        }
+        let names: Vec<_> = inventory.of_kind(INVENTORY_ALL).map(|item| &*item.name).collect();
+        let wanted = ["9", "10", "_under", "aaa Helper", "alpha", "Beta", "Box", "Box 1", "Zed"];
+        assert_eq!(names, wanted);
+        assert!(inventory.get("ALPHA").is_none());
+    }
+}

@@ -1,0 +1,44 @@
+//! The UUIDs that name prims, avatars, assets and requests.
+
+use std::fmt;
+
+use rand_pcg::Pcg64Mcg;
+use rand_pcg::rand_core::{Rng, SeedableRng};
+use uuid::Uuid;
+use uuid::fmt::Hyphenated;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Key(Uuid);
+
+impl Key {
+    pub const NULL: Self = Self(Uuid::nil());
+
+    /// Text that is no UUID reads as the null key, as it does in the simulator.
+    pub(crate) fn parse(text: &str) -> Self {
+        let uuid = Some(text).filter(|text| text.len() == Hyphenated::LENGTH);
+        Self(uuid.and_then(|text| Uuid::try_parse(text).ok()).unwrap_or_default())
+    }
+
+    pub(crate) fn is_null(self) -> bool {
+        self == Self::NULL
+    }
+}
+
+impl fmt::Display for Key {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(formatter)
+    }
+}
+
+/// Fresh keys, the same from the same seed.
+pub(crate) struct KeySource(Pcg64Mcg);
+
+impl KeySource {
+    pub fn new(seed: u64) -> Self {
+        Self(Pcg64Mcg::seed_from_u64(seed))
+    }
+
+    pub fn fresh(&mut self) -> Key {
+        Key(Uuid::from_u64_pair(self.0.next_u64(), self.0.next_u64()))
+    }
+}

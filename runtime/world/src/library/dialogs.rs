@@ -1,0 +1,93 @@
+//! What a script puts on an avatar's screen, and the avatar's reply.
+
+use super::chat::{Audience, REPLY_BYTES, SAY_RANGE};
+use super::prelude::*;
+
+/// A text box is a dialog with this one button.
+pub const TEXT_BOX_BUTTON: &str = "!!llTextBox!!";
+
+const MAX_BUTTONS: usize = 12;
+const LABEL_BYTES: usize = 24;
+const MESSAGE_BYTES: usize = 511;
+/// Past this many, an avatar's oldest dialog closes.
+const MAX_OPEN: usize = 16;
+
+pub(crate) struct Dialog {
+    root: PrimId,
+    channel: i32,
+    pub buttons: Vec<String>,
+}
+
+impl Region {
+    /// Closes the newest dialog that has `button`, and says `text` on its channel.
+    pub fn reply(&mut self, avatar: AvatarId, button: &str, text: &str) -> Result<(), Refusal> {
+        let dialogs = &mut self[avatar].dialogs;
+        let index = dialogs.iter().rposition(|open| open.buttons.iter().any(|each| each == button));
+        let dialog = dialogs.remove(index.ok_or_else(|| Refusal("no such dialog is open".into()))?);
+        // The reply is spoken at the object, so it is heard however far off the avatar is.
+        let speaker = Thing::Avatar(avatar);
+        let place = self.present_object(dialog.root).map_or(speaker, |_| Thing::Prim(dialog.root));
+        let audience = Audience::Within(SAY_RANGE, self.position_of(place));
+        self.speak(speaker, audience, dialog.channel, cut(text, REPLY_BYTES));
+        Ok(())
+    }
+}
+
+fn labels(buttons: &[Value]) -> Result<Vec<String>, &'static str> {
+    let label = |button: &Value| match button {
+        Value::String(text) if text.is_empty() => Err("all buttons must have label strings"),
+        Value::String(text) if text.len() > LABEL_BYTES => {
+            Err("button labels must be 24 or fewer characters long")
+        }
+        Value::String(text) => Ok(text.clone()),
+        _ => Err("button list must contain only strings"),
+    };
+    match buttons.len() {
+        0 => Ok(vec!["OK".into()]),
+        1..=MAX_BUTTONS => buttons.iter().map(label).collect(),
+        _ => Err("button list too long, must be 12 or fewer entries"),
+    }
+}
+
+/// It replaces the object's last dialog on the same channel.
+fn dialog(call: &mut Call<'_>, to: Key, text: &str, buttons: &[Value], channel: i32) -> Attempt {
+    let checked = match text.len() {
+        0 => Err("must supply a message"),
+        1..=MESSAGE_BYTES => labels(buttons),
+        _ => Err("message too long, must be less than 512 characters"),
+    };
+    let buttons = checked.map_err(|fault| format!("{}: {fault}", call.function.name))?;
+    let (Some(avatar), root) = (call.region.avatar_with(to), call.object().root()) else {
+        return Ok(());
+    };
+    let open = &mut call.region[avatar].dialogs;
+    open.retain(|dialog| (dialog.root, dialog.channel) != (root, channel));
+    open.drain(..open.len().saturating_sub(MAX_OPEN - 1));
+    open.push(Dialog { root, channel, buttons: buttons.clone() });
+    let avatar = call.region[avatar].label();
+    call.report(HappeningKind::Dialog { avatar, text: text.into(), buttons, channel });
+    Ok(())
+}
+
+fn load_url(call: &mut Call<'_>, to: Key, text: &str, url: &str) -> Option<()> {
+    let (avatar, text) = (call.avatar(to)?.label(), cut(text, REPLY_BYTES).into());
+    call.report(HappeningKind::LoadUrl { avatar, url: url.into(), text });
+    Some(())
+}
+
+/// Opens the map of the avatar who is touching, or else of the wearer.
+fn map_destination(call: &mut Call<'_>, region: &str, position: Vec3) -> Option<()> {
+    let toucher = call.life().detected.first().filter(|first| first.touch.is_some());
+    let toucher = toucher.map(|toucher| toucher.key).and_then(|key| call.region.avatar_with(key));
+    let avatar = toucher.or(call.object().wearer())?;
+    let (avatar, text) = (call.region[avatar].label(), lslvm_vm::csv(&values![region, position]));
+    call.report(HappeningKind::Map { avatar, text });
+    Some(())
+}
+
+bindings! { call;
+    llDialog(to, text, buttons: List, channel) => dialog(call, to, text, &buttons, channel),
+    llTextBox(to, text, channel) => dialog(call, to, text, &values![TEXT_BOX_BUTTON], channel),
+    llLoadURL(to, text, url) => load_url(call, to, text, url),
+    llMapDestination(region, position) => map_destination(call, region, position),
+}

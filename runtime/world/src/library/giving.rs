@@ -1,0 +1,117 @@
+//! Handing items to avatars and to other prims.
+
+use super::prelude::*;
+use crate::{Asset, Item};
+
+const MAX_ITEMS_IN_PRIM: usize = 10_000;
+
+/// Seconds that a gift to an avatar costs. The table of functions lists none.
+const OFFER_DELAY: f32 = 2.0;
+
+/// Whether it went to an avatar. What may not be copied leaves the prim.
+fn give(call: &mut Call<'_>, to: Key, name: &str) -> Attempt<bool> {
+    let refuse = |reason: &str| format!("Unable to give inventory: '{reason}'.");
+    let mut item = call.find_item(name).map_err(|missing| refuse(&missing.text))?.clone();
+    let (is_copy, prim) = (item.masks.allow(PERM_COPY), call.region.prim_with(to));
+    let resident = call.region.resident_with(to);
+    let Some(recipient) = prim.map(|prim| call.region.object_of(prim).owner).or(resident) else {
+        return Ok(false);
+    };
+    if recipient != call.owner() {
+        if !item.masks.allow(PERM_TRANSFER) {
+            return Err(refuse("Item is not transferable").into());
+        }
+        item.masks = item.masks.handed_on();
+    }
+    if let Some(prim) = prim
+        && !put_in(call, prim, item)?
+    {
+        return Ok(false);
+    }
+    let to =
+        prim.map_or_else(|| call.region[recipient].label(), |it| call.region[it].label.to_string());
+    call.report(HappeningKind::Give { to, name: name.into() });
+    if !is_copy {
+        call.region.remove_item(call.prim, name);
+    }
+    Ok(prim.is_none())
+}
+
+/// Whether there was room. A script arrives stopped.
+fn put_in(call: &mut Call<'_>, prim: PrimId, mut item: Item) -> Attempt<bool> {
+    let change = match (call.region.object_of(prim).owner == call.owner(), &mut item.asset) {
+        (true, Asset::Script { running, .. }) => {
+            *running = false;
+            CHANGED_INVENTORY
+        }
+        (true, _) => CHANGED_INVENTORY,
+        (false, asset) if call.region[prim].allows_drop && asset.kind() != INVENTORY_SCRIPT => {
+            CHANGED_ALLOWED_DROP
+        }
+        (false, _) => return Err("Unable to give inventory: 'Destination did not accept'.".into()),
+    };
+    let fits = has_room(call, prim, &item);
+    if fits {
+        call.region.add_item(prim, item);
+        call.region.prim_changed(prim, change);
+    }
+    Ok(fits)
+}
+
+fn has_room(call: &mut Call<'_>, prim: PrimId, item: &Item) -> bool {
+    call.region[prim].inventory.len() < MAX_ITEMS_IN_PRIM
+        && call.region.has_room(call.script, 0, [item].into_iter())
+}
+
+fn give_list(call: &mut Call<'_>, to: Key, names: &[Value]) {
+    for name in names.iter().filter_map(<&str>::from_value) {
+        if let Err(complaint) = give(call, to, name) {
+            call.complain(complaint);
+        }
+    }
+}
+
+/// It replaces a script of the same name.
+fn load_script(
+    call: &mut Call<'_>,
+    to: Key,
+    name: &str,
+    pin: i32,
+    runs: bool,
+    parameter: i32,
+) -> Attempt {
+    let item = call.prim().inventory.get(name).filter(|it| it.asset.kind() == INVENTORY_SCRIPT);
+    let mut item = item.ok_or_else(|| Complaint::missing("script", name))?.clone();
+    let Some(prim) = call.region.prim_with(to).filter(|&prim| prim != call.prim) else {
+        return Ok(());
+    };
+    let (from, onto) = (&call.region[call.prim], &call.region[prim]);
+    if pin == 0 || onto.script_pin != pin || call.region[onto.object].owner != call.owner() {
+        let (from, onto) = (&from.name, &onto.name);
+        Err(format!("Task '{from}' trying to illegally load script onto task '{onto}'!"))?;
+    }
+    let to = onto.label.to_string();
+    if let Asset::Script { running, .. } = &mut item.asset {
+        *running = runs;
+    }
+    if has_room(call, prim, &item) {
+        call.report(HappeningKind::Give { to, name: name.into() });
+        call.region.remove_item(prim, name);
+        call.region.prim_changed(prim, CHANGED_INVENTORY);
+        let script = call.region.add_item(prim, item).expect("the item is a script");
+        call.region[script].life.start_parameter = parameter;
+        // Starting a frame later keeps a chain of loads from holding up the clock.
+        call.region[script].asleep_until = call.region.next_frame();
+        call.region.book_turn(script);
+    }
+    Ok(())
+}
+
+bindings! { call;
+    llGiveInventory(to, name) => give(call, to, name)?.then_some(Reply::Sleep(OFFER_DELAY)),
+    llGiveInventoryList(to, _: &str, names: List) => give_list(call, to, &names),
+    llAllowInventoryDrop(allowed) => call.prim().allows_drop = allowed,
+    llSetRemoteScriptAccessPin(pin) => call.prim().script_pin = pin,
+    llRemoteLoadScriptPin(to, name, pin, runs, parameter) =>
+        load_script(call, to, name, pin, runs, parameter),
+}

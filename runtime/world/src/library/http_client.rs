@@ -1,0 +1,140 @@
+//! Requests that scripts make. None leaves the process: a URL of the region's own, or else a
+//! fixture, answers it.
+
+use super::http_server::{Asker, Request};
+use super::land::CORNER;
+use super::prelude::*;
+use crate::Pattern;
+use crate::throttle::{Passage, Rate};
+
+const RATE: Rate = Rate { times: 25, seconds: 20.0 };
+const ROUND_TRIP: WorldTime = WorldTime::frames(5);
+const USUAL_BODY_BYTES: usize = 2048;
+const MOST_BODY_BYTES: i32 = 16_384;
+
+const METHODS: [&str; 6] = ["GET", "POST", "PUT", "DELETE", "PATCH", "HEAD"];
+const RESERVED_HEADERS: [&str; 4] = ["host", "user-agent", "accept", "content-type"];
+const USER_AGENT: &str = concat!("Second-Life-LSL/", env!("CARGO_PKG_VERSION"));
+
+#[derive(Clone, Debug)]
+pub struct HttpFixture {
+    pub url: Pattern,
+    pub status: i32,
+    pub body: String,
+}
+
+struct Options<'a> {
+    method: &'a str,
+    body_bytes: usize,
+    verbose_throttle: bool,
+    user_agent: Option<&'a str>,
+}
+
+impl<'a> Options<'a> {
+    fn read(mut list: &'a [Value]) -> Result<Self, String> {
+        let mut options = Self {
+            method: "GET",
+            body_bytes: USUAL_BODY_BYTES,
+            verbose_throttle: true,
+            user_agent: None,
+        };
+        let mut number = 0;
+        while let [code, rest @ ..] = list {
+            number += 1;
+            let (code, text, count) = (i32::from_value(code), item::<&str>(rest, 0), item(rest, 0));
+            match code.unwrap_or(-1) {
+                HTTP_METHOD if METHODS.contains(&text) => options.method = text,
+                HTTP_METHOD => Err(format!("HTTP method {text} is unsupported"))?,
+                HTTP_BODY_MAXLENGTH if (1..=MOST_BODY_BYTES).contains(&count) => {
+                    options.body_bytes = count as usize;
+                }
+                HTTP_BODY_MAXLENGTH => Err("HTTP_BODY_MAXLENGTH value is invalid")?,
+                HTTP_VERBOSE_THROTTLE => options.verbose_throttle = count != 0,
+                HTTP_USER_AGENT if text.is_empty() || text.contains(' ') => {
+                    Err(format!("HTTP_USER_AGENT '{text}' is invalid"))?;
+                }
+                HTTP_USER_AGENT => options.user_agent = Some(text),
+                HTTP_CUSTOM_HEADER if is_reserved(text) => {
+                    Err("HTTP_CUSTOM_HEADER value is an invalid header")?;
+                }
+                HTTP_MIMETYPE | HTTP_VERIFY_CERT | HTTP_CUSTOM_HEADER | HTTP_PRAGMA_NO_CACHE => {}
+                HTTP_ACCEPT | HTTP_EXTENDED_ERROR => {}
+                _ => Err(format!("HTTP parameter key {number} is not recognized"))?,
+            }
+            let width = if code == Some(HTTP_CUSTOM_HEADER) { 2 } else { 1 };
+            list = rest.get(width..).unwrap_or_default();
+        }
+        Ok(options)
+    }
+}
+
+fn is_reserved(header: &str) -> bool {
+    let header = header.to_ascii_lowercase();
+    RESERVED_HEADERS.contains(&header.as_str()) || header.starts_with("x-secondlife-")
+}
+
+impl Region {
+    /// A later fixture wins over an earlier one.
+    pub fn add_fixture(&mut self, fixture: HttpFixture) {
+        self.web.fixtures.push(fixture);
+    }
+
+    /// Raises `http_response` in every script of the prim that asked.
+    pub(super) fn deliver_response(&mut self, asker: Asker, status: i32, body: &str) {
+        let kept = cut(body, asker.body_bytes);
+        let cut_at = (kept.len() < body.len()).then(|| values![HTTP_BODY_TRUNCATED, kept.len()]);
+        let arguments = values![asker.request, status, cut_at.unwrap_or_default(), kept];
+        let task = Task::AnswerPrim(asker.prim, Raised::new(Event::HTTP_RESPONSE, arguments));
+        self.agenda.book(self.now.after(ROUND_TRIP), task);
+    }
+}
+
+fn request(call: &mut Call<'_>, url: &str, options: &[Value], body: &str) -> Attempt<Option<Key>> {
+    let options = Options::read(options)?;
+    let host = url.strip_prefix("http://").or(url.strip_prefix("https://"));
+    if host.is_none_or(|host| host.is_empty() || host.contains(|it: char| it <= ' ')) {
+        return Err("URL passed to llHTTPRequest is not valid".into());
+    }
+    let now = call.region.now;
+    match call.object().throttles.http.attempt(RATE, now) {
+        Passage::Allowed => {}
+        _ if options.verbose_throttle => return Err("Too many HTTP requests too fast.".into()),
+        _ => return Ok(None),
+    }
+    let (method, body) = (options.method, if options.method == "GET" { "" } else { body });
+    call.report(HappeningKind::HttpRequest {
+        method: method.into(),
+        url: url.into(),
+        body: body.into(),
+    });
+    let request = call.region.keys.fresh();
+    let asker = Asker { prim: call.prim, request, body_bytes: options.body_bytes };
+    let incoming = Request { method, body, headers: headers(call, options.user_agent) };
+    if !call.region.route(url, incoming, asker) {
+        let fixture = call.region.web.fixtures.iter().rfind(|fixture| fixture.url.matches(url));
+        let (status, body) =
+            fixture.map_or((502, "Unknown Host".into()), |it| (it.status, it.body.clone()));
+        call.region.deliver_response(asker, status, &body);
+    }
+    Ok(Some(request))
+}
+
+fn headers(call: &Call<'_>, user_agent: Option<&str>) -> Vec<(&'static str, String)> {
+    let (prim, owner) = (&call.region[call.prim], &call.region[call.owner()]);
+    let Vec3 { x, y, z } = call.placement().position;
+    let agent = user_agent.map_or(USER_AGENT.into(), |more| format!("{USER_AGENT} {more}"));
+    vec![
+        ("user-agent", agent),
+        ("x-secondlife-shard", "Testing".into()),
+        ("x-secondlife-object-name", prim.name.to_string()),
+        ("x-secondlife-object-key", prim.key.to_string()),
+        ("x-secondlife-owner-name", owner.visitor.name.clone()),
+        ("x-secondlife-owner-key", owner.key.to_string()),
+        ("x-secondlife-region", format!("{} ({}, {})", call.region.land.name, CORNER.x, CORNER.y)),
+        ("x-secondlife-local-position", format!("({x:.6}, {y:.6}, {z:.6})")),
+    ]
+}
+
+bindings! { call;
+    llHTTPRequest(url, options: List, body) => request(call, url, &options, body),
+}

@@ -1,0 +1,68 @@
+//! Web pages on a prim's faces. They are kept and read back, and never loaded.
+
+use super::prelude::*;
+
+/// A rule's value until it is set, which also gives its type; `None` for an unknown rule.
+fn initial(code: i32) -> Option<Value> {
+    const EVERYONE: i32 = PRIM_MEDIA_PERM_OWNER | PRIM_MEDIA_PERM_GROUP | PRIM_MEDIA_PERM_ANYONE;
+    Some(match code {
+        PRIM_MEDIA_CURRENT_URL | PRIM_MEDIA_HOME_URL | PRIM_MEDIA_WHITELIST => "".into_value(),
+        PRIM_MEDIA_PERMS_INTERACT | PRIM_MEDIA_PERMS_CONTROL => EVERYONE.into_value(),
+        0..=PRIM_MEDIA_PARAM_MAX => Value::Integer(0),
+        _ => return None,
+    })
+}
+
+/// An error is a `STATUS_*` code.
+fn accept(pair: &[Value]) -> Result<(i32, Value), i32> {
+    let [Value::Integer(code), given] = pair else { return Err(STATUS_MALFORMED_PARAMS) };
+    let ty = initial(*code).ok_or(STATUS_MALFORMED_PARAMS)?.ty();
+    match (*code, given.clone().convert(ty).ok_or(STATUS_TYPE_MISMATCH)?) {
+        (_, Value::String(text)) if text.len() > PRIM_MEDIA_MAX_URL_LENGTH as usize => {
+            Err(STATUS_BOUNDS_ERROR)
+        }
+        (PRIM_MEDIA_WIDTH_PIXELS | PRIM_MEDIA_HEIGHT_PIXELS, Value::Integer(pixels))
+            if !(0..=PRIM_MEDIA_MAX_WIDTH_PIXELS).contains(&pixels) =>
+        {
+            Err(STATUS_BOUNDS_ERROR)
+        }
+        accepted => Ok(accepted),
+    }
+}
+
+/// Sets all of the rules or none, or with `None` clears the face. Gives a `STATUS_*` code.
+fn set(call: &mut Call<'_>, link: i32, face: i32, rules: Option<&[Value]>) -> i32 {
+    let accepted = rules.unwrap_or_default().chunks(2).map(accept).collect::<Result<Vec<_>, _>>();
+    let accepted = match accepted {
+        Ok(accepted) => accepted,
+        Err(status) => return status,
+    };
+    let mut status = STATUS_NOT_FOUND;
+    call.each_prim(link, |call, prim| {
+        for face in call.region[prim].faces(face) {
+            let media = &mut call.region[prim].media;
+            media.retain(|&(other, _), _| other != face || rules.is_some());
+            media.extend(accepted.iter().map(|(code, value)| ((face, *code), value.clone())));
+            call.region.prim_changed(prim, CHANGED_MEDIA);
+            status = STATUS_OK;
+        }
+    });
+    status
+}
+
+/// A face that has no media gives nothing.
+fn get(call: &mut Call<'_>, link: i32, face: i32, codes: &[Value]) -> Option<List> {
+    let media = &call.region[call.region.prim_at(call.prim, link)?].media;
+    let face = usize::try_from(face).ok().filter(|&face| media.keys().any(|at| at.0 == face))?;
+    let read = |code| media.get(&(face, code)).cloned().or_else(|| initial(code));
+    codes.iter().map(|code| read(i32::from_value(code)?)).collect()
+}
+
+bindings! { call;
+    llSetPrimMediaParams(face, rules: List) => set(call, LINK_THIS, face, Some(&rules)),
+    llSetLinkMedia(link, face, rules: List) => set(call, link, face, Some(&rules)),
+    llClearPrimMedia(face) => set(call, LINK_THIS, face, None),
+    llClearLinkMedia(link, face) => set(call, link, face, None),
+    llGetPrimMediaParams(face, codes: List) => get(call, LINK_THIS, face, &codes),
+    llGetLinkMedia(link, face, codes: List) => get(call, link, face, &codes),
+}

@@ -1,0 +1,42 @@
+//! Lists of `PRIM_*` rules, set and read back.
+//!
+//! Most rules are only kept, by rule and face, as `table` describes them. The few that the region
+//! itself acts on live in the prim's own fields.
+
+mod field;
+mod reading;
+mod shape;
+mod table;
+mod writing;
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use field::Field;
+
+use super::prelude::*;
+use crate::prim::Prim;
+
+impl Prim {
+    /// The values of a rule that is only kept. A rule of the whole prim is at face 0.
+    pub(crate) fn parameter(&self, code: i32, face: usize) -> Cow<'_, [Value]> {
+        match self.parameters.get(&(code, face)) {
+            Some(values) => values.into(),
+            None => table::rule(code).iter().flat_map(|it| it.fields).map(Field::initial).collect(),
+        }
+    }
+
+    /// The faces that a number names: all of them if it is negative, as `ALL_SIDES` is.
+    pub(crate) fn faces(&self, face: i32) -> Range<usize> {
+        let count = self.face_count();
+        usize::try_from(face).map_or(0..count, |face| face..count.min(face + 1))
+    }
+}
+
+bindings! { call;
+    llSetPrimitiveParams(rules: List) => call.set_rules(LINK_THIS, &rules),
+    llSetLinkPrimitiveParams(link, rules: List) => call.set_rules(link, &rules),
+    llSetLinkPrimitiveParamsFast(link, rules: List) => call.set_rules(link, &rules),
+    llGetPrimitiveParams(rules: List) => call.region.read_rules(call.prim, LINK_THIS, &rules),
+    llGetLinkPrimitiveParams(link, rules: List) => call.region.read_rules(call.prim, link, &rules),
+}

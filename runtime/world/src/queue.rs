@@ -1,0 +1,147 @@
+//! A script's waiting events: how many fit, which merge, and in what order they are handled.
+
+use std::collections::VecDeque;
+
+use lslvm_compiler::Value;
+use lslvm_compiler::builtins::Event;
+
+use crate::WorldTime;
+use crate::event::Raised;
+use crate::values::item;
+
+const CAPACITY: usize = 64;
+
+#[derive(Default)]
+pub(crate) struct EventQueue {
+    /// In the order in which they are to be handled.
+    waiting: VecDeque<Waiting>,
+    /// `llMinEventDelay`.
+    pub spacing: WorldTime,
+    spaced_until: WorldTime,
+}
+
+struct Waiting {
+    raised: Raised,
+    due: WorldTime,
+    /// How many later events have gone ahead of it. A flood of them must not starve a timer.
+    overtaken: usize,
+}
+
+/// Events of an earlier class go ahead of those of a later one.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Class {
+    Message,
+    Timer,
+    Sensor,
+    Target,
+    Contact,
+    Changed,
+}
+
+impl Class {
+    fn of(event: Event) -> Self {
+        match event {
+            Event::TIMER => Class::Timer,
+            Event::SENSOR | Event::NO_SENSOR => Class::Sensor,
+            Event::AT_TARGET
+            | Event::NOT_AT_TARGET
+            | Event::AT_ROT_TARGET
+            | Event::NOT_AT_ROT_TARGET => Class::Target,
+            Event::TOUCH_START
+            | Event::TOUCH
+            | Event::TOUCH_END
+            | Event::COLLISION_START
+            | Event::COLLISION
+            | Event::COLLISION_END => Class::Contact,
+            Event::CHANGED => Class::Changed,
+            _ => Class::Message,
+        }
+    }
+
+    fn is_spaced(self) -> bool {
+        matches!(self, Class::Timer | Class::Sensor | Class::Contact)
+    }
+}
+
+impl EventQueue {
+    /// An event that finds the queue full is lost.
+    pub fn push(&mut self, raised: &Raised, due: WorldTime) {
+        let class = Class::of(raised.event);
+        let may_merge = class != Class::Message || raised.event == Event::CONTROL;
+        if may_merge && self.merge(raised) || self.waiting.len() == CAPACITY {
+            return;
+        }
+        let mut place = self.waiting.len();
+        for earlier in self.waiting.iter_mut().rev() {
+            if Class::of(earlier.raised.event) <= class || earlier.overtaken == CAPACITY {
+                break;
+            }
+            earlier.overtaken += 1;
+            place -= 1;
+        }
+        self.waiting.insert(place, Waiting { raised: raised.clone(), due, overtaken: 0 });
+    }
+
+    /// Puts an event ahead of all others.
+    pub fn push_first(&mut self, raised: Raised, due: WorldTime) {
+        self.waiting.truncate(CAPACITY - 1);
+        self.waiting.push_front(Waiting { raised, due, overtaken: 0 });
+    }
+
+    pub fn pop(&mut self, now: WorldTime) -> Option<Raised> {
+        let index = self.waiting.iter().position(|waiting| self.ready_at(waiting) <= now)?;
+        let raised = self.waiting.remove(index)?.raised;
+        if Class::of(raised.event).is_spaced() {
+            self.spaced_until = now.after(self.spacing);
+        }
+        Some(raised)
+    }
+
+    /// When [`EventQueue::pop`] will next give something.
+    pub fn next_due(&self) -> Option<WorldTime> {
+        self.waiting.iter().map(|waiting| self.ready_at(waiting)).min()
+    }
+
+    pub fn discard(&mut self, unwanted: impl Fn(&Raised) -> bool) {
+        self.waiting.retain(|waiting| !unwanted(&waiting.raised));
+    }
+
+    pub fn clear(&mut self) {
+        self.waiting.clear();
+    }
+
+    fn ready_at(&self, waiting: &Waiting) -> WorldTime {
+        let is_spaced = Class::of(waiting.raised.event).is_spaced();
+        if is_spaced { waiting.due.max(self.spaced_until) } else { waiting.due }
+    }
+
+    /// Whether `new` has become part of an event that is waiting already.
+    fn merge(&mut self, new: &Raised) -> bool {
+        let class = Class::of(new.event);
+        let is_partner = |old: &&mut Raised| match class {
+            Class::Sensor => Class::of(old.event) == class,
+            Class::Target => {
+                old.event == new.event && old.arguments.first() == new.arguments.first()
+            }
+            _ => old.event == new.event,
+        };
+        let mut waiting = self.waiting.iter_mut().map(|waiting| &mut waiting.raised);
+        let Some(old) = waiting.rfind(is_partner) else { return false };
+        match class {
+            // A key that stays down repeats the same event.
+            Class::Message => return old.arguments == new.arguments,
+            Class::Timer | Class::Sensor | Class::Target => *old = new.clone(),
+            Class::Contact => {
+                let is_new = |key| old.detected.iter().all(|known| known.key != key);
+                let newcomers = new.detected.iter().filter(|each| is_new(each.key));
+                let all = old.detected.iter().chain(newcomers).cloned().collect();
+                *old = Raised::detection(new.event, all);
+            }
+            Class::Changed => {
+                let bits = item::<i32>(&old.arguments, 0) | item::<i32>(&new.arguments, 0);
+                old.arguments = [Value::Integer(bits)].into();
+            }
+        }
+        true
+    }
+}

@@ -1,0 +1,233 @@
+//! Works through the agenda: the region's own tasks, and each script's slice of a frame.
+
+use std::hash::BuildHasher;
+use std::ops::ControlFlow;
+
+use lslvm_compiler::builtins::Event;
+use lslvm_vm::{Instance, Outcome};
+use rustc_hash::FxBuildHasher;
+
+use crate::agenda::Task;
+use crate::event::Raised;
+use crate::library::Running;
+use crate::region::ObjectId;
+use crate::script::Phase;
+use crate::values::values;
+use crate::{Happening, PrimId, Region, ScriptId, WorldTime};
+
+/// The fuel that a script gets each frame. An empty loop then turns about as often in a second of
+/// world time as it does in Second Life.
+const SLICE: u32 = 10_000;
+
+/// As in Second Life, this many scripts can use up their slices. More of them share as much fuel.
+const FULL_SLICES: u32 = 128;
+
+/// Why a run ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    /// Nothing more can happen.
+    Quiet,
+    /// The time asked for has passed.
+    TimeUp,
+}
+
+/// How many scripts have run out of fuel.
+#[derive(Default)]
+pub(crate) struct Load {
+    last_frame: u32,
+    this_frame: u32,
+}
+
+impl Region {
+    /// When something will next happen.
+    pub fn next_time(&self) -> Option<WorldTime> {
+        self.agenda.next_time()
+    }
+
+    /// Does the next task, if one is due by `deadline`, and otherwise says why not.
+    pub fn step(&mut self, deadline: WorldTime) -> ControlFlow<Ending> {
+        let Some(time) = self.next_time() else { return ControlFlow::Break(Ending::Quiet) };
+        self.skip_to(deadline);
+        if time > deadline {
+            return ControlFlow::Break(Ending::TimeUp);
+        }
+        if let Some(task) = self.agenda.pop() {
+            self.perform(task);
+        }
+        ControlFlow::Continue(())
+    }
+
+    /// Moves the clock on to `time`, or to the next task if that comes sooner.
+    pub fn skip_to(&mut self, time: WorldTime) {
+        let time = self.next_time().map_or(time, |next| next.min(time));
+        if time > self.now {
+            self.now = time;
+            self.load = Load { last_frame: self.load.this_frame, this_frame: 0 };
+        }
+    }
+
+    /// What has happened since this was last called.
+    pub fn happenings(&mut self) -> impl Iterator<Item = Happening> {
+        self.happenings.drain(..)
+    }
+
+    /// Runs every frame up to and including `deadline`, or until `observe` breaks. It is called
+    /// after each task with what happened in it, which may be nothing.
+    pub fn run_until<B>(
+        &mut self,
+        deadline: WorldTime,
+        mut observe: impl FnMut(&[Happening]) -> ControlFlow<B>,
+    ) -> ControlFlow<B, Ending> {
+        loop {
+            if let ControlFlow::Break(ending) = self.step(deadline) {
+                return ControlFlow::Continue(ending);
+            }
+            observe(self.happenings.drain(..).as_slice())?;
+        }
+    }
+
+    pub(crate) fn next_frame(&self) -> WorldTime {
+        self.now.after(WorldTime::FRAME)
+    }
+
+    /// Queues an event for the next frame, if the script is there to handle it.
+    pub(crate) fn raise(&mut self, script: ScriptId, raised: &Raised) {
+        self.queue(script, raised, self.next_frame());
+    }
+
+    pub(crate) fn raise_in_prim(&mut self, prim: PrimId, raised: &Raised) {
+        self.queue_in_prim(prim, raised, self.next_frame());
+    }
+
+    pub(crate) fn raise_in_object(&mut self, object: ObjectId, raised: &Raised) {
+        for index in 0..self[object].prims.len() {
+            self.raise_in_prim(self[object].prims[index], raised);
+        }
+    }
+
+    /// `bits` are `CHANGED_*`.
+    pub(crate) fn prim_changed(&mut self, prim: PrimId, bits: i32) {
+        self.raise_in_prim(prim, &Raised::new(Event::CHANGED, values![bits]));
+    }
+
+    pub(crate) fn object_changed(&mut self, object: ObjectId, bits: i32) {
+        self.raise_in_object(object, &Raised::new(Event::CHANGED, values![bits]));
+    }
+
+    /// Brings a script's entry in the agenda up to date.
+    pub(crate) fn book_turn(&mut self, id: ScriptId) {
+        let script = &mut self.scripts[id];
+        self.agenda.cancel(script.turn.take());
+        let Some(time) = script.next_turn(self.now) else { return };
+        let mut rank = u64::from(script.serial);
+        if self.settings.shuffle {
+            let lot = FxBuildHasher.hash_one((self.settings.seed, time.frame_number(), rank));
+            // The second round spreads the serial's effect over all the bits.
+            rank |= FxBuildHasher.hash_one(lot ^ lot >> 29) << 32;
+        }
+        script.turn = Some(self.agenda.book_turn(time, rank, id));
+    }
+
+    fn queue(&mut self, id: ScriptId, raised: &Raised, due: WorldTime) {
+        let script = self.scripts.get_mut(id).filter(|script| script.handles(raised.event));
+        let Some(script) = script else { return };
+        script.collect_tick(self.now);
+        script.life.queue.push(raised, due);
+        if script.turn.is_none_or(|turn| turn.time > due.max(script.asleep_until).next_frame()) {
+            self.book_turn(id);
+        }
+    }
+
+    fn queue_in_prim(&mut self, prim: PrimId, raised: &Raised, due: WorldTime) {
+        for index in 0..self.prims.get(prim).map_or(0, |prim| prim.scripts.len()) {
+            self.queue(self[prim].scripts[index], raised, due);
+        }
+    }
+
+    fn perform(&mut self, task: Task) {
+        match task {
+            Task::Run(script) => self.run_slice(script),
+            Task::Answer(script, raised) => self.queue(script, &raised, self.now),
+            Task::AnswerPrim(prim, raised) => self.queue_in_prim(prim, &raised, self.now),
+            Task::Sweep(script) => self.sweep(script),
+            Task::CheckTargets(script) => self.check_targets(script),
+            Task::Move(object) => self.advance_motion(object),
+            Task::Contact(contact) => self.continue_contact(*contact),
+            Task::RepeatKeys(avatar) => self.repeat_keys(avatar),
+            Task::Post(prim, mail) => self.post(prim, *mail),
+            Task::TimeOut(request) => self.time_out(request),
+            Task::Delete(object) => self.delete_object(object),
+            Task::Stow(object) => self.stow(object),
+        }
+    }
+
+    fn run_slice(&mut self, id: ScriptId) {
+        let next_frame = self.next_frame();
+        let script = &mut self.scripts[id];
+        (script.turn, script.asleep_until) = (None, next_frame);
+        let mut instance = script.instance.take().expect("only one script runs at a time");
+        let outcome = self.run_handlers(id, &mut instance);
+        let script = &mut self.scripts[id];
+        script.memory_limit = instance.memory().limit;
+        script.instance = Some(instance);
+        match outcome {
+            Outcome::Finished { .. } => {}
+            Outcome::OutOfFuel => self.load.this_frame += 1,
+            Outcome::Sleeping(seconds) => {
+                script.asleep_until = self.now.after(WorldTime::from_seconds(seconds));
+            }
+            Outcome::Reset => self.reset_script(id),
+            Outcome::Faulted(fault) => self.fault(id, fault),
+        }
+        // A script that takes itself out of its prim runs on until its slice ends.
+        if self[self[id].prim].scripts.contains(&id) {
+            self.book_turn(id);
+        } else {
+            self.delete_script(id);
+        }
+    }
+
+    /// Runs handlers until there is nothing to do, or one of them stops short.
+    fn run_handlers(&mut self, id: ScriptId, instance: &mut Instance) -> Outcome {
+        let backend = self[id].code.backend.clone();
+        let mut fuel = SLICE * FULL_SLICES / self.load.last_frame.clamp(FULL_SLICES, SLICE);
+        while instance.is_busy() || self.begin_next_handler(id, instance) {
+            match instance.run(&*backend, &mut Running { region: self, script: id }, &mut fuel) {
+                Outcome::Finished { next_state: None } => {}
+                Outcome::Finished { next_state: Some(state) } => {
+                    // `state_exit` may name another state, and does not run again for it.
+                    let phase = &mut self[id].life.phase;
+                    let in_state_exit = matches!(phase, Phase::Left(_));
+                    *phase = if in_state_exit { Phase::Left(state) } else { Phase::Leaving(state) };
+                }
+                stop => return stop,
+            }
+        }
+        Outcome::Finished { next_state: None }
+    }
+
+    fn begin_next_handler(&mut self, id: ScriptId, instance: &mut Instance) -> bool {
+        let now = self.now;
+        loop {
+            let (raised, next_phase) = match self[id].life.phase {
+                Phase::Arriving => (Raised::bare(Event::STATE_ENTRY), Phase::Settled),
+                Phase::Leaving(state) => (Raised::bare(Event::STATE_EXIT), Phase::Left(state)),
+                Phase::Left(state) => {
+                    self.leave_state(id);
+                    self[id].life.state = state.index();
+                    instance.enter_state(state);
+                    (Raised::bare(Event::STATE_ENTRY), Phase::Settled)
+                }
+                Phase::Settled => match self[id].next_event(now) {
+                    Some(raised) => (raised, Phase::Settled),
+                    None => return false,
+                },
+            };
+            let life = &mut self[id].life;
+            (life.phase, life.detected) = (next_phase, raised.detected);
+            if instance.begin(raised.event, &raised.arguments) {
+                return true;
+            }
+        }
+    }
+}

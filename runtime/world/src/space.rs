@@ -1,0 +1,47 @@
+//! Where things are.
+
+use glam::{Quat, Vec3};
+
+/// Metres along each side.
+pub(crate) const REGION_WIDTH: f32 = 256.0;
+pub(crate) const REGION_HEIGHT: f32 = 4096.0;
+
+/// Where objects stand unless they are placed.
+pub const REGION_CENTRE: Vec3 = Vec3::new(128.0, 128.0, 25.0);
+
+/// A position and a rotation, in the region or relative to something else.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Placement {
+    pub position: Vec3,
+    pub rotation: Quat,
+}
+
+impl Placement {
+    pub fn at(position: Vec3) -> Self {
+        Self { position, rotation: Quat::IDENTITY }
+    }
+
+    /// Where something is that is placed at `local` relative to this.
+    pub(crate) fn carry(self, local: Self) -> Self {
+        Self {
+            position: self.position + self.rotation * local.position,
+            rotation: self.rotation * local.rotation,
+        }
+    }
+
+    /// The opposite of [`Placement::carry`].
+    pub(crate) fn localise(self, other: Self) -> Self {
+        let undo = self.rotation.conjugate();
+        Self { position: undo * (other.position - self.position), rotation: undo * other.rotation }
+    }
+}
+
+pub(crate) fn is_in_region(position: Vec3) -> bool {
+    let across = 0.0..=REGION_WIDTH;
+    across.contains(&position.x) && across.contains(&position.y) && position.z <= REGION_HEIGHT
+}
+
+/// The rotation that turns `axis` along `direction`; none for a direction of no length.
+pub(crate) fn turn_towards(axis: Vec3, direction: Vec3) -> Option<Quat> {
+    direction.try_normalize().map(|direction| Quat::from_rotation_arc(axis, direction))
+}

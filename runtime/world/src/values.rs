@@ -1,0 +1,110 @@
+//! Conversions between a script's values and the region's own types.
+//!
+//! Numbers are made finite on their way in, so that no position or time is ever NaN.
+
+use std::sync::Arc;
+
+use glam::{Quat, Vec3, Vec4};
+use lslvm_compiler::{Rotation, Type, Value, Vector};
+
+use crate::Key;
+
+/// Far past any length in a region, and small enough that its square is finite.
+const LONGEST: f32 = 1e12;
+
+/// A list of anything that converts to a value.
+macro_rules! values {
+    ($($value:expr),* $(,)?) => { Vec::from([$($crate::values::IntoValue::into_value($value)),*]) };
+}
+pub(crate) use values;
+
+pub(crate) trait IntoValue {
+    fn into_value(self) -> Value;
+}
+
+macro_rules! into_value {
+    ($($type:ty => $convert:expr,)*) => {$(
+        impl IntoValue for $type {
+            fn into_value(self) -> Value {
+                let convert: fn(Self) -> Value = $convert;
+                convert(self)
+            }
+        }
+    )*};
+}
+
+into_value! {
+    Value => |value| value,
+    i32 => Value::Integer,
+    bool => |truth| Value::Integer(truth.into()),
+    usize => |count| Value::Integer(count.try_into().unwrap_or(i32::MAX)),
+    f32 => Value::Float,
+    String => Value::String,
+    &str => |text| Value::String(text.into()),
+    Arc<str> => |text| Value::String(text.to_string()),
+    Key => |key| Value::Key(key.to_string()),
+    Vec3 => |vector| Value::Vector(Vector(vector.to_array().map(unsigned_zero))),
+    Quat => |rotation| Value::Rotation(Rotation(rotation.to_array().map(unsigned_zero))),
+    Vec<Value> => Value::List,
+}
+
+/// What an item of a list can be read as.
+pub(crate) trait FromValue<'a>: Sized {
+    const TYPE: Type;
+
+    fn from_value(value: &'a Value) -> Option<Self>;
+}
+
+macro_rules! from_value {
+    ($($type:ty: $ty:ident { $($pattern:pat => $result:expr),* })*) => {$(
+        impl<'a> FromValue<'a> for $type {
+            const TYPE: Type = Type::$ty;
+
+            fn from_value(value: &'a Value) -> Option<Self> {
+                match value {
+                    $($pattern => Some($result),)*
+                    _ => None,
+                }
+            }
+        }
+    )*};
+}
+
+from_value! {
+    i32: Integer { &Value::Integer(number) => number }
+    bool: Integer { &Value::Integer(number) => number != 0 }
+    f32: Float { &Value::Float(number) => finite(number), &Value::Integer(number) => number as f32 }
+    &'a str: String { Value::String(text) | Value::Key(text) => text }
+    Vec3: Vector { &Value::Vector(vector) => finite_vector(vector) }
+    Quat: Rotation { &Value::Rotation(rotation) => unit_rotation(rotation) }
+}
+
+/// The item at `index`, or the type's default if there is none of that type.
+pub(crate) fn item<'a, T: FromValue<'a> + Default>(list: &'a [Value], index: usize) -> T {
+    list.get(index).and_then(T::from_value).unwrap_or_default()
+}
+
+/// A minus sign that only the region's own arithmetic has left on a zero would show in text.
+fn unsigned_zero(number: f32) -> f32 {
+    number + 0.0
+}
+
+pub(crate) fn finite(number: f32) -> f32 {
+    if number.is_nan() { 0.0 } else { number.clamp(-LONGEST, LONGEST) }
+}
+
+pub(crate) fn finite_vector(Vector(components): Vector) -> Vec3 {
+    Vec3::from_array(components.map(finite))
+}
+
+/// A rotation that is of unit length already keeps its exact bits.
+pub(crate) fn unit_rotation(Rotation(components): Rotation) -> Quat {
+    let given = Vec4::from_array(components.map(finite));
+    let is_unit = (given.length_squared() - 1.0).abs() < 1e-6;
+    Quat::from_vec4(if is_unit { given } else { given.normalize_or(Vec4::W) })
+}
+
+/// The start of `text`, cut between characters.
+pub(crate) fn cut(text: &str, bytes: usize) -> &str {
+    &text[..text.floor_char_boundary(bytes)]
+}

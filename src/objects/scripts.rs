@@ -1,0 +1,68 @@
+//! The scripts of one run, each compiled once for each back end and profile that wants it.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use lslvm_compiler::{Compilation, Options};
+use lslvm_vm::Program;
+use lslvm_world::ScriptCode;
+
+use super::prim_toml::ItemSettings;
+use crate::engine::{Compile, Engine};
+use crate::failure::Failure;
+use crate::options::{BudgetOptions, ProfileName};
+use crate::output;
+use crate::source_file::SourceFile;
+
+/// How scripts are built, where an item's own settings do not say.
+#[derive(Clone, Copy)]
+pub struct Recipe<'a> {
+    pub engine: Engine,
+    pub budget: &'a BudgetOptions,
+    pub compiler: Options,
+}
+
+pub struct Scripts<'a> {
+    recipe: Recipe<'a>,
+    codes: HashMap<(PathBuf, Engine, Option<ProfileName>), Arc<ScriptCode>>,
+    pub built: Vec<(SourceFile, Arc<Program>)>,
+}
+
+impl<'a> Scripts<'a> {
+    pub fn new(recipe: Recipe<'a>) -> Self {
+        Self { recipe, codes: HashMap::new(), built: Vec::new() }
+    }
+
+    /// The file that a happening's origin names.
+    pub fn file(&self, path: &str) -> Option<&SourceFile> {
+        self.built.iter().map(|(file, _)| file).find(|file| file.path == path)
+    }
+
+    pub(super) fn build(
+        &mut self,
+        path: &Path,
+        settings: &ItemSettings,
+        warnings: &mut Vec<String>,
+    ) -> Result<Arc<ScriptCode>, Failure> {
+        let Recipe { engine, budget, compiler } = self.recipe;
+        let engine = settings.backend.unwrap_or(engine);
+        let key = (path.to_owned(), engine, settings.memory);
+        if let Some(code) = self.codes.get(&key) {
+            return Ok(code.clone());
+        }
+        let file = SourceFile::read(path)?;
+        let Compilation { module, diagnostics } = file.compile(compiler);
+        let text = output::diagnostics(&file, &diagnostics);
+        let Some(module) = module else { return Err(Failure::failed(text)) };
+        warnings.extend(Some(text).filter(|text| !text.is_empty()));
+
+        let profile = settings.memory.map_or(budget.profile(engine), Into::into);
+        let backend = engine.load(Program::new(module, profile), Compile::OnFirstUse)?;
+        let program = backend.program().clone();
+        let code = file.code(backend, budget)?;
+        self.built.push((file, program));
+        self.codes.insert(key, code.clone());
+        Ok(code)
+    }
+}

@@ -1,0 +1,128 @@
+//! The lines that start with `expect`.
+
+use std::time::Duration;
+
+use lslvm_world::{HappeningKind, Pattern, Region};
+
+use super::Parser;
+use crate::scene::PATIENCE;
+use crate::scene::cursor::Parsed;
+use crate::scene::step::{AvatarCondition, Condition, Filter, Order, ScriptCondition};
+
+impl Parser<'_> {
+    pub(super) fn expectation(&mut self) -> Parsed<Order> {
+        let wanted = !self.cursor.take("no");
+        // An avatar or an object may be named like a kind, which has a text after it.
+        let is_kind = self.cursor.peek_second().is_some_and(|word| word.quoted)
+            && self.cursor.peek().is_some_and(|word| HappeningKind::NAMES.contains(&&*word.text));
+        if wanted
+            && !is_kind
+            && let Some(condition) = self.condition()?
+        {
+            return Ok(Order::Check { condition, time: self.time("within")? });
+        }
+        let filter = self.filter()?;
+        Ok(Order::Watch { filter, wanted, time: self.time(if wanted { "within" } else { "for" })? })
+    }
+
+    fn time(&mut self, keyword: &str) -> Parsed<Duration> {
+        Ok(self.after(keyword, |cursor| cursor.duration())?.unwrap_or(PATIENCE))
+    }
+
+    fn filter(&mut self) -> Parsed<Filter> {
+        let kinds = HappeningKind::NAMES.iter().map(|&name| (name, name));
+        let kind = self.cursor.choose_named("a kind of happening", kinds);
+        let kind = kind.ok_or_else(|| self.cursor.unexpected())?;
+        let pattern = Pattern(self.cursor.text()?);
+        let mut filter = Filter { kind, pattern, from: None, to: None, number: None };
+        loop {
+            if self.cursor.take("from") {
+                let script = self.try_script().map(|(object, script)| format!("{object}.{script}"));
+                filter.from = Some(script.map_or_else(|| self.object(), Ok)?);
+            } else if self.cursor.take("to") {
+                filter.to = Some(match self.cursor.optional_text()? {
+                    Some(address) => address,
+                    None => self.try_object().map_or_else(|| self.avatar(), Ok)?,
+                });
+            } else if let Some(number) = self.after("on", |cursor| cursor.integer("a number"))? {
+                filter.number = Some(number);
+            } else {
+                return Ok(filter);
+            }
+        }
+    }
+
+    fn condition(&mut self) -> Parsed<Option<Condition>> {
+        Ok(if let Some(avatar) = self.try_avatar() {
+            Some(Condition::Avatar(avatar, self.avatar_condition()?))
+        } else if let Some(object) = self.try_object() {
+            Some(self.object_condition(object)?)
+        } else if let Some((object, script)) = self.try_script() {
+            Some(Condition::Script { object, script, condition: self.script_condition()? })
+        } else {
+            None
+        })
+    }
+
+    /// `OBJECT.SCRIPT`. The script is looked for only when the line is played.
+    fn try_script(&mut self) -> Option<(String, String)> {
+        self.cursor.tried.extend(self.cast.scripts.iter().cloned());
+        let word = self.cursor.peek()?;
+        let split = |object: &String| {
+            let script = word.text.strip_prefix(object)?.strip_prefix('.')?;
+            Some((object.clone(), script.to_owned()))
+        };
+        let names = self.cast.objects.iter().find_map(split);
+        if let (None, Some((_, script))) = (&names, word.text.split_once('.')) {
+            self.cursor
+                .tried
+                .extend(self.cast.objects.iter().map(|object| format!("{object}.{script}")));
+        }
+        names.filter(|_| self.cursor.word("a script").is_ok())
+    }
+
+    fn avatar_condition(&mut self) -> Parsed<AvatarCondition> {
+        let wanted = !self.cursor.take("not");
+        if let Some(name) = self.after("playing", |cursor| cursor.text())? {
+            Ok(AvatarCondition::Playing { name: Pattern(name), wanted })
+        } else if self.cursor.take("sitting") {
+            Ok(AvatarCondition::Sitting { wanted })
+        } else if wanted && self.cursor.take("at") {
+            self.cursor.vector().map(AvatarCondition::At)
+        } else if wanted && self.cursor.take("balance") {
+            self.cursor.require("is")?;
+            self.cursor.integer("an amount").map(AvatarCondition::Balance)
+        } else {
+            Err(self.cursor.unexpected())
+        }
+    }
+
+    fn object_condition(&mut self, object: String) -> Parsed<Condition> {
+        if self.cursor.take("gone") {
+            return Ok(Condition::Gone(object));
+        }
+        let link = self.link_of(object)?;
+        let rule = self.try_constant("PRIM_", |name, _| Region::can_read_rule(name));
+        let rule = rule.ok_or_else(|| self.cursor.unexpected())?;
+        let face = self.after("face", |cursor| cursor.integer("a face's number"))?.unwrap_or(0);
+        self.cursor.require("is")?;
+        Ok(Condition::Parameter { link, rule, face, value: self.value()? })
+    }
+
+    fn script_condition(&mut self) -> Parsed<ScriptCondition> {
+        let measures: [(_, fn(u64) -> _); 2] =
+            [("memory", ScriptCondition::MemoryBelow), ("peak", ScriptCondition::PeakBelow)];
+        if self.cursor.take("state") {
+            Ok(ScriptCondition::State(self.cursor.word("a state's name")?.text))
+        } else if self.cursor.take("global") {
+            let name = self.cursor.word("a global's name")?.text;
+            self.cursor.require("is")?;
+            Ok(ScriptCondition::Global(name, self.value()?))
+        } else if let Some(measure) = self.cursor.choose(measures) {
+            self.cursor.require("below")?;
+            self.cursor.number("a number of bytes").map(measure)
+        } else {
+            Err(self.cursor.unexpected())
+        }
+    }
+}

@@ -1,0 +1,172 @@
+//! What a line of a scene means. Avatars and objects go by the names that the scene gave them.
+
+use std::ops::Range;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use glam::Vec3;
+use lslvm_compiler::Value;
+use lslvm_compiler::builtins::Builtin;
+use lslvm_world::{ChatRange, Click, Happening, HttpFixture, Movement, Pattern, Visitor};
+
+pub struct Step {
+    pub line: u32,
+    /// Its bytes in the scene, without any comment.
+    pub range: Range<usize>,
+    pub text: String,
+    pub order: Order,
+}
+
+pub enum Order {
+    Set(Setup),
+    Do(Action),
+    Wait(Duration),
+    /// A happening, or with `wanted` false its absence.
+    Watch {
+        filter: Filter,
+        wanted: bool,
+        time: Duration,
+    },
+    Check {
+        condition: Condition,
+        time: Duration,
+    },
+}
+
+pub enum Setup {
+    Avatar(Visitor),
+    Object(NewObject),
+    /// Names the newest object that a script has rezzed from this item.
+    Rezzed {
+        name: String,
+        item: String,
+    },
+    Region {
+        name: Option<String>,
+        ground: Option<f32>,
+        water: Option<f32>,
+    },
+    Experience(String),
+    Http(HttpFixture),
+    Stub(Builtin, Literal),
+}
+
+#[derive(Default)]
+pub struct NewObject {
+    pub name: String,
+    pub path: PathBuf,
+    pub position: Option<Vec3>,
+    pub owner: Option<String>,
+    /// The attachment point, if the owner wears it.
+    pub worn_on: Option<i32>,
+}
+
+pub enum Action {
+    Of(String, Deed),
+    Send {
+        to: String,
+        number: i32,
+        text: String,
+        key: Literal,
+    },
+    Request {
+        to: String,
+        method: String,
+        path: String,
+        body: String,
+    },
+    Email {
+        to: String,
+        from: String,
+        subject: String,
+        body: String,
+    },
+    /// With another object, or else with the ground.
+    Collide(Link, Option<Link>),
+}
+
+/// What an avatar does.
+pub enum Deed {
+    Touch(Link, Click),
+    Say { range: ChatRange, channel: i32, text: String },
+    Press(String),
+    Type(String),
+    Answer { grants: bool },
+    Sit(Link),
+    Wear(String, i32),
+    Remove(String),
+    Drop(String),
+    Take(String),
+    Rez(String, Option<Vec3>),
+    MoveTo(Vec3),
+    Gait(Movement),
+    Hold(i32, Duration),
+    Bump(Link),
+    Pay(Link, i32),
+    Leave,
+    Return,
+}
+
+/// An object, or one of its prims.
+pub struct Link {
+    pub object: String,
+    pub number: Option<i32>,
+}
+
+pub enum Literal {
+    Value(Value),
+    /// The key of the avatar or object of this name.
+    KeyOf(String),
+}
+
+#[derive(Clone)]
+pub struct Filter {
+    pub kind: &'static str,
+    pub pattern: Pattern,
+    /// An object's name, or that and a script's with a dot between them.
+    pub from: Option<String>,
+    pub to: Option<String>,
+    pub number: Option<i32>,
+}
+
+pub enum Condition {
+    Avatar(String, AvatarCondition),
+    Script { object: String, script: String, condition: ScriptCondition },
+    Parameter { link: Link, rule: i32, face: i32, value: Literal },
+    Gone(String),
+}
+
+pub enum AvatarCondition {
+    Playing { name: Pattern, wanted: bool },
+    Sitting { wanted: bool },
+    At(Vec3),
+    Balance(i32),
+}
+
+pub enum ScriptCondition {
+    State(String),
+    Global(String, Literal),
+    MemoryBelow(u64),
+    PeakBelow(u64),
+}
+
+impl Action {
+    /// Whether it raises an event that never merges with another.
+    pub fn is_message(&self) -> bool {
+        matches!(self, Action::Send { .. } | Action::Of(_, Deed::Say { .. }))
+    }
+}
+
+impl Filter {
+    pub fn matches(&self, Happening { origin, kind, .. }: &Happening) -> bool {
+        let is_origin = |from: &str| match from.strip_prefix(&*origin.object) {
+            Some(rest) => rest.is_empty() || rest.strip_prefix('.') == Some(&origin.script),
+            None => false,
+        };
+        kind.name() == self.kind
+            && self.number.is_none_or(|number| kind.number() == Some(number))
+            && self.to.as_deref().is_none_or(|to| kind.recipient() == Some(to))
+            && self.from.as_deref().is_none_or(is_origin)
+            && self.pattern.matches(&kind.main_text())
+    }
+}

@@ -1,0 +1,109 @@
+//! Reads text from disk as editors save it, and compiles it if it is a script.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+use std::sync::Arc;
+
+use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
+use lslvm_compiler::ir::Verified;
+use lslvm_compiler::{Compilation, Diagnostic, MAX_SOURCE_BYTES, Options, Severity, Source, Span};
+use lslvm_vm::Backend;
+use lslvm_world::ScriptCode;
+
+use crate::failure::Failure;
+use crate::options::BudgetOptions;
+use crate::output;
+
+pub struct SourceFile {
+    /// As the user wrote it.
+    pub path: String,
+    pub source: Source,
+    /// Whether the bytes were no Unicode, and were read as Windows-1252.
+    guessed_encoding: bool,
+}
+
+impl SourceFile {
+    pub fn read(path: &Path) -> Result<Self, Failure> {
+        let bytes = read_bytes(path).map_err(|cause| Failure::unreadable(path, cause))?;
+        let encoding = match Encoding::for_bom(&bytes) {
+            Some((marked, _)) => marked,
+            None if str::from_utf8(&bytes).is_ok() => UTF_8,
+            None => WINDOWS_1252,
+        };
+        let text =
+            encoding.decode_with_bom_removal(&bytes).0.replace("\r\n", "\n").replace('\r', "\n");
+        let guessed_encoding = encoding == WINDOWS_1252;
+        Ok(Self { guessed_encoding, ..Self::of_text(&path.display().to_string(), &text) })
+    }
+
+    pub fn of_text(path: &str, text: &str) -> Self {
+        Self { path: path.into(), source: Source::new(text), guessed_encoding: false }
+    }
+
+    /// A warning to show, if the encoding was a guess.
+    pub fn encoding_report(&self) -> Option<String> {
+        Some(output::diagnostics(self, &[self.encoding_warning()?]))
+    }
+
+    pub fn compile(&self, options: Options) -> Compilation {
+        let mut compilation = lslvm_compiler::compile_with(&self.source, options);
+        compilation.diagnostics.splice(..0, self.encoding_warning());
+        compilation
+    }
+
+    /// The script's IR, with any diagnostics shown on standard error.
+    pub fn compile_and_report(&self) -> Result<Verified, Failure> {
+        let Compilation { module, diagnostics } = self.compile(Options::default());
+        output::note_all(&output::diagnostics(self, &diagnostics));
+        module.ok_or(Failure::SCRIPT)
+    }
+
+    /// The script, ready for a region, if it fits its budget.
+    pub fn code(
+        &self,
+        backend: Arc<dyn Backend>,
+        budget: &BudgetOptions,
+    ) -> Result<Arc<ScriptCode>, Failure> {
+        let limit = budget.limit(backend.program().profile());
+        let code = ScriptCode::new(backend, limit, &self.path);
+        code.map_err(|cause| Failure::TooLarge { file: self.path.clone(), cause })
+    }
+
+    fn encoding_warning(&self) -> Option<Diagnostic> {
+        let start =
+            || self.source.text().find(|letter: char| !letter.is_ascii()).unwrap_or(0) as u32;
+        self.guessed_encoding.then(start).map(|start| Diagnostic {
+            severity: Severity::Warning,
+            span: Span { start, end: start },
+            message: "the file is not UTF-8, so it was read as Windows-1252".into(),
+            help: Some("save it as UTF-8".into()),
+        })
+    }
+}
+
+/// A folder's name, or a file's without its extension.
+pub fn stem(path: &Path) -> String {
+    // `.` and `..` have no name of their own.
+    let named = path.file_name().map_or_else(|| path.canonicalize().ok(), |_| Some(path.into()));
+    let named = named.unwrap_or_default();
+    let name = if path.is_dir() { named.file_name() } else { named.file_stem() };
+    name.unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// In lower case; empty if there is none.
+pub fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
+    if path.is_dir() {
+        return Err(io::Error::other("it is a folder, not a file"));
+    }
+    let mut bytes = Vec::new();
+    File::open(path)?.take(MAX_SOURCE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    if bytes.len() > MAX_SOURCE_BYTES {
+        return Err(io::Error::other(format!("it is longer than {MAX_SOURCE_BYTES} bytes")));
+    }
+    Ok(bytes)
+}
