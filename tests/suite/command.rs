@@ -1,60 +1,12 @@
 //! The `lslvm` command, as its users see it.
 
-use std::fs;
 use std::io::{BufRead, BufReader};
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 
 use serde_json::{Value, json};
-use tempfile::TempDir;
 
+use crate::desk::{BACKENDS, Desk};
 use crate::support::{on_entry, path, read, scripts_in};
-
-const BACKENDS: &[&str] = if cfg!(feature = "jit") { &["interp", "jit"] } else { &["interp"] };
-
-/// A folder that holds `a.lsl`.
-struct Desk(TempDir);
-
-struct Finished {
-    status: i32,
-    out: String,
-    errors: String,
-}
-
-impl Desk {
-    fn with(script: impl AsRef<[u8]>) -> Self {
-        let folder = TempDir::new().unwrap();
-        fs::write(folder.path().join("a.lsl"), script).unwrap();
-        Self(folder)
-    }
-
-    fn command(&self, line: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_lslvm"));
-        command.args(line.split(' ')).current_dir(self.0.path()).env_remove("CLICOLOR_FORCE");
-        command
-    }
-
-    fn lslvm(&self, line: &str) -> Finished {
-        let output = self.command(line).output().unwrap();
-        let [out, errors] = [output.stdout, output.stderr].map(|b| String::from_utf8(b).unwrap());
-        Finished { status: output.status.code().expect("it was not killed"), out, errors }
-    }
-}
-
-impl Finished {
-    fn json(&self) -> Vec<Value> {
-        self.out.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
-    }
-
-    #[track_caller]
-    fn says(&self, status: i32, words: &str) {
-        assert!(
-            self.status == status && self.errors.contains(words),
-            "{}: {}",
-            self.status,
-            self.errors
-        );
-    }
-}
 
 #[test]
 fn every_sample_runs_to_its_end() {
@@ -82,21 +34,18 @@ fn the_readme_shows_what_its_first_sample_prints() {
 #[test]
 fn run_writes_each_happening_and_then_the_memory() {
     let desk = Desk::with(on_entry(
-        r#"llOwnerSay("a\n" + llChar(127)); llShout(3, "b"); llInstantMessage("k", "c"); llGetPos(); print(1);"#,
+        r#"llOwnerSay("a\n" + llChar(127)); llShout(3, "b"); llInstantMessage(llGetOwner(), "c"); llGetForce(); print(1);"#,
     ));
     let mut lines = desk.lslvm("run a.lsl --json --backend interp").json();
     for line in lines.iter_mut().map(|line| line.as_object_mut().unwrap()) {
-        assert_eq!(
-            [line.remove("object"), line.remove("script")],
-            [Some(json!("a")), Some(json!("a"))]
-        );
+        assert_eq!(["object", "script", "prim"].map(|field| line.remove(field).unwrap()), ["a"; 3]);
     }
     let memory = lines.pop().unwrap();
     let expected = [
         json!({"t": 0.0, "kind": "owner_say", "text": "a\n\u{7f}"}),
         json!({"t": 0.0, "kind": "chat", "channel": 3, "range": "shout", "text": "b"}),
-        json!({"t": 0.0, "kind": "instant_message", "avatar": "k", "text": "c"}),
-        json!({"t": 2.0, "kind": "unsimulated", "function": "llGetPos"}),
+        json!({"t": 0.0, "kind": "instant_message", "avatar": "owner", "text": "c"}),
+        json!({"t": 2.0, "kind": "unsimulated", "function": "llGetForce"}),
         json!({"t": 2.0, "kind": "print", "text": "1"}),
     ];
     assert_eq!(lines, expected);
@@ -159,9 +108,9 @@ fn a_seed_repeats_a_run() {
 
 #[test]
 fn strict_fails_on_an_unsimulated_function() {
-    let desk = Desk::with(on_entry("llGetPos();"));
-    desk.lslvm("run a.lsl").says(0, "`llGetPos` is unsimulated");
-    desk.lslvm("run a.lsl --strict").says(1, "refuses unsimulated functions: llGetPos");
+    let desk = Desk::with(on_entry("llGetForce();"));
+    desk.lslvm("run a.lsl").says(0, "`llGetForce` is unsimulated");
+    desk.lslvm("run a.lsl --strict").says(1, "refuses unsimulated functions: llGetForce");
 }
 
 #[test]

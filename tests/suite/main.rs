@@ -2,13 +2,19 @@
 
 mod cases;
 mod command;
+mod desk;
 mod diagnostics;
 mod expressions;
+mod functions;
 #[cfg(feature = "jit")]
 mod generated;
 mod limits;
 mod memory;
+mod objects;
 mod probes;
+mod scenes;
+mod stress;
 mod support;
 mod suspension;
+mod test_command;
 mod world;

@@ -1,9 +1,11 @@
 //! Limits, collisions and the memory functions. `docs/memory.md` gives the prices used here.
 
 use lslvm_vm::{DoesNotFit, Instance, Profile};
-use lslvm_world::{Ending, HappeningKind, Region};
+use lslvm_world::{Ending, HappeningKind, Region, Settings};
 
-use crate::support::{PROFILES, backends, on_entry, program, run, run_region, run_within};
+use crate::support::{
+    PROFILES, add_script, backends, on_entry, program, run, run_region, run_within,
+};
 
 const RECURSION: &str = "dive(string s, list l)
     {
@@ -78,8 +80,8 @@ fn a_result_too_large_to_fit_collides_before_it_is_built() {
     );
     for profile in PROFILES {
         for backend in backends(program(&text, profile)) {
-            let mut region = Region::new(0);
-            region.add_script(backend, profile.default_limit()).unwrap();
+            let mut region = Region::new(Settings::default());
+            add_script(&mut region, backend, profile.default_limit());
             let allocated = allocation_counter::measure(|| _ = run_region(&mut region, 1));
             assert!(allocated.bytes_max < 2048 * 2048 / 2, "{allocated:?}");
         }
@@ -146,14 +148,14 @@ fn a_collision_stops_that_script_alone() {
     let doomed = r#"list l;
         default { state_entry() { llSetTimerEvent(1); while (TRUE) l += 1; } timer() { llSay(0, "dead"); } }"#;
     for dying in backends(program(doomed, Profile::Lso)) {
-        let mut region = Region::new(0);
+        let mut region = Region::new(Settings::default());
         for backend in [dying].into_iter().chain(backends(program(&neighbour, Profile::Mono))) {
-            region.add_script(backend, 16_384).unwrap();
+            add_script(&mut region, backend, 16_384);
         }
         let (happenings, ending) = run_region(&mut region, 60);
         let (fault, others) = happenings.split_first().unwrap();
         assert!(matches!(fault.kind, HappeningKind::Fault(_)));
-        assert!(others.iter().all(|other| other.kind == HappeningKind::OwnerSay("alive".into())));
+        assert!(others.iter().all(|other| other.kind.main_text() == "alive"));
         assert_eq!((others.len(), ending), (1 + cfg!(feature = "jit") as usize, Ending::Quiet));
     }
 }

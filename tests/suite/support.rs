@@ -8,7 +8,9 @@ use std::time::Duration;
 
 use lslvm_compiler::{Compilation, Source};
 use lslvm_vm::{Backend, Collision, Fault, FaultKind, Interpreter, MemoryUsage, Profile, Program};
-use lslvm_world::{Ending, Happening, HappeningKind, Region};
+use lslvm_world::{
+    Ending, Happening, HappeningKind, PrimId, Region, ScriptCode, Settings, Visitor,
+};
 use proptest::test_runner::{Config, RngSeed, contextualize_config};
 
 pub const PROFILES: [Profile; 2] = [Profile::Lso, Profile::Mono];
@@ -79,15 +81,21 @@ pub fn run_within(text: &str, profile: Profile, limit: u32) -> Run {
 
 pub fn run_for(text: &str, profile: Profile, limit: u32, seconds: u64) -> Run {
     let mut runs = backends(program(text, profile)).into_iter().map(|backend| {
-        let mut region = Region::new(0);
-        let script = region.add_script(backend, limit).unwrap();
+        let mut region = Region::new(Settings::default());
+        let prim = add_script(&mut region, backend, limit);
         let (happenings, ending) = run_region(&mut region, seconds);
-        let instance = region.instance(script);
+        let (_, instance) = region.instances(prim).next().unwrap();
         Run { happenings, ending, memory: instance.memory(), fuel: instance.fuel_used() }
     });
     let first = runs.next().unwrap();
     runs.for_each(|other| assert_eq!(first, other, "the back ends differ on {text:.4000}"));
     first
+}
+
+/// In a prim of its own, with an owner of its own.
+pub fn add_script(region: &mut Region, backend: Arc<dyn Backend>, limit: u32) -> PrimId {
+    let owner = region.add_avatar(Visitor::new("owner"));
+    region.place_script("script", ScriptCode::new(backend, limit, "script.lsl").unwrap(), owner)
 }
 
 pub fn run_region(region: &mut Region, seconds: u64) -> (Vec<Happening>, Ending) {
@@ -103,7 +111,7 @@ impl Run {
     /// What was given to `llOwnerSay`, each with the number of its frame.
     pub fn said_when(&self) -> Vec<(u32, &str)> {
         let said = self.happenings.iter().filter_map(|happening| match &happening.kind {
-            HappeningKind::OwnerSay(text) => {
+            HappeningKind::OwnerSay { text } => {
                 Some(((happening.time.seconds() * 45.0).round() as u32, text.as_str()))
             }
             _ => None,

@@ -1,10 +1,17 @@
-//! States, timers, clocks, resets and chat. Times are in frames, 45 to the second.
+//! The scheduler: states, timers, resets, delays and floods. Times are in frames, 45 to the second.
+
+use std::collections::BTreeSet;
+use std::ops::ControlFlow;
+use std::time::Duration;
 
 use lslvm_compiler::builtins::Builtin;
 use lslvm_vm::Profile::Mono;
-use lslvm_world::{ChatRange, Ending, HappeningKind};
+use lslvm_world::{
+    Asset, Blueprint, ChatRange, Ending, HappeningKind, Item, Placement, REGION_CENTRE, Region,
+    ScriptCode, Settings, Visitor,
+};
 
-use crate::support::{Run, on_entry, run};
+use crate::support::{Run, add_script, backends, on_entry, program, run, run_region};
 
 fn frames(run: &Run) -> Vec<u32> {
     run.said_when().iter().map(|&(frame, _)| frame).collect()
@@ -107,15 +114,16 @@ fn chat_has_its_channel_and_range() {
         r#"llWhisper(1, "a"); llSay(0, "a"); llShout(-2, "a"); llRegionSay(3, "a");
         llRegionSayTo(NULL_KEY, 4, "a"); llRegionSay(0, "a"); print(<1, 2, 3>);"#,
     );
-    let chat = |channel, range| HappeningKind::Chat { channel, range, text: "a".into() };
+    let chat =
+        |channel, range| HappeningKind::Chat { channel, range, text: "a".into(), avatar: None };
     let expected = [
         chat(1, ChatRange::Whisper),
         chat(0, ChatRange::Say),
         chat(-2, ChatRange::Shout),
         chat(3, ChatRange::Region),
         chat(4, ChatRange::Direct),
-        HappeningKind::ScriptError("Cannot use llRegionSay() on channel 0.".into()),
-        HappeningKind::Print("<1.00000, 2.00000, 3.00000>".into()),
+        HappeningKind::ScriptError { text: "Cannot use llRegionSay() on channel 0.".into() },
+        HappeningKind::Print { text: "<1.00000, 2.00000, 3.00000>".into() },
     ];
     assert_eq!(kinds(run(&text, Mono)), expected);
 }
@@ -128,34 +136,90 @@ fn chat_is_cut_between_characters() {
 
 #[test]
 fn an_unsimulated_function_is_reported_once() {
-    let happened =
-        kinds(run(&on_entry("llGetPos(); llSitTarget(llGetPos(), llGetRot()); llGetRot();"), Mono));
-    let unsimulated = |name| HappeningKind::Unsimulated(Builtin::named(name).unwrap());
-    assert_eq!(happened, ["llGetPos", "llGetRot", "llSitTarget"].map(unsimulated));
+    let text = on_entry("llGetForce(); llSetForce(llGetForce(), llGetTorque() == llGetForce());");
+    let unsimulated = |function| HappeningKind::Unsimulated { function };
+    assert_eq!(
+        kinds(run(&text, Mono)),
+        ["llGetForce", "llGetTorque", "llSetForce"].map(unsimulated)
+    );
 }
 
 #[test]
 fn an_unsimulated_function_returns_its_types_default() {
     let text = on_entry(
-        "llOwnerSay(llList2CSV([llGetLinkNumber(), llGetMass(), llGetObjectName(), llGetOwner(), llGetPos(), llGetRot()]
-            + llGetBoundingBox(NULL_KEY)));",
+        r#"llOwnerSay(llList2CSV([llIsFriend(NULL_KEY), llGetEnergy(), llReadKeyValue(""), llGetForce()]
+            + llGetPhysicsMaterial()));"#,
     );
-    let defaults =
-        "0, 0.000000, , , <0.000000, 0.000000, 0.000000>, <0.000000, 0.000000, 0.000000, 1.000000>";
-    assert_eq!(run(&text, Mono).said(), [defaults]);
+    assert_eq!(run(&text, Mono).said(), ["0, 0.000000, , <0.000000, 0.000000, 0.000000>"]);
 }
 
+/// One that finds no item of the empty name takes a second more.
 #[test]
-fn every_function_of_the_table_can_be_called() {
+fn every_function_of_the_table_can_be_called_and_takes_its_delay() {
     let globals = "integer an_integer; float an_float; string an_string; key an_key;
         vector an_vector; rotation an_rotation; list an_list;";
-    for function in Builtin::all().filter(|function| function.name != "llResetScript") {
+    for function in Builtin::all().filter(|it| !["llResetScript", "llDie"].contains(&it.name)) {
         let arguments: Vec<_> = function.parameters.iter().map(|ty| format!("an_{ty}")).collect();
         let target = function.result.map_or(String::new(), |ty| format!("an_{ty} = "));
         let call =
             format!("{target}{}({}); llOwnerSay(\"done\");", function.name, arguments.join(", "));
         let run = run(&format!("{globals} {}", on_entry(&call)), Mono);
-        let frames = (f64::from(function.mono_delay) * 45.0 - 1e-3).ceil() as u32;
+        let misses = run.happenings.iter().any(|happening| {
+            let text = happening.kind.main_text();
+            text.starts_with("Could not find") && !text.contains("notecard")
+        });
+        let seconds = f64::from(function.mono_delay) + f64::from(u8::from(misses));
+        let frames = (seconds * 45.0 - 1e-3).ceil() as u32;
         assert_eq!(run.said_when().last(), Some(&(frames, "done")), "{function:?}");
+    }
+}
+
+#[test]
+fn many_busy_scripts_share_the_fuel_of_128() {
+    let fuel_of_each = |count| {
+        let backend = backends(program(&on_entry("while (TRUE);"), Mono)).remove(0);
+        let mut region = Region::new(Settings::default());
+        let prims: Vec<_> =
+            (0..count).map(|_| add_script(&mut region, backend.clone(), 65_536)).collect();
+        run_region(&mut region, 1);
+        let fuel =
+            prims.iter().flat_map(|&prim| region.instances(prim)).map(|(_, it)| it.fuel_used());
+        fuel.collect::<BTreeSet<_>>()
+    };
+    // A second has 46 frames with both its ends, and the first is before any is known to be busy.
+    assert_eq!(fuel_of_each(2), BTreeSet::from([46 * 10_000]));
+    assert_eq!(fuel_of_each(256), BTreeSet::from([10_000 + 45 * 5_000]));
+}
+
+#[test]
+fn floods_take_no_more_memory_as_they_go_on() {
+    let floods = [
+        r#"while (TRUE) { llSay(1, "spam"); llListen(1, "", "", ""); }"#,
+        r#"while (TRUE) llMessageLinked(LINK_SET, 0, "spam", "");"#,
+        r#"while (TRUE) { llRequestUsername(llGetOwner()); llRequestPermissions(llGetOwner(), 2); }"#,
+        r#"while (TRUE) { llTextBox(llGetOwner(), "spam", (integer)llFrand(1e9)); llSetTimerEvent(llFrand(1e9)); }"#,
+        r#"while (TRUE) llRezObject("copy", llGetPos(), ZERO_VECTOR, ZERO_ROTATION, 0);"#,
+    ];
+    for flood in floods {
+        let text = format!(
+            "default {{ state_entry() {{ {flood} }} timer() {{}} dataserver(key k, string s) {{}}
+                listen(integer c, string n, key k, string s) {{}}
+                link_message(integer l, integer n, string s, key k) {{}} }}"
+        );
+        let backend = backends(program(&text, Mono)).pop().unwrap();
+        let code = ScriptCode::new(backend, 65_536, "flood.lsl").unwrap();
+        let [early, late] = [2, 4].map(|seconds| {
+            let mut region = Region::new(Settings::default());
+            let (owner, id) =
+                (region.add_avatar(Visitor::new("owner")), region.reserve_blueprint());
+            let mut blueprint = Blueprint::of_script("flood", code.clone());
+            blueprint.root.items.push(Item::new("copy", Asset::Object(id)));
+            region.define_blueprint(id, blueprint);
+            (0..2).for_each(|_| _ = region.place(id, "flood", owner, Placement::at(REGION_CENTRE)));
+            let end = Duration::from_secs(seconds).into();
+            let run = || _ = region.run_until(end, |_| ControlFlow::<()>::Continue(()));
+            allocation_counter::measure(run).bytes_max
+        });
+        assert!(late < early + early / 10, "{early} and then {late} bytes: {flood}");
     }
 }

@@ -1,0 +1,6 @@
+list heard;
+default
+{
+    state_entry() { llListen(DEBUG_CHANNEL, "", NULL_KEY, ""); }
+    listen(integer channel, string name, key id, string text) { heard += text; }
+}

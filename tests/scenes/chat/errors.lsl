@@ -1,0 +1,11 @@
+default
+{
+    state_entry()
+    {
+        integer count;
+        while (++count < 8) llGetInventoryKey("1");
+        while (count < 13) llGetInventoryKey((string)(count++));
+        llSleep(30);
+        llGetInventoryKey("later");
+    }
+}

@@ -1,0 +1,86 @@
+//! Which functions are simulated: that the scenes test each, and that the manual says so.
+
+use std::collections::BTreeSet;
+use std::{env, fs};
+
+use lslvm_compiler::builtins::Builtin;
+use lslvm_vm::needs_host;
+use lslvm_world::is_simulated;
+use regex_lite::Regex;
+
+use crate::desk::{self, Desk, EVERY_BACKEND};
+use crate::support::{path, read};
+
+/// The rows of `usage.tsv` of one kind, most used first.
+fn most_used(kind: &str) -> Vec<String> {
+    let usage = read(&path("tests/usage.tsv"));
+    let rows = usage.lines().filter(|row| row.ends_with(kind));
+    rows.map(|row| row.split('\t').next().unwrap().to_owned()).collect()
+}
+
+#[test]
+fn the_scenes_pass_and_reach_every_simulated_function_and_used_event() {
+    let desk = Desk::with("");
+    let line = format!("test tests/scenes samples --backend {EVERY_BACKEND} --coverage");
+    let mut command = desk::command(&path(""), &line);
+    command.arg(desk.path("lcov"));
+    desk::finish(command, "").prints(0, " passed; 0 failed");
+
+    let (call, mut reached) = (Regex::new(r"(\w+)\(").unwrap(), BTreeSet::new());
+    for record in read(&desk.path("lcov")).split("SF:").skip(1) {
+        let source = read(&path(record.lines().next().unwrap()));
+        let counts = record.lines().filter_map(|line| line.strip_prefix("DA:")?.split_once(','));
+        for (number, _) in counts.filter(|&(_, visits)| visits != "0") {
+            let line = source.lines().nth(number.parse::<usize>().unwrap() - 1).unwrap();
+            reached.extend(call.captures_iter(line).map(|found| found[1].to_owned()));
+        }
+    }
+    let simulated = Builtin::all().filter(|&it| is_simulated(it)).map(|it| it.name.to_owned());
+    let missed: Vec<_> =
+        simulated.chain(most_used("event")).filter(|it| !reached.contains(it)).collect();
+    assert_eq!(missed, [""; 0]);
+}
+
+#[test]
+fn of_the_300_most_used_functions_only_physics_is_unsimulated() {
+    let physics = Regex::new("Vehicle|Impulse|SetForce|PushObject|Buoyancy|CastRay").unwrap();
+    for name in &most_used("function")[..300] {
+        let function = Builtin::named(name).unwrap();
+        assert!(
+            !needs_host(function) || is_simulated(function) || physics.is_match(name),
+            "{name}"
+        );
+    }
+}
+
+#[test]
+fn the_manual_has_every_functions_status() {
+    let status = |function| match (needs_host(function), is_simulated(function)) {
+        (false, _) => "needs no world",
+        (true, true) => "simulated",
+        (true, false) => "unsimulated",
+    };
+    let count = |wanted| Builtin::all().filter(|&function| status(function) == wanted).count();
+    let rows: String =
+        Builtin::all().map(|it| format!("| `{}` | {} |\n", it.name, status(it))).collect();
+    let page = format!(
+        "# Functions\n\n\
+         Of {} functions, {} [need no world](library.md) and {} are [simulated](world.md). A call of one of the \
+         other {} is\nreported as `unsimulated`, takes its forced delay and returns its type's default. A scene can \
+         [stub](scenes.md#fixtures) it.\n\n\
+         `UPDATE_DOCS=1 cargo test --test suite functions` writes this page from the code.\n\n\
+         | Function | Status |\n|---|---|\n{rows}",
+        Builtin::all().len(),
+        count("needs no world"),
+        count("simulated"),
+        count("unsimulated"),
+    );
+    let file = path("docs/functions.md");
+    if env::var_os("UPDATE_DOCS").is_some() {
+        fs::write(&file, &page).unwrap();
+    }
+    assert!(
+        read(&file) == page,
+        "docs/functions.md is out of date; its third paragraph says what to do"
+    );
+}

@@ -1,0 +1,55 @@
+//! Objects on disk: folders, and `prim.toml`.
+
+use crate::desk::Desk;
+use crate::support::on_entry;
+
+fn folder(settings: &str) -> Desk {
+    let report = "llOwnerSay(llList2CSV([llGetObjectName(), llGetLinkName(2), llGetLinkName(3),
+        llGetInventoryNumber(INVENTORY_ALL), llGetInventoryName(INVENTORY_SCRIPT, 0), llGetMemoryLimit()]));";
+    Desk::with("").and("box/[v1.2] main.LSL", on_entry(report)).and("box/prim.toml", settings)
+}
+
+#[test]
+fn files_are_items_and_sub_folders_are_prims() {
+    let desk = folder("items.\"[v1.2] main\".backend = \"interp\"");
+    let desk = desk.and("box/b/x.wav", "").and("box/a.1/x.wav", "").and("box/.git/x", "");
+    let run = desk.and("box/.hidden.txt", "").and("box/notes.docx", "").lslvm("run box/");
+    run.prints(0, "box/[v1.2] main: box, a.1, b, 1, [v1.2] main, 16384\n");
+    run.says(0, "notes.docx` is no kind of item");
+}
+
+#[test]
+fn a_mistake_in_prim_toml_gets_its_place_and_cause() {
+    for (settings, words) in [
+        ("nmae = \"Box\"", "did you mean `name`?"),
+        ("name = ", "prim.toml:2:"),
+        ("size = [1, 2]", "expected three numbers"),
+        ("position = [nan, 0, 0]", "expected three numbers"),
+        ("items.\"[v1.2] mian\".running = false", "did you mean `[v1.2] main`?"),
+        ("items.\"[v1.2] main\".backend = \"jti\"", "did you mean `jit`?"),
+        ("objects.Ball = \"../gone\"", "cannot read"),
+    ] {
+        let run = folder(&format!("\n{settings}")).lslvm("run box");
+        run.says(2, words);
+        run.says(2, "prim.toml:2:");
+    }
+}
+
+#[test]
+fn every_script_that_does_not_compile_is_reported() {
+    let run = folder("")
+        .and("box/one.lsl", "nonsense")
+        .and("box/child/two.lsl", on_entry("x = 1;"))
+        .lslvm("run box");
+    run.says(1, "one.lsl:1:");
+    run.says(1, "two.lsl:1:");
+    assert_eq!(run.out, "");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_folder_that_holds_itself_is_refused() {
+    let desk = folder("");
+    std::os::unix::fs::symlink(desk.path("box"), desk.path("box/again")).unwrap();
+    desk.lslvm("run box").says(2, "leads back to a folder above it");
+}
