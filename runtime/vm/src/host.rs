@@ -12,6 +12,11 @@ pub trait Host {
     /// the types in the function's signature. Its forced delay is added afterwards.
     fn call(&mut self, function: Builtin, arguments: &[Argument<'_>]) -> Reply;
 
+    /// The fuel that the last call has cost, beyond the price of every call.
+    fn extra_fuel(&mut self) -> u64 {
+        0
+    }
+
     /// Whether the host wants to answer, just now, a function that it [may
     /// replace](crate::is_replaceable). It must then reply with a value.
     fn replaces(&self, _function: Builtin) -> bool {

@@ -125,16 +125,22 @@ impl Inventory {
 
     /// An item whose name is taken gains " 1", " 2" and so on.
     pub fn add(&mut self, mut item: Item) -> &Item {
-        let wanted = item.name.clone();
-        let mut clashes = 0;
-        loop {
-            if let Err(index) = self.search(&item.name) {
-                return self.0.insert_mut(index, item);
-            }
-            clashes += 1;
-            let suffix = format!(" {clashes}");
-            item.name = [cut(&wanted, NAME_BYTES - suffix.len()), &suffix].concat().into();
+        let numbered = |number: usize| {
+            let suffix = if number == 0 { String::new() } else { format!(" {number}") };
+            [cut(&item.name, NAME_BYTES - suffix.len()), &suffix].concat()
+        };
+        // Doubling and then halving finds the end of a run of numbers without trying each.
+        let (mut taken, mut free) = (0, 0);
+        while self.get(&numbered(free)).is_some() {
+            (taken, free) = (free, (free * 2).max(1));
         }
+        while free - taken > 1 {
+            let middle = taken.midpoint(free);
+            *if self.get(&numbered(middle)).is_some() { &mut taken } else { &mut free } = middle;
+        }
+        item.name = numbered(free).into();
+        let (Ok(index) | Err(index)) = self.search(&item.name);
+        self.0.insert_mut(index, item)
     }
 
     pub fn remove(&mut self, name: &str) -> Option<Item> {
@@ -180,5 +186,17 @@ mod tests {
         let wanted = ["9", "10", "_under", "aaa Helper", "alpha", "Beta", "Box", "Box 1", "Zed"];
         assert_eq!(names, wanted);
         assert!(inventory.get("ALPHA").is_none());
+    }
+
+    #[test]
+    fn clashing_names_count_up() {
+        let mut inventory = Inventory::default();
+        inventory.add(Item::new("Gift", Asset::Sound));
+        for number in 1..20 {
+            assert_eq!(
+                *inventory.add(Item::new("Gift", Asset::Sound)).name,
+                format!("Gift {number}")
+            );
+        }
     }
 }

@@ -18,7 +18,7 @@ use crate::library::{Land, Notecard, Web};
 use crate::object::{Object, Whereabouts};
 use crate::population::Census;
 use crate::prim::Prim;
-use crate::scheduler::Load;
+use crate::scheduler::{Load, price};
 use crate::script::Script;
 use crate::{Blueprint, Happening, HappeningKind, Key, Origin, Placement, WorldTime};
 
@@ -171,6 +171,7 @@ impl Region {
     }
 
     pub(crate) fn report(&mut self, script: ScriptId, kind: HappeningKind) {
+        self.load.fuel += price::HAPPENING;
         self.happenings.push(Happening { time: self.now, origin: self.origin(script), kind });
     }
 

@@ -31,11 +31,22 @@ pub enum Ending {
     TimeUp,
 }
 
-/// How many scripts have run out of fuel.
+/// Fuel for the region's own work on a call. It bounds the real time that a frame can take.
+pub(crate) mod price {
+    pub const HAPPENING: u64 = 100;
+    /// Of each script that an event is offered to, and each prim that is changed.
+    pub const RECIPIENT: u64 = 10;
+    /// Items of an inventory, or bytes of linkset data, that one unit pays for looking through.
+    pub const SEARCHED_PER_UNIT: usize = 64;
+}
+
 #[derive(Default)]
 pub(crate) struct Load {
+    /// How many scripts have run out of fuel.
     last_frame: u32,
     this_frame: u32,
+    /// What the call in progress has cost.
+    pub fuel: u64,
 }
 
 impl Region {
@@ -62,7 +73,7 @@ impl Region {
         let time = self.next_time().map_or(time, |next| next.min(time));
         if time > self.now {
             self.now = time;
-            self.load = Load { last_frame: self.load.this_frame, this_frame: 0 };
+            self.load = Load { last_frame: self.load.this_frame, ..Load::default() };
         }
     }
 
@@ -129,6 +140,7 @@ impl Region {
     }
 
     fn queue(&mut self, id: ScriptId, raised: &Raised, due: WorldTime) {
+        self.load.fuel += price::RECIPIENT;
         let script = self.scripts.get_mut(id).filter(|script| script.handles(raised.event));
         let Some(script) = script else { return };
         script.collect_tick(self.now);

@@ -65,6 +65,8 @@ fn ask_host(call: &mut Call) -> Step {
         Reply::Reset => (None, Some(Interrupt::Reset)),
         Reply::Fault(error) => (None, Some(Interrupt::Fault(FaultKind::Host(error), None))),
     };
+    let extra = host(call).extra_fuel();
+    call.context().budget.spend_fuel(extra);
     call.release_operands();
     if let Some(ty) = builtin.result {
         match value.and_then(|value| value.convert(ty)).unwrap_or_else(|| ty.default_value()) {

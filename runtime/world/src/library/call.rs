@@ -9,6 +9,7 @@ use super::prelude::*;
 use crate::avatar::Avatar;
 use crate::object::Object;
 use crate::prim::Prim;
+use crate::scheduler::price;
 use crate::script::Life;
 
 pub(crate) struct Running<'a> {
@@ -19,6 +20,7 @@ pub(crate) struct Running<'a> {
 impl Host for Running<'_> {
     fn call(&mut self, function: Builtin, arguments: &[Argument<'_>]) -> Reply {
         let (region, script) = (&mut *self.region, self.script);
+        region.load.fuel = 0;
         if let Some(value) = region.stubs.get(&function) {
             return Reply::Value(value.clone());
         }
@@ -38,6 +40,10 @@ impl Host for Running<'_> {
             }
             reply => reply,
         }
+    }
+
+    fn extra_fuel(&mut self) -> u64 {
+        self.region.load.fuel
     }
 
     fn replaces(&self, function: Builtin) -> bool {
@@ -89,6 +95,11 @@ impl Call<'_> {
         self.region.report(self.script, kind);
     }
 
+    /// Pays for looking through so many items or bytes.
+    pub fn pay_for_search(&mut self, count: usize) {
+        self.region.load.fuel += (count / price::SEARCHED_PER_UNIT) as u64;
+    }
+
     /// Raises an event in the calling script.
     pub fn raise(&mut self, event: Event, arguments: List) {
         self.region.raise(self.script, &Raised::new(event, arguments));
@@ -114,6 +125,7 @@ impl Call<'_> {
     /// Does something to each prim that a link number names.
     pub fn each_prim(&mut self, link: i32, mut action: impl FnMut(&mut Self, PrimId)) {
         for prim in self.region.prims_at(self.prim, link) {
+            self.region.load.fuel += price::RECIPIENT;
             action(self, prim);
         }
     }

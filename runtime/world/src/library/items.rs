@@ -18,8 +18,13 @@ impl Call<'_> {
     }
 }
 
+fn of_kind<'a>(call: &'a mut Call<'_>, kind: i32) -> impl Iterator<Item = &'a Item> {
+    call.pay_for_search(call.region[call.prim].inventory.len());
+    call.prim().inventory.of_kind(kind)
+}
+
 fn name_at(call: &mut Call<'_>, kind: i32, index: i32) -> Option<String> {
-    Some(call.prim().inventory.of_kind(kind).nth(index.try_into().ok()?)?.name.to_string())
+    Some(of_kind(call, kind).nth(index.try_into().ok()?)?.name.to_string())
 }
 
 fn kind_of(call: &mut Call<'_>, name: &str) -> i32 {
@@ -31,7 +36,7 @@ fn key_of(item: &Item) -> Option<Key> {
 }
 
 bindings! { call;
-    llGetInventoryNumber(kind) => call.prim().inventory.of_kind(kind).count(),
+    llGetInventoryNumber(kind) => of_kind(call, kind).count(),
     llGetInventoryName(kind, index) => name_at(call, kind, index),
     llGetInventoryType(name) => kind_of(call, name),
     llGetInventoryKey(name) => key_of(call.find_item(name)?),

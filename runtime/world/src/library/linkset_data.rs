@@ -77,6 +77,12 @@ impl LinksetData {
     }
 }
 
+/// For a call that goes through all of it.
+fn searched<'a>(call: &'a mut Call<'_>) -> &'a mut LinksetData {
+    call.pay_for_search(call.region[call.object].data.used);
+    &mut call.object().data
+}
+
 fn announce(call: &mut Call<'_>, action: i32, name: &str, value: &str) {
     let raised = Raised::new(Event::LINKSET_DATA, values![action, name, value]);
     call.region.raise_in_object(call.object, &raised);
@@ -98,7 +104,7 @@ fn read(call: &mut Call<'_>, name: &str, password: &str) -> Option<String> {
 
 /// Gives how many were deleted, and how many were protected by another password.
 fn delete_found(call: &mut Call<'_>, pattern: &str, password: &str) -> List {
-    let (data, key) = (&mut call.object().data, lock(password));
+    let (data, key) = (searched(call), lock(password));
     let mut names: Vec<_> = data.find(pattern).cloned().collect();
     let found = names.len();
     names.retain(|name| {
@@ -133,7 +139,7 @@ bindings! { call;
     llLinksetDataReset() => reset(call),
     llLinksetDataAvailable() => CAPACITY - call.object().data.used,
     llLinksetDataCountKeys() => call.object().data.pairs.len(),
-    llLinksetDataCountFound(pattern) => call.object().data.find(pattern).count(),
-    llLinksetDataListKeys(start, count) => page(call.object().data.pairs.keys(), start, count),
-    llLinksetDataFindKeys(pattern, start, count) => page(call.object().data.find(pattern), start, count),
+    llLinksetDataCountFound(pattern) => searched(call).find(pattern).count(),
+    llLinksetDataListKeys(start, count) => page(searched(call).pairs.keys(), start, count),
+    llLinksetDataFindKeys(pattern, start, count) => page(searched(call).find(pattern), start, count),
 }

@@ -62,6 +62,7 @@ impl Call<'_> {
     }
 
     fn set_rule(&mut self, target: Thing, rule: &Rule, values: &[Value]) -> Attempt {
+        self.region.load.fuel += crate::scheduler::price::RECIPIENT;
         match (rule.code, target) {
             (PRIM_POSITION | PRIM_POS_LOCAL, _) => self.set_position(target, item(values, 0))?,
             (PRIM_ROTATION, _) => self.set_rotation(target, item(values, 0))?,
