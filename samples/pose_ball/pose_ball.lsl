@@ -1,5 +1,5 @@
 // A pose ball. It plays the prim's animation, or a built-in one, and hides while it is used.
-string pose = "yoga_float";
+string pose = "sit_ground";
 key sitter;
 
 show(integer visible)

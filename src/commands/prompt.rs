@@ -81,6 +81,7 @@ impl Prompt {
         if io::stdin().is_terminal() {
             output::note("Type a line of a scene, `help` or `quit`.");
         }
+        player.must_finish = true;
         let (mut outcome, mut has_acted) = (Ok(()), true);
         for number in 0.. {
             if has_acted && player.started.is_none() {
@@ -109,7 +110,7 @@ impl Prompt {
 
     /// `None` at the end of the input, or of `--for`.
     fn next_line(&self, player: &mut Player<'_>) -> Result<Option<String>, Failure> {
-        if player.is_out_of_time() || self.asks.send(()).is_err() {
+        if player.is_out_of_time() && io::stdin().is_terminal() || self.asks.send(()).is_err() {
             return Ok(None);
         }
         loop {

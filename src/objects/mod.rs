@@ -127,7 +127,17 @@ impl<'a> Loader<'a> {
         for file in files.iter().filter(|file| is_part(file)) {
             names.push(stem(file));
             match self.asset(file, settings_of(&stem(file))) {
-                Ok(asset) => assets.extend(asset.map(|asset| (stem(file), asset))),
+                Ok(None) => {}
+                Ok(Some(asset)) => {
+                    if assets.iter().any(|(name, _)| *name == stem(file)) {
+                        let (path, name) = (file.display(), stem(file));
+                        let text = format_args!(
+                            "`{path}` gains a number, since another item is called `{name}`"
+                        );
+                        self.warnings.push(Problem::warning(text).to_string());
+                    }
+                    assets.push((stem(file), asset));
+                }
                 Err(failure) => self.failures.push(failure),
             }
         }

@@ -193,7 +193,7 @@ impl Player<'_> {
 
     fn do_deed(&mut self, avatar: AvatarId, deed: &Deed) -> Result<(), Stop> {
         match deed {
-            Deed::Touch(link, click) => self.region.touch(avatar, self.prim(link)?, *click),
+            Deed::Touch(link, click) => self.region.touch(avatar, self.prim(link)?, *click)?,
             Deed::Say { range, channel, text } => self.region.say(avatar, *range, *channel, text),
             Deed::Press(label) => self.region.reply(avatar, label, label)?,
             Deed::Type(text) => self.region.reply(avatar, TEXT_BOX_BUTTON, text)?,

@@ -7,7 +7,7 @@ use lslvm_vm::{Instance, csv};
 use lslvm_world::{AvatarId, Region};
 
 use super::player::{Player, Stop};
-use super::step::{AvatarCondition, Condition, ScriptCondition};
+use super::step::{AvatarCondition, Condition, Filter, ScriptCondition};
 use crate::output::{Problem, grouped};
 
 /// Floats are the same if they differ by no more than this, or than seven digits can tell. So a
@@ -61,6 +61,17 @@ impl Player<'_> {
                 require(is_gone, || format!("expected {name} to be gone, but it is in the region"))
             }),
         })
+    }
+
+    /// That nothing came from a script proves nothing if there has been no such script.
+    pub(super) fn require_origin(&self, filter: &Filter) -> Finding {
+        let Some((object, Some(script))) = &filter.from else { return Ok(()) };
+        let reports = self.region.memory_reports().filter(|it| *it.origin.object == **object);
+        let scripts: Vec<_> = reports.map(|report| report.origin.script).collect();
+        if scripts.iter().any(|known| **known == **script) {
+            return Ok(());
+        }
+        Err(unknown(&format!("{object} has no script"), script, scripts.iter().map(|it| &**it)))
     }
 
     /// The first script of that name, in link order.

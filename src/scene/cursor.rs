@@ -134,7 +134,8 @@ impl<'a> Cursor<'a> {
     ) -> Option<T> {
         let listed = self.described.len();
         self.choose(choices).or_else(|| {
-            let all = self.described.split_off(listed);
+            let mut all = self.described.split_off(listed);
+            all.dedup();
             let is_short = (1..=LISTED_CHOICES).contains(&all.len());
             self.described.push(if is_short {
                 format!("{what} ({})", all.join(", "))
@@ -247,7 +248,10 @@ impl<'a> Cursor<'a> {
             let message = format!("the line ends too soon: expected {wanted}");
             return Mistake { range: self.at..self.at, message, help: None };
         };
-        let help = suggest(&word.text, self.tried.iter().map(String::as_str));
+        let longer =
+            self.tried.iter().find(|known| word.text.len() > 2 && known.starts_with(&word.text));
+        let longer = longer.map(|known| format!("did you mean `{known}`?"));
+        let help = suggest(&word.text, self.tried.iter().map(String::as_str)).or(longer);
         let message = format!("unexpected `{}`", word.text);
         word.mistake(message, help.or(Some(format!("expected {wanted}"))))
     }

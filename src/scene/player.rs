@@ -31,6 +31,10 @@ pub struct Player<'a> {
     pub printer: Option<Printer<'a>>,
     /// When the world's clock stood at zero, if it is to keep pace with the wall's.
     pub started: Option<Instant>,
+    /// Whether `--for` may cut off no action either.
+    pub must_finish: bool,
+    /// What there was no printer for.
+    pub warnings: Vec<String>,
     pub(super) avatars: Vec<(String, AvatarId)>,
     pub(super) objects: Vec<(String, PrimId)>,
     pub(super) watcher: Watcher,
@@ -71,6 +75,8 @@ impl<'a> Player<'a> {
             loader: Loader::new(recipe),
             printer: None,
             started: None,
+            must_finish: false,
+            warnings: Vec::new(),
             avatars: Vec::new(),
             objects: Vec::new(),
             watcher: Watcher::default(),
@@ -91,16 +97,19 @@ impl<'a> Player<'a> {
         for (index, step) in scene.steps.iter().enumerate() {
             let Err(stop) = self.perform(step, &scene.steps[index + 1..]) else { continue };
             self.watcher.abandon();
-            let is_expectation =
-                |it: &&Step| matches!(it.order, Order::Watch { .. } | Order::Check { .. });
+            let is_needed = |step: &&Step| match step.order {
+                Order::Watch { .. } | Order::Check { .. } => true,
+                Order::Do(_) => self.must_finish,
+                Order::Set(_) | Order::Wait(_) => false,
+            };
             return Err(match stop {
                 Stop::Unmet(problem) => Failure::failed(scene.describe(step, &problem)),
                 Stop::TimeUp => {
-                    let Some(unmet) = scene.steps[index..].iter().find(is_expectation) else {
+                    let Some(unmet) = scene.steps[index..].iter().find(is_needed) else {
                         return Ok(());
                     };
                     let problem =
-                        Problem::new("the time that `--for` gives ran out before this was settled");
+                        Problem::new("the time that `--for` gives ran out before this line");
                     Failure::failed(scene.describe(unmet, &problem))
                 }
                 Stop::Failure(cause @ Failure::Unreadable { .. }) => {
@@ -230,7 +239,10 @@ impl<'a> Player<'a> {
         &mut self,
         warnings: impl IntoIterator<Item = String>,
     ) -> Result<(), Failure> {
-        let Some(printer) = &mut self.printer else { return Ok(()) };
+        let Some(printer) = &mut self.printer else {
+            self.warnings.extend(warnings);
+            return Ok(());
+        };
         Ok(warnings.into_iter().try_for_each(|warning| printer.warn(&warning))?)
     }
 
@@ -265,10 +277,14 @@ impl<'a> Player<'a> {
 
     fn watch(&mut self, filter: &Filter, wanted: bool, time: Duration) -> Result<(), Stop> {
         self.watcher.begin(filter, wanted);
+        if !wanted {
+            self.settle()?;
+        }
         self.wait(time.into(), |player| player.watcher.has_match())?;
         let Filter { kind, pattern, .. } = filter;
         match (self.watcher.end(), wanted) {
-            (Some(_), true) | (None, false) => Ok(()),
+            (Some(_), true) => Ok(()),
+            (None, false) => self.require_origin(filter).map_err(Stop::Unmet),
             (Some(found), false) => {
                 let problem =
                     Problem::new(format_args!("expected no {kind} {pattern}, but one came"));

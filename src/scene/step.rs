@@ -123,8 +123,8 @@ pub enum Literal {
 pub struct Filter {
     pub kind: &'static str,
     pub pattern: Pattern,
-    /// An object's name, or that and a script's with a dot between them.
-    pub from: Option<String>,
+    /// An object, and maybe one of its scripts.
+    pub from: Option<(String, Option<String>)>,
     pub to: Option<String>,
     pub number: Option<i32>,
 }
@@ -159,14 +159,12 @@ impl Action {
 
 impl Filter {
     pub fn matches(&self, Happening { origin, kind, .. }: &Happening) -> bool {
-        let is_origin = |from: &str| match from.strip_prefix(&*origin.object) {
-            Some(rest) => rest.is_empty() || rest.strip_prefix('.') == Some(&origin.script),
-            None => false,
-        };
         kind.name() == self.kind
             && self.number.is_none_or(|number| kind.number() == Some(number))
             && self.to.as_deref().is_none_or(|to| kind.recipient() == Some(to))
-            && self.from.as_deref().is_none_or(is_origin)
+            && self.from.as_ref().is_none_or(|(object, script)| {
+                *object == *origin.object && script.as_ref().is_none_or(|it| *it == *origin.script)
+            })
             && self.pattern.matches(&kind.main_text())
     }
 }

@@ -19,6 +19,14 @@ fn files_are_items_and_sub_folders_are_prims() {
 }
 
 #[test]
+fn a_failing_test_shows_what_was_renamed() {
+    let desk = folder("")
+        .and("box/[v1.2] main.txt", "")
+        .and("a.scene", "object box box\nexpect chat \"*\"");
+    desk.lslvm("test").prints(1, "main.txt` gains a number");
+}
+
+#[test]
 fn a_mistake_in_prim_toml_gets_its_place_and_cause() {
     for (settings, words) in [
         ("nmae = \"Box\"", "did you mean `name`?"),

@@ -46,6 +46,8 @@ fn a_mistake_gets_its_place_and_a_way_out() {
         ("owner moves to <1, 2>", 16, "expected a vector such as"),
         ("owner holds forwards for 1s", 13, "did you mean `forward`?"),
         ("owner pays box -5", 16, "an amount above 0"),
+        ("owner touch box", 7, "did you mean `touches`?"),
+        ("expect no owner_say \"*\" on 5", 25, "unexpected `on`"),
         ("wait 5", 6, "a duration such as 500ms"),
         ("object box a.lsl", 8, "`box` is taken"),
         ("object other gone.lsl", 1, "cannot read `gone.lsl`"),
@@ -91,6 +93,8 @@ fn a_failure_says_what_happened_instead() {
         ("expect owner_say \"one\" from box.b", "but none came"),
         ("owner touches box\nexpect dialog \"*\" on 2", "dialog \"Pick\" from box.a to owner on 1"),
         ("owner touches box\nowner presses \"Delte\"", "did you mean `Delta`?"),
+        ("expect no chat \"*\" from box.b", "box has no script `b`"),
+        ("owner touches box\nexpect no dialog \"*\" for 0s", "but one came"),
         ("owner types \"text\"", "has been shown no text box"),
         ("owner grants", "no script has asked owner anything"),
         ("owner touches box link 2", "there is no link 2"),
@@ -126,6 +130,16 @@ fn an_error_fails_a_test_unless_it_is_expected() {
     play("send box 0 \"error\"\nexpect script_error \"Cannot*\"").prints(0, "1 passed");
     play("send box 0 \"error\"\nexpect script_error \"*\"\nsend box 0 \"\"")
         .prints(1, "Math Error");
+}
+
+#[test]
+fn a_test_runs_for_as_long_as_it_is_told_to_and_no_line_is_skipped() {
+    let desk = Desk::with(on_entry("llSleep(5); integer zero; zero /= zero;"));
+    let desk = desk.and("a.scene", "object box a.lsl\nwait 2s\nowner touches box");
+    desk.lslvm("test").prints(0, "1 passed");
+    desk.lslvm("test --for 6s").prints(1, "Math Error");
+    desk.lslvm("test --for 1s").prints(1, "ran out before this line");
+    desk.typing("run a.lsl --interactive --for 1s", "expect chat \"*\"").says(1, "ran out");
 }
 
 #[test]

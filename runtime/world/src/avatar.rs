@@ -56,8 +56,8 @@ pub struct Avatar {
     pub(crate) seat: Option<Seat>,
     pub(crate) movement: Movement,
     pub(crate) attachments: Vec<ObjectId>,
-    /// What it had on when it left, and where.
-    pub(crate) outfit: Vec<(ObjectId, i32)>,
+    /// What it had on when it left.
+    pub(crate) outfit: Vec<ObjectId>,
     /// In the order in which they started.
     pub(crate) animations: Vec<Animation>,
     /// By movement state.

@@ -180,6 +180,18 @@ pub enum SoundAction {
 impl HappeningKind {
     pub const NAMES: &[&str] = Self::VARIANTS;
 
+    /// Whether a happening of this kind can have a [recipient](Self::recipient).
+    pub fn is_addressed(name: &str) -> bool {
+        let addressed = "chat instant_message dialog animation_start animation_stop permission_request \
+            load_url map money teleport give email";
+        addressed.split(' ').any(|kind| kind == name)
+    }
+
+    /// Whether one has a [number](Self::number).
+    pub fn is_numbered(name: &str) -> bool {
+        matches!(name, "chat" | "dialog" | "link_message" | "http_response")
+    }
+
     pub fn name(&self) -> &'static str {
         self.into()
     }

@@ -5,7 +5,7 @@ use lslvm_compiler::builtins::constants::*;
 use crate::agenda::Ticket;
 use crate::library::{LinksetData, Motion};
 use crate::throttle::Throttle;
-use crate::{AvatarId, Key, Masks, PrimId, WorldTime};
+use crate::{AvatarId, Key, Masks, Placement, PrimId, WorldTime};
 
 pub(crate) struct Object {
     /// In link order. Never empty.
@@ -13,6 +13,8 @@ pub(crate) struct Object {
     /// In the order in which they sat down.
     pub sitters: Vec<AvatarId>,
     pub whereabouts: Whereabouts,
+    /// The attachment point where it was last worn, and its place there.
+    pub last_worn: Option<(i32, Placement)>,
     pub owner: AvatarId,
     pub last_owner: Key,
     pub creator: Key,
@@ -58,6 +60,7 @@ impl Object {
             prims: Vec::new(),
             sitters: Vec::new(),
             whereabouts: Whereabouts::Rezzed,
+            last_worn: None,
             owner,
             last_owner: Key::NULL,
             creator,

@@ -98,8 +98,11 @@ impl Script {
     /// The next event for a script that is in no handler.
     pub fn next_event(&mut self, now: WorldTime) -> Option<Raised> {
         self.collect_tick(now);
-        for raised in std::mem::take(&mut self.life.arrival).into_iter().rev() {
-            self.life.queue.push_first(raised, now);
+        for raised in std::mem::take(&mut self.life.arrival) {
+            match raised.event {
+                Event::ON_REZ => self.life.queue.push_first(raised, now),
+                _ => self.life.queue.push(&raised, now),
+            }
         }
         self.life.queue.pop(now)
     }

@@ -141,14 +141,18 @@ fn run_case<'a>(case: &'a Case, options: &TestOptions) -> Finished<'a> {
     let compiler = Options { counts_visits: options.coverage.is_some() };
     let recipe = Recipe { engine: case.engine, budget: &options.world.budget, compiler };
     let mut player = Player::new(&options.world, recipe);
+    player.must_finish = true;
     let played = Scene::read(&case.path).and_then(|scene| player.play(&scene));
-    let played = played.and_then(|()| player.run_on(player.region.now().after(AFTERMATH.into())));
+    let end =
+        options.world.duration.map_or(player.region.now().after(AFTERMATH.into()), WorldTime::from);
+    let played = played.and_then(|()| player.run_on(end));
+    let failure =
+        [played.err(), player.verdict(true).err()].into_iter().flatten().reduce(Failure::and);
+    // A warning may be the cause.
+    let warnings = Failure::Described { status: 0, text: player.warnings.join("\n") };
     Finished {
         case,
-        failure: [played.err(), player.verdict(true).err()]
-            .into_iter()
-            .flatten()
-            .reduce(Failure::and),
+        failure: failure.map(|failure| failure.and(warnings)),
         real_time: start.elapsed(),
         world_time: player.region.now(),
         coverage: Coverage::of(&player.loader.scripts),

@@ -37,15 +37,17 @@ impl Parser<'_> {
         let mut filter = Filter { kind, pattern, from: None, to: None, number: None };
         loop {
             if self.cursor.take("from") {
-                let script = self.try_script().map(|(object, script)| format!("{object}.{script}"));
-                filter.from = Some(script.map_or_else(|| self.object(), Ok)?);
-            } else if self.cursor.take("to") {
+                filter.from = Some(match self.try_script() {
+                    Some((object, script)) => (object, Some(script)),
+                    None => (self.object()?, None),
+                });
+            } else if HappeningKind::is_addressed(kind) && self.cursor.take("to") {
                 filter.to = Some(match self.cursor.optional_text()? {
                     Some(address) => address,
                     None => self.try_object().map_or_else(|| self.avatar(), Ok)?,
                 });
-            } else if let Some(number) = self.after("on", |cursor| cursor.integer("a number"))? {
-                filter.number = Some(number);
+            } else if HappeningKind::is_numbered(kind) && self.cursor.take("on") {
+                filter.number = Some(self.cursor.integer("a number")?);
             } else {
                 return Ok(filter);
             }

@@ -7,7 +7,7 @@ use super::prelude::*;
 use crate::object::Whereabouts;
 
 const POINTS: RangeInclusive<i32> = ATTACH_CHEST..=ATTACH_HIND_RFOOT;
-const HUD_POINTS: RangeInclusive<i32> = ATTACH_HUD_CENTER_2..=ATTACH_HUD_BOTTOM_RIGHT;
+pub(super) const HUD_POINTS: RangeInclusive<i32> = ATTACH_HUD_CENTER_2..=ATTACH_HUD_BOTTOM_RIGHT;
 const USUAL_POINT: i32 = ATTACH_RHAND;
 pub(super) const MAX_ATTACHMENTS: usize = 38;
 
@@ -15,7 +15,7 @@ pub(super) const MAX_ATTACHMENTS: usize = 38;
 const PARTING_TIME: WorldTime = WorldTime::frames(3);
 
 impl Region {
-    /// Whoever wears an object owns it. Point 0 is the usual one.
+    /// Whoever wears an object owns it. Point 0 is where it was last worn.
     pub fn wear(&mut self, avatar: AvatarId, prim: PrimId, point: i32) -> Result<(), Refusal> {
         self.attach(avatar, self.existing_object(prim)?, point, false)
     }
@@ -28,7 +28,11 @@ impl Region {
 
     /// Takes an attachment off, onto the ground.
     pub fn drop_attachment(&mut self, avatar: AvatarId, prim: PrimId) -> Result<(), Refusal> {
-        self.put_down(self.worn_object(avatar, prim)?);
+        let object = self.worn_object(avatar, prim)?;
+        if matches!(self[object].whereabouts, Whereabouts::Worn { temporarily: true, .. }) {
+            return Err(Refusal("a temporary attachment cannot be dropped".into()));
+        }
+        self.put_down(object);
         Ok(())
     }
 
@@ -70,18 +74,18 @@ impl Region {
 
     pub(super) fn undress(&mut self, avatar: AvatarId) {
         for object in self[avatar].attachments.clone() {
-            if let Whereabouts::Worn { point, temporarily: false } = self[object].whereabouts {
-                self[avatar].outfit.push((object, point));
+            if let Whereabouts::Worn { temporarily: false, .. } = self[object].whereabouts {
+                self[avatar].outfit.push(object);
             }
             self.detach(object);
         }
     }
 
     pub(super) fn dress(&mut self, avatar: AvatarId) {
-        for (object, point) in std::mem::take(&mut self[avatar].outfit) {
+        for object in std::mem::take(&mut self[avatar].outfit) {
             if self.objects.get(object).is_some_and(|object| object.owner == avatar) {
                 // What someone else wears by now stays where it is.
-                _ = self.attach(avatar, object, point, false);
+                _ = self.attach(avatar, object, 0, false);
             }
         }
     }
@@ -103,7 +107,9 @@ impl Region {
         point: i32,
         temporarily: bool,
     ) -> Result<(), Refusal> {
-        let point = if point == 0 { USUAL_POINT } else { point };
+        let (last_point, last_place) =
+            self[object].last_worn.unwrap_or((USUAL_POINT, Placement::default()));
+        let point = if point == 0 { last_point } else { point };
         if !POINTS.contains(&point) {
             return Err(Refusal(format!("{point} is no attachment point")));
         }
@@ -120,7 +126,7 @@ impl Region {
             self.unstow(object);
         }
         let root = self[object].root();
-        self[root].local = Placement::default();
+        self[root].local = if point == last_point { last_place } else { Placement::default() };
         self[object].whereabouts = Whereabouts::Worn { point, temporarily };
         self[avatar].attachments.push(object);
         self.greet(object, &Raised::new(Event::ATTACH, values![self[avatar].key]));
@@ -139,6 +145,7 @@ impl Region {
 
     fn put_down(&mut self, object: ObjectId) {
         let (root, wearer) = (self[object].root(), self[object].owner);
+        self[object].last_worn = Some((self[object].attachment_point(), self[root].local));
         self[root].local = self.root_placement(object);
         self[object].whereabouts = Whereabouts::Rezzed;
         self[wearer].attachments.retain(|&worn| worn != object);

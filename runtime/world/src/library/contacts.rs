@@ -2,6 +2,7 @@
 
 use glam::Vec2;
 
+use super::attachments::HUD_POINTS;
 use super::prelude::*;
 use crate::event::{Detected, Touch};
 use crate::prim::Prim;
@@ -83,10 +84,15 @@ impl Region {
     }
 
     /// `prim` is one that [`Region::linked_prim`] has given.
-    pub fn touch(&mut self, avatar: AvatarId, prim: PrimId, click: Click) {
+    pub fn touch(&mut self, avatar: AvatarId, prim: PrimId, click: Click) -> Result<(), Refusal> {
+        let object = self.object_of(prim);
+        if HUD_POINTS.contains(&object.attachment_point()) && object.owner != avatar {
+            return Err(Refusal("only its wearer can touch what is worn on the screen".into()));
+        }
         let (link, touch) = (self.link_number(prim), Some(self.surface_at(prim, click)));
         let toucher = Detected { link, touch, ..self.detect(Thing::Avatar(avatar), prim) };
         self.begin_contact(prim, &TOUCHING, Raised::detection(TOUCHING[0], vec![toucher]));
+        Ok(())
     }
 
     /// Both prims are ones that [`Region::linked_prim`] has given.
