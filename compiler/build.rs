@@ -64,17 +64,19 @@ fn table(
 }
 
 fn function(row: &[&str]) -> Option<String> {
-    let [result, parameters, lso, mono, pure, _flags, _categories] = row else { return None };
+    let [result, parameters, lso, mono, pure, flags, _categories] = row else { return None };
     let result = match *result {
         "void" => "None".to_owned(),
         name => format!("Some({})", lsl_type(name)?),
     };
     Some(format!(
-        "result: {result}, parameters: {}, lso_delay: {:?}, mono_delay: {:?}, pure: {}",
+        "result: {result}, parameters: {}, lso_delay: {:?}, mono_delay: {:?}, pure: {}, \
+         is_extension: {}",
         lsl_types(parameters)?,
         lso.parse::<f32>().ok()?,
         mono.parse::<f32>().ok()?,
         *pure == "1",
+        *flags == "extension",
     ))
 }
 

@@ -50,6 +50,10 @@ impl Failure {
         Self::Unwritable { file: path.display().to_string(), cause }
     }
 
+    pub fn bad_clip(file: &str, error: &lslvm_animation::Error) -> Self {
+        Self::unusable(Problem::new(format_args!("cannot use `{file}`: {error}")))
+    }
+
     pub fn unsimulated<'a>(functions: impl Iterator<Item = &'a str>) -> Self {
         let called = functions.collect::<Vec<_>>().join(", ");
         Self::failed(Problem::new(format_args!("--strict refuses unsimulated functions: {called}")))

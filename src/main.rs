@@ -1,14 +1,17 @@
 //! The `lslvm` command.
 #![forbid(unsafe_code)]
 
+mod clip_loading;
 mod commands;
 mod engine;
 mod failure;
 mod objects;
 mod options;
 mod output;
+mod pictures;
 mod scene;
 mod source_file;
+mod upload_options;
 
 use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
@@ -26,6 +29,7 @@ fn main() -> ExitCode {
         Command::Test(options) => commands::test(options, out),
         Command::Check(options) => commands::check(options, out),
         Command::Bench(options) => commands::bench(options, out),
+        Command::Anim(command) => commands::anim(command, out),
         Command::Dump(options) => commands::dump(options, out),
     };
     match outcome.and(out.flush().map_err(Failure::from)) {

@@ -6,9 +6,11 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
+use lslvm_compiler::Options;
 use lslvm_vm::{MAX_LIMIT, Profile};
 use serde::Deserialize;
 
+use crate::commands::AnimCommand;
 use crate::engine::{Engine, Engines};
 
 /// Runs Second Life's scripting language, LSL, outside Second Life.
@@ -29,6 +31,9 @@ pub enum Command {
     Check(CheckOptions),
     /// Time the interpreter against the JIT
     Bench(BenchOptions),
+    /// Work on BVH and .anim files
+    #[command(subcommand)]
+    Anim(AnimCommand),
     /// Show a stage of compilation
     Dump(DumpOptions),
 }
@@ -49,6 +54,31 @@ pub struct RunOptions {
     /// Pace the world by the wall clock
     #[arg(long)]
     pub realtime: bool,
+    /// Draw the avatars as an animated .gif, a .png contact sheet, or a .glb
+    #[arg(long, value_name = "OUT")]
+    pub record: Option<PathBuf>,
+    #[command(flatten)]
+    pub frame_rate: FrameRate,
+}
+
+#[derive(Args)]
+pub struct FrameRate {
+    /// The picture's frames a second
+    #[arg(long, value_name = "N", default_value_t = 25, value_parser = value_parser!(u16).range(1..=240))]
+    pub fps: u16,
+}
+
+#[derive(Args)]
+pub struct Dialect {
+    /// Let scripts call lslvm's own functions, which Second Life does not have
+    #[arg(long)]
+    extensions: bool,
+}
+
+impl Dialect {
+    pub fn compiler(&self) -> Options {
+        Options { extensions: self.extensions, ..Options::default() }
+    }
 }
 
 #[derive(Args)]
@@ -79,6 +109,8 @@ pub struct CheckOptions {
     pub files: Vec<PathBuf>,
     #[command(flatten)]
     pub budget: BudgetOptions,
+    #[command(flatten)]
+    pub dialect: Dialect,
     /// Write one JSON object for each file
     #[arg(long)]
     pub json: bool,
@@ -104,6 +136,8 @@ pub struct DumpOptions {
     pub stage: Stage,
     /// The script
     pub file: PathBuf,
+    #[command(flatten)]
+    pub dialect: Dialect,
     /// The price list to compile for [default: lso for bytecode, mono for machine code]
     #[arg(long, value_name = "PROFILE")]
     pub memory: Option<ProfileName>,
@@ -126,6 +160,8 @@ pub enum Stage {
 pub struct WorldOptions {
     #[command(flatten)]
     pub budget: BudgetOptions,
+    #[command(flatten)]
+    pub dialect: Dialect,
     /// World time to run for, such as 500ms, 90s or 2h [default: 60s, or to the end of a scene or a bench]
     #[arg(long = "for", value_name = "DURATION", value_parser = duration)]
     pub duration: Option<Duration>,
@@ -186,7 +222,7 @@ impl From<ProfileName> for Profile {
     }
 }
 
-fn duration(text: &str) -> Result<Duration, String> {
+pub fn duration(text: &str) -> Result<Duration, String> {
     humantime::parse_duration(text)
         .map_err(|error| format!("{error}; write it like 500ms, 90s or 2h"))
 }

@@ -1,8 +1,9 @@
 //! Reads text from disk as editors save it, and compiles it if it is a script.
 
+use std::collections::HashSet;
 use std::fs::File;
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
@@ -10,10 +11,11 @@ use lslvm_compiler::ir::Verified;
 use lslvm_compiler::{Compilation, Diagnostic, MAX_SOURCE_BYTES, Options, Severity, Source, Span};
 use lslvm_vm::Backend;
 use lslvm_world::ScriptCode;
+use walkdir::{DirEntry, WalkDir};
 
 use crate::failure::Failure;
 use crate::options::BudgetOptions;
-use crate::output;
+use crate::output::{self, Problem};
 
 pub struct SourceFile {
     /// As the user wrote it.
@@ -53,8 +55,8 @@ impl SourceFile {
     }
 
     /// The script's IR, with any diagnostics shown on standard error.
-    pub fn compile_and_report(&self) -> Result<Verified, Failure> {
-        let Compilation { module, diagnostics } = self.compile(Options::default());
+    pub fn compile_and_report(&self, options: Options) -> Result<Verified, Failure> {
+        let Compilation { module, diagnostics } = self.compile(options);
         output::note_all(&output::diagnostics(self, &diagnostics));
         module.ok_or(Failure::SCRIPT)
     }
@@ -89,6 +91,44 @@ pub fn stem(path: &Path) -> String {
     let named = named.unwrap_or_default();
     let name = if path.is_dir() { named.file_name() } else { named.file_stem() };
     name.unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// The files that are named, and those that are `wanted` under the folders that are, but not in
+/// hidden ones. It is an error to find none of that `kind`.
+pub fn files_under(
+    paths: &[PathBuf],
+    kind: &str,
+    wanted: fn(&Path) -> bool,
+) -> Result<Vec<PathBuf>, Failure> {
+    let (mut files, mut seen) = (Vec::new(), HashSet::new());
+    for path in paths {
+        let is_visible =
+            |it: &DirEntry| it.depth() == 0 || !it.file_name().as_encoded_bytes().starts_with(b".");
+        for entry in WalkDir::new(path).sort_by_file_name().into_iter().filter_entry(is_visible) {
+            let entry = entry.map_err(|error| {
+                let place = error.path().unwrap_or(path).to_owned();
+                Failure::unreadable(
+                    &place,
+                    error.into_io_error().unwrap_or(io::ErrorKind::Other.into()),
+                )
+            })?;
+            let (is_named, file) = (entry.depth() == 0, entry.into_path());
+            if !file.is_dir()
+                && (is_named || wanted(&file))
+                && seen.insert(file.canonicalize().unwrap_or(file.clone()))
+            {
+                files.push(file);
+            }
+        }
+    }
+    if files.is_empty() {
+        let paths: Vec<_> = paths.iter().map(|path| format!("`{}`", path.display())).collect();
+        return Err(Failure::unusable(Problem::new(format_args!(
+            "no {kind} file is under {}",
+            paths.join(" or ")
+        ))));
+    }
+    Ok(files)
 }
 
 /// In lower case; empty if there is none.

@@ -18,6 +18,8 @@ pub struct FunctionInfo {
     pub mono_delay: f32,
     /// Whether Linden Lab lists the result as depending on the arguments alone.
     pub pure: bool,
+    /// Whether it is lslvm's own, and so unknown unless [extensions](crate::Options) are on.
+    pub is_extension: bool,
 }
 
 #[derive(Debug)]

@@ -39,6 +39,8 @@ pub struct Compilation {
 pub struct Options {
     /// Whether the IR counts how often each statement runs. A script cannot tell.
     pub counts_visits: bool,
+    /// Whether lslvm's own functions exist, beside Second Life's.
+    pub extensions: bool,
 }
 
 /// Compiles one script.
@@ -78,7 +80,7 @@ fn run_stages(
         return None;
     }
     let script = syntax::parse(source.text(), diagnostics)?;
-    let analysis = check::check(&script, diagnostics);
+    let analysis = check::check(&script, options.extensions, diagnostics);
     if diagnostics.has_errors() {
         return None;
     }

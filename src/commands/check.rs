@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::Path;
 
-use lslvm_compiler::{Compilation, Diagnostic, Footprint, Options, Severity};
+use lslvm_compiler::{Compilation, Diagnostic, Footprint, Severity};
 use lslvm_vm::{Interpreter, Profile, Program};
 use serde_json::{Value, json};
 
@@ -18,7 +18,7 @@ pub fn check(options: &CheckOptions, out: &mut dyn Write) -> Result<(), Failure>
 
 fn check_file(path: &Path, options: &CheckOptions, out: &mut dyn Write) -> Result<(), Failure> {
     let file = SourceFile::read(path)?;
-    let Compilation { module, diagnostics } = file.compile(Options::default());
+    let Compilation { module, diagnostics } = file.compile(options.dialect.compiler());
     let footprint = module.as_ref().map(|module| module.footprint);
     if options.json {
         let diagnostics =

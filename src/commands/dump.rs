@@ -10,7 +10,7 @@ use crate::options::{DumpOptions, Stage};
 use crate::source_file::SourceFile;
 
 pub fn dump(options: &DumpOptions, out: &mut dyn Write) -> Result<(), Failure> {
-    let module = SourceFile::read(&options.file)?.compile_and_report()?;
+    let module = SourceFile::read(&options.file)?.compile_and_report(options.dialect.compiler())?;
     let profile = |engine: Engine| options.memory.map_or(engine.own_profile(), Profile::from);
     let listing = match options.stage {
         Stage::Ir => module.to_string(),

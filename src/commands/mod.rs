@@ -1,5 +1,6 @@
 //! One module for each command.
 
+mod anim;
 mod bench;
 mod check;
 mod dump;
@@ -7,6 +8,7 @@ mod prompt;
 mod run;
 mod test;
 
+pub use anim::{AnimCommand, anim};
 pub use bench::bench;
 pub use check::check;
 pub use dump::dump;

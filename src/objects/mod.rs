@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use glam::Vec3;
+use lslvm_animation::{ClipId, Format, Source};
 use lslvm_world::{
     Asset, Blueprint, BlueprintId, Item, Placement, PrimPlan, REGION_CENTRE, Region,
 };
@@ -93,7 +94,12 @@ impl<'a> Loader<'a> {
             children.push(child);
             folders.extend(inner.into_iter().rev());
         }
-        Ok(Blueprint { root, children, masks: settings.masks() })
+        Ok(Blueprint {
+            root,
+            children,
+            masks: settings.masks(),
+            is_rigid: settings.animesh == Some(false),
+        })
     }
 
     /// A folder's prim, and the sub-folders that are linked to it.
@@ -126,7 +132,7 @@ impl<'a> Loader<'a> {
         let mut names: Vec<_> = settings.objects.keys().cloned().collect();
         for file in files.iter().filter(|file| is_part(file)) {
             names.push(stem(file));
-            match self.asset(file, settings_of(&stem(file))) {
+            match self.asset(region, file, settings_of(&stem(file))) {
                 Ok(None) => {}
                 Ok(Some(asset)) => {
                     if assets.iter().any(|(name, _)| *name == stem(file)) {
@@ -147,6 +153,14 @@ impl<'a> Loader<'a> {
             let problem = Problem::new(format_args!("the prim holds no item `{stray}`")).help(help);
             return Err(settings.mistake(stray.span(), problem));
         }
+        for (name, item) in &settings.items {
+            let named = || files.iter().filter(|file| stem(file) == *name.get_ref());
+            let checked = item.check(
+                named().any(|it| extension(it) == "lsl"),
+                named().any(|it| Format::of(it).is_some()),
+            );
+            checked.map_err(|cause| settings.mistake(name.span(), Problem::new(cause)))?;
+        }
         let item = |(name, asset): (String, Asset)| {
             let (mut item, settings) = (Item::new(&name, asset), settings_of(&name));
             (item.description, item.masks) = (settings.description.clone(), settings.masks());
@@ -163,7 +177,12 @@ impl<'a> Loader<'a> {
         Ok((plan, folders))
     }
 
-    fn asset(&mut self, path: &Path, settings: &ItemSettings) -> Result<Option<Asset>, Failure> {
+    fn asset(
+        &mut self,
+        region: &mut Region,
+        path: &Path,
+        settings: &ItemSettings,
+    ) -> Result<Option<Asset>, Failure> {
         Ok(Some(match extension(path).as_str() {
             "lsl" => Asset::Script {
                 code: self.scripts.build(path, settings, &mut self.warnings)?,
@@ -174,9 +193,7 @@ impl<'a> Loader<'a> {
                 self.warnings.extend(file.encoding_report());
                 Asset::notecard(file.source.text())
             }
-            "bvh" | "anim" => {
-                Asset::Animation { priority: settings.priority, loops: settings.loops }
-            }
+            "bvh" | "anim" => Asset::Animation(register_clip(region, path, settings)),
             "png" | "jpg" | "jpeg" | "tga" | "bmp" | "j2c" | "jp2" | "gif" => Asset::Texture,
             "wav" | "ogg" | "mp3" => Asset::Sound,
             "landmark" => Asset::Landmark,
@@ -188,6 +205,15 @@ impl<'a> Loader<'a> {
             }
         }))
     }
+}
+
+/// An empty file stands for an animation whose motion does not matter.
+fn register_clip(region: &mut Region, path: &Path, settings: &ItemSettings) -> Option<ClipId> {
+    if path.metadata().is_ok_and(|file| file.len() == 0) {
+        return None;
+    }
+    let source = Source::file(path.into(), Format::of(path)?);
+    Some(region.library().register(&stem(path), source, settings.upload().recipe().ok()?))
 }
 
 /// A symbolic link can make it so.

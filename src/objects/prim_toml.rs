@@ -16,6 +16,7 @@ use crate::failure::Failure;
 use crate::options::ProfileName;
 use crate::output::Problem;
 use crate::source_file::SourceFile;
+use crate::upload_options::{Axis, ReducerName, UploadOptions};
 
 pub const FILE_NAME: &str = "prim.toml";
 
@@ -28,6 +29,7 @@ pub struct PrimToml {
     /// Degrees, as in the viewer's build window.
     rotation: Option<Triple>,
     pub size: Option<Triple>,
+    pub animesh: Option<bool>,
     permissions: Option<Vec<Permission>>,
     next_permissions: Option<Vec<Permission>>,
     /// Paths, by the name that each has in the inventory.
@@ -46,9 +48,20 @@ pub struct ItemSettings {
     pub backend: Option<Engine>,
     pub memory: Option<ProfileName>,
     pub running: Option<bool>,
-    pub priority: Option<u8>,
-    #[serde(rename = "loop")]
-    pub loops: Option<bool>,
+    pub extensions: bool,
+    reducer: Option<ReducerName>,
+    step: Option<f32>,
+    tolerance: Option<f32>,
+    rate: Option<f32>,
+    priority: Option<i32>,
+    r#loop: Option<bool>,
+    loop_in: Option<f32>,
+    loop_out: Option<f32>,
+    ease_in: Option<f32>,
+    ease_out: Option<f32>,
+    scale: Option<f32>,
+    up: Option<Axis>,
+    reference_frame: Option<bool>,
 }
 
 #[derive(Clone, Copy, Deserialize)]
@@ -113,6 +126,43 @@ impl PrimToml {
 }
 
 impl ItemSettings {
+    pub fn upload(&self) -> UploadOptions {
+        let Self {
+            reducer, step, tolerance, rate, priority, r#loop: loops, loop_in, loop_out, ..
+        } = *self;
+        let Self { ease_in, ease_out, scale, up, reference_frame, .. } = *self;
+        UploadOptions {
+            reducer,
+            step,
+            tolerance,
+            rate,
+            priority,
+            loops,
+            loop_in,
+            loop_out,
+            ease_in,
+            ease_out,
+            scale,
+            up,
+            reference_frame,
+        }
+    }
+
+    /// Refuses what is out of range, or is for another kind of item than these files are.
+    pub fn check(&self, is_script: bool, is_animation: bool) -> Result<(), String> {
+        let for_script = self.backend.is_some()
+            || self.memory.is_some()
+            || self.running.is_some()
+            || self.extensions;
+        if for_script && !is_script {
+            return Err("it has a script's settings, and is no script".into());
+        }
+        if self.upload() != UploadOptions::default() && !is_animation {
+            return Err("it has an animation's settings, and is no animation".into());
+        }
+        self.upload().recipe().map(drop)
+    }
+
     pub fn masks(&self) -> Masks {
         masks(&self.permissions, &self.next_permissions)
     }

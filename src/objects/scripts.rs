@@ -25,7 +25,7 @@ pub struct Recipe<'a> {
 
 pub struct Scripts<'a> {
     recipe: Recipe<'a>,
-    codes: HashMap<(PathBuf, Engine, Option<ProfileName>), Arc<ScriptCode>>,
+    codes: HashMap<(PathBuf, Engine, Option<ProfileName>, bool), Arc<ScriptCode>>,
     pub built: Vec<(SourceFile, Arc<Program>)>,
 }
 
@@ -47,12 +47,15 @@ impl<'a> Scripts<'a> {
     ) -> Result<Arc<ScriptCode>, Failure> {
         let Recipe { engine, budget, compiler } = self.recipe;
         let engine = settings.backend.unwrap_or(engine);
-        let key = (path.to_owned(), engine, settings.memory);
+        let key = (path.to_owned(), engine, settings.memory, settings.extensions);
         if let Some(code) = self.codes.get(&key) {
             return Ok(code.clone());
         }
         let file = SourceFile::read(path)?;
-        let Compilation { module, diagnostics } = file.compile(compiler);
+        let Compilation { module, diagnostics } = file.compile(Options {
+            extensions: compiler.extensions || settings.extensions,
+            ..compiler
+        });
         let text = output::diagnostics(&file, &diagnostics);
         let Some(module) = module else { return Err(Failure::failed(text)) };
         warnings.extend(Some(text).filter(|text| !text.is_empty()));

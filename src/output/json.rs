@@ -15,6 +15,11 @@ pub fn seconds(time: WorldTime) -> f64 {
     (time.seconds() * 1e6).round() / 1e6
 }
 
+/// The double that is written with the float's own few digits.
+pub fn short(number: f32) -> f64 {
+    (number + 0.0).to_string().parse().unwrap_or_default()
+}
+
 #[derive(Serialize)]
 pub struct RunLine<'a> {
     t: f64,

@@ -70,6 +70,11 @@ fn deed(kind: &HappeningKind) -> String {
         Dialog { avatar, .. } => format!(" asks {avatar}"),
         LinkMessage { number, key, .. } if key.is_empty() => format!(" sends {number}"),
         LinkMessage { number, key, .. } => format!(" sends {number} with `{key}`"),
+        AnimationStart { avatar, motionless: true, .. } => {
+            format!(" starts on {avatar}, with no motion to show")
+        }
+        ObjectAnimationStart { .. } => " starts on itself".into(),
+        ObjectAnimationStop { .. } => " stops on itself".into(),
         AnimationStart { avatar, .. } => format!(" starts on {avatar}"),
         AnimationStop { avatar, .. } => format!(" stops on {avatar}"),
         PermissionRequest { avatar, .. } => format!(" asks {avatar} to grant"),

@@ -20,6 +20,9 @@ impl Player<'_> {
             }
             Setup::Experience(name) => self.region.set_experience(name),
             Setup::Http(fixture) => self.region.add_fixture(fixture.clone()),
+            Setup::Animate(who, playback) => self.animate(who.as_deref(), playback)?,
+            Setup::Package { object, loaded: true } => self.load_clips(object)?,
+            Setup::Package { object, loaded: false } => self.region.library().unload(object),
             Setup::Stub(function, literal) => {
                 let value = self.value_of(literal)?;
                 self.region.stub(*function, value);
@@ -89,6 +92,8 @@ impl Player<'_> {
         let warnings = std::mem::take(&mut self.loader.warnings);
         self.warn(warnings)?;
         let blueprint = loaded?;
+        self.packages.insert(object.name.clone(), self.region.clips_of(blueprint));
+        self.load_clips(&object.name)?;
         let planned = self.region.blueprint(blueprint).root.placement;
         let placement =
             Placement { position: object.position.unwrap_or(planned.position), ..planned };

@@ -102,15 +102,6 @@ fn test_avatar(
 ) -> Finding {
     let not = |wanted: bool| if wanted { "" } else { "not " };
     match *condition {
-        AvatarCondition::Playing { name: ref pattern, wanted } => {
-            require(region[avatar].playing().any(|name| pattern.matches(name)) == wanted, || {
-                let playing: Vec<_> = region[avatar].playing().collect();
-                format!(
-                    "expected {name} {}to be playing {pattern}, but the list is {playing:?}",
-                    not(wanted)
-                )
-            })
-        }
         AvatarCondition::Sitting { wanted } => {
             require(region[avatar].is_sitting() == wanted, || {
                 format!("expected {name} {}to be sitting", not(wanted))

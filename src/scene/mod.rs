@@ -2,9 +2,10 @@
 //!
 //! `grammar` reads a line into a [`Step`], through a `cursor`. The [`Player`] carries steps out in
 //! a region: `acting` has the actions, `watcher` matches happenings to expectations, and `checks`
-//! tests the state of things.
+//! and `animation` test the state of things.
 
 mod acting;
+mod animation;
 mod checks;
 mod cursor;
 mod grammar;
@@ -137,7 +138,7 @@ mod tests {
             scripts: names(&["door.lock"]),
         };
         let offers = |line| complete(line, &cast).1.concat();
-        assert_eq!(offers("a"), "ann avatar ");
+        assert_eq!(offers("a"), "animate ann avatar ");
         assert_eq!(offers("ann t"), "takes touches types ");
         assert_eq!(offers("ann touches do"), "dog door ");
         assert_eq!(offers("ann touches door "), "at face link ");

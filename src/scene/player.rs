@@ -1,10 +1,11 @@
 //! Carries out a scene's steps in a region.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::ops::ControlFlow;
 use std::thread;
 use std::time::{Duration, Instant};
 
+use lslvm_animation::ClipId;
 use lslvm_world::{
     AvatarId, Ending, Happening, HappeningKind, PrimId, Refusal, Region, Settings, WorldTime,
 };
@@ -16,6 +17,7 @@ use crate::failure::Failure;
 use crate::objects::{Loader, Recipe};
 use crate::options::WorldOptions;
 use crate::output::{self, Printer, Problem, text};
+use crate::pictures::Film;
 
 /// What the scripts get to take in one action before the next, or before a check of their state.
 const BEAT: WorldTime = WorldTime::frames(3);
@@ -31,12 +33,16 @@ pub struct Player<'a> {
     pub printer: Option<Printer<'a>>,
     /// When the world's clock stood at zero, if it is to keep pace with the wall's.
     pub started: Option<Instant>,
+    pub film: Option<Film>,
     /// Whether `--for` may cut off no action either.
     pub must_finish: bool,
     /// What there was no printer for.
     pub warnings: Vec<String>,
     pub(super) avatars: Vec<(String, AvatarId)>,
     pub(super) objects: Vec<(String, PrimId)>,
+    /// The clips of each object that an `object` line has loaded.
+    pub(super) packages: HashMap<String, Vec<ClipId>>,
+    pub(super) bad_clips: Vec<Failure>,
     pub(super) watcher: Watcher,
     /// The end of the beat that follows the last action or new object.
     pub(super) settled_at: WorldTime,
@@ -75,6 +81,9 @@ impl<'a> Player<'a> {
             loader: Loader::new(recipe),
             printer: None,
             started: None,
+            film: None,
+            packages: HashMap::new(),
+            bad_clips: Vec::new(),
             must_finish: false,
             warnings: Vec::new(),
             avatars: Vec::new(),
@@ -98,7 +107,7 @@ impl<'a> Player<'a> {
             let Err(stop) = self.perform(step, &scene.steps[index + 1..]) else { continue };
             self.watcher.abandon();
             let is_needed = |step: &&Step| match step.order {
-                Order::Watch { .. } | Order::Check { .. } => true,
+                Order::Watch { .. } | Order::Check { .. } | Order::CheckAnimation { .. } => true,
                 Order::Do(_) => self.must_finish,
                 Order::Set(_) | Order::Wait(_) => false,
             };
@@ -134,6 +143,7 @@ impl<'a> Player<'a> {
     /// Likewise, but the clock gets there even if nothing happens.
     pub fn catch_up(&mut self, time: WorldTime) -> Result<(), Failure> {
         self.run_on(time)?;
+        self.approach(time.min(self.end))?;
         self.region.skip_to(time.min(self.end));
         Ok(())
     }
@@ -176,6 +186,8 @@ impl<'a> Player<'a> {
         if self.strict && !self.unsimulated.is_empty() {
             failures.push(Failure::unsimulated(self.unsimulated.iter().copied()));
         }
+        let bad_clips = self.bad_clips.iter().filter(|_| self.strict);
+        failures.extend(bad_clips.map(|failure| Failure::unusable(failure.describe())));
         failures.into_iter().reduce(Failure::and).map_or(Ok(()), Err)
     }
 
@@ -206,7 +218,7 @@ impl<'a> Player<'a> {
         let deadline = wanted.min(self.end);
         while !done(self) {
             if self.step(deadline)?.is_break() {
-                self.keep_pace(deadline);
+                self.approach(deadline)?;
                 self.region.skip_to(deadline);
                 return if wanted > self.end.next_frame() { Err(Stop::TimeUp) } else { Ok(false) };
             }
@@ -272,6 +284,7 @@ impl<'a> Player<'a> {
             Order::Wait(time) => self.wait((*time).into(), |_| false).map(drop),
             Order::Watch { filter, wanted, time } => self.watch(filter, *wanted, *time),
             Order::Check { condition, time } => self.check(condition, *time),
+            Order::CheckAnimation { condition, time } => self.check_animation(condition, *time),
         }
     }
 
@@ -309,7 +322,7 @@ impl<'a> Player<'a> {
     /// One task of the region's, with what it makes happen.
     fn step(&mut self, deadline: WorldTime) -> Result<ControlFlow<Ending>, Failure> {
         if let Some(next) = self.region.next_time() {
-            self.keep_pace(next.min(deadline));
+            self.approach(next.min(deadline))?;
         }
         let flow = self.region.step(deadline);
         for happening in self.region.happenings() {
@@ -324,12 +337,19 @@ impl<'a> Player<'a> {
         Ok(flow)
     }
 
-    fn keep_pace(&self, time: WorldTime) {
+    /// Comes before the region's clock moves on to `time`.
+    fn approach(&mut self, time: WorldTime) -> Result<(), Failure> {
         if let Some(started) = self.started {
+            let failures = self.region.publish_clips();
+            self.report_bad_clips(failures)?;
             thread::sleep(
                 Duration::from_secs_f64(time.seconds()).saturating_sub(started.elapsed()),
             );
         }
+        if let Some(film) = &mut self.film {
+            film.record(&mut self.region, time.seconds());
+        }
+        Ok(())
     }
 }
 

@@ -4,7 +4,8 @@ use std::ops::Range;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use glam::Vec3;
+use glam::{Quat, Vec3};
+use lslvm_animation::{Bone, Lod};
 use lslvm_compiler::Value;
 use lslvm_compiler::builtins::Builtin;
 use lslvm_world::{ChatRange, Click, Happening, HttpFixture, Movement, Pattern, Visitor};
@@ -31,6 +32,10 @@ pub enum Order {
         condition: Condition,
         time: Duration,
     },
+    CheckAnimation {
+        condition: AnimationCondition,
+        time: Duration,
+    },
 }
 
 pub enum Setup {
@@ -49,6 +54,13 @@ pub enum Setup {
     Experience(String),
     Http(HttpFixture),
     Stub(Builtin, Literal),
+    /// For an avatar or an object, or else for every avatar.
+    Animate(Option<String>, Playback),
+    /// Loads or unloads an object's clips.
+    Package {
+        object: String,
+        loaded: bool,
+    },
 }
 
 #[derive(Default)]
@@ -59,6 +71,16 @@ pub struct NewObject {
     pub owner: Option<String>,
     /// The attachment point, if the owner wears it.
     pub worn_on: Option<i32>,
+}
+
+/// What is left out stays as it is.
+#[derive(Default, PartialEq)]
+pub struct Playback {
+    pub time_factor: Option<f64>,
+    pub lod: Option<Lod>,
+    pub max_start_time: Option<f64>,
+    pub max_drift: Option<f64>,
+    pub clock_fidelity: Option<f64>,
 }
 
 pub enum Action {
@@ -136,8 +158,36 @@ pub enum Condition {
     Gone(String),
 }
 
+/// `who` is an avatar or an object.
+pub enum AnimationCondition {
+    Playing {
+        who: String,
+        name: Pattern,
+        wanted: bool,
+    },
+    /// `tolerance` is in degrees or in metres.
+    Joint {
+        who: String,
+        bone: Bone,
+        value: JointValue,
+        tolerance: f32,
+    },
+    Evaluators {
+        name: String,
+        count: usize,
+    },
+    MemoryBelow(u64),
+}
+
+#[derive(Clone, Copy)]
+pub enum JointValue {
+    /// Relative to its parent.
+    Rotation(Quat),
+    /// Relative to the ground under the performer.
+    Position(Vec3),
+}
+
 pub enum AvatarCondition {
-    Playing { name: Pattern, wanted: bool },
     Sitting { wanted: bool },
     At(Vec3),
     Balance(i32),

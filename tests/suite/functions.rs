@@ -55,8 +55,9 @@ fn of_the_300_most_used_functions_only_physics_is_unsimulated() {
 
 #[test]
 fn the_manual_has_every_functions_status() {
-    let status = |function| match (needs_host(function), is_simulated(function)) {
+    let status = |function: Builtin| match (needs_host(function), is_simulated(function)) {
         (false, _) => "needs no world",
+        (true, true) if !function.name.starts_with("ll") => "extension",
         (true, true) => "simulated",
         (true, false) => "unsimulated",
     };
@@ -67,10 +68,10 @@ fn the_manual_has_every_functions_status() {
         "# Functions\n\n\
          Of {} functions, {} [need no world](library.md) and {} are [simulated](world.md). A call of one of the \
          other {} is\nreported as `unsimulated`, takes its forced delay and returns its type's default. A scene can \
-         [stub](scenes.md#fixtures) it.\n\n\
+         [stub](scenes.md#fixtures) it.\nThe [extensions](animation.md#crowds) are not counted.\n\n\
          `UPDATE_DOCS=1 cargo test --test suite functions` writes this page from the code.\n\n\
          | Function | Status |\n|---|---|\n{rows}",
-        Builtin::all().len(),
+        Builtin::all().len() - count("extension"),
         count("needs no world"),
         count("simulated"),
         count("unsimulated"),

@@ -1,5 +1,6 @@
 //! End-to-end tests. `tests/README.md` describes their data.
 
+mod anim;
 mod cases;
 mod command;
 mod desk;

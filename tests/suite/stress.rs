@@ -10,12 +10,12 @@ use proptest::sample::select;
 use proptest::test_runner::TestRunner;
 
 use crate::desk::{BACKENDS, Desk};
-use crate::support::property_config;
+use crate::support::{path, property_config, read};
 
 const NUMBERS: &str = "0;1;1;2;3;-1;-2;-4;LINK_SET;LINK_THIS;6;7;8;9;17;18;26;33;34;41;0xFFFF;0x80000000;\
     0x7FFFFFFF;PERMISSION_ATTACH;PERMISSION_CHANGE_LINKS | 0x1036;20;3092;0x8010";
 const FLOATS: &str = "0.0;0.2;1.0;-1.0;20.0;1e38;1e-40;(float)\"inf\";(float)\"nan\"";
-const TEXTS: &str = "\"\";\"one\";\"two\";\"card\";\"box\";\"sit\";\"Standing\";\"é(\";llGetScriptName();url;\"http://a/\"";
+const TEXTS: &str = "\"\";\"one\";\"two\";\"card\";\"box\";\"sit\";\"wave\";\"Standing\";\"é(\";llGetScriptName();url;\"http://a/\"";
 const KEYS: &str = "NULL_KEY;llGetOwner();llGetOwner();llGetKey();other;other;llDetectedKey(0);llGetLinkKey(2);\"no key\"";
 const VECTORS: &str = "ZERO_VECTOR;llGetPos();llGetPos() + <1, 0, 1>;<0, 0, 0.5>;<-1e38, 1e38, 1e38>;<(float)\"nan\", 1, 1>";
 const ROTATIONS: &str = "ZERO_ROTATION;<0, 0, 0, 0>;<1, 2, 3, 4>;<1e38, 0, (float)\"nan\", 1e38>";
@@ -23,7 +23,8 @@ const ROTATIONS: &str = "ZERO_ROTATION;<0, 0, 0, 0>;<1, 2, 3, 4>;<1e38, 0, (floa
 const LINES: &str = "ann touches a;bob touches b link 2;ann sits on a;bob sits on a;bob sits on b;ann stands;\
     ann grants;ann grants;bob grants;ann denies;ann wears a;bob wears b;ann removes a;bob drops b;ann takes b;\
     ann rezzes b;bob leaves;bob returns;ann leaves;ann returns;ann walks;ann holds forward for 200ms;a bumps b;\
-    b lands;bob pays a 5;send a 1 \"\" b;send b 1 \"\" a;send a 1 \"\" bob;request a GET;ann says \"\" on 1;wait 3s";
+    b lands;bob pays a 5;send a 1 \"\" b;send b 1 \"\" a;send a 1 \"\" bob;request a GET;ann says \"\" on 1;wait 3s;\
+    unload a;load a;animate a lod 1;animate everyone time_factor 0.5 max_start_time 1;expect ann joint mHead rotation is <0, 0, 0> +- 360";
 
 fn one_of(choices: &'static str) -> BoxedStrategy<String> {
     select(choices.split(';').collect::<Vec<_>>()).prop_map(str::to_owned).boxed()
@@ -98,12 +99,14 @@ fn random_scripts_and_visitors_upset_nothing() {
             .and("box/two.lsl", two)
             .and("box/child/one.lsl", three);
         let desk = desk.and("box/card.txt", "line").and("box/prim.toml", "objects.box = \".\"");
+        let desk = desk.and("box/wave.bvh", read(&path("samples/dance_ball/wave.bvh")));
         // At the prompt a line that cannot be done does not end the run.
         let typed =
             format!("avatar ann\navatar bob\nobject a box\nobject b box\n{}", lines.join("\n"));
         let mut runs = BACKENDS.iter().map(|backend| {
-            let options =
-                format!("--memory mono --memory-limit 1000000 --for 100s --backend {backend}");
+            let options = format!(
+                "--extensions --memory mono --memory-limit 1000000 --for 100s --backend {backend}"
+            );
             desk.typing(&format!("run --interactive --json {options}"), &typed)
         });
         let first = runs.next().unwrap();

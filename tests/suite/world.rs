@@ -158,7 +158,8 @@ fn an_unsimulated_function_returns_its_types_default() {
 fn every_function_of_the_table_can_be_called_and_takes_its_delay() {
     let globals = "integer an_integer; float an_float; string an_string; key an_key;
         vector an_vector; rotation an_rotation; list an_list;";
-    for function in Builtin::all().filter(|it| !["llResetScript", "llDie"].contains(&it.name)) {
+    let plain = Builtin::all().filter(|it| it.name.starts_with("ll"));
+    for function in plain.filter(|it| !["llResetScript", "llDie"].contains(&it.name)) {
         let arguments: Vec<_> = function.parameters.iter().map(|ty| format!("an_{ty}")).collect();
         let target = function.result.map_or(String::new(), |ty| format!("an_{ty} = "));
         let call =
@@ -166,7 +167,9 @@ fn every_function_of_the_table_can_be_called_and_takes_its_delay() {
         let run = run(&format!("{globals} {}", on_entry(&call)), Mono);
         let misses = run.happenings.iter().any(|happening| {
             let text = happening.kind.main_text();
-            text.starts_with("Could not find") && !text.contains("notecard")
+            text.starts_with("Could not find")
+                && !text.contains("notecard")
+                && !text.contains("animation")
         });
         let seconds = f64::from(function.mono_delay) + f64::from(u8::from(misses));
         let frames = (seconds * 45.0 - 1e-3).ceil() as u32;

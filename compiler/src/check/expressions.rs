@@ -224,7 +224,7 @@ impl<'s> Checker<'_, 's> {
                 let callee = &self.script.functions[index as usize];
                 declared = callee.parameters.iter().map(|parameter| parameter.ty).collect();
                 (Binding::Function(index), &declared[..], callee.result)
-            } else if let Some(builtin) = Builtin::named(name.text) {
+            } else if let Some(builtin) = self.builtin(name.text) {
                 (Binding::Builtin(builtin), builtin.parameters, builtin.result)
             } else {
                 arguments.iter().for_each(|&argument| self.discarded(argument));

@@ -96,6 +96,7 @@ struct Reported;
 
 struct Checker<'a, 's> {
     script: &'a Script<'s>,
+    extensions: bool,
     diagnostics: &'a mut Diagnostics,
     analysis: Analysis,
     scopes: Scopes<'s>,
@@ -112,14 +113,14 @@ struct CurrentRoutine<'s> {
     label_names: rustc_hash::FxHashSet<&'s str>,
 }
 
-pub fn check(script: &Script<'_>, diagnostics: &mut Diagnostics) -> Analysis {
+pub fn check(script: &Script<'_>, extensions: bool, diagnostics: &mut Diagnostics) -> Analysis {
     let analysis = Analysis {
         exprs: vec![ExprFacts::default(); script.exprs.len()],
         stmt_targets: vec![0; script.stmts.len()],
         ..Analysis::default()
     };
     let (scopes, routine) = Default::default();
-    let mut checker = Checker { script, diagnostics, analysis, scopes, routine };
+    let mut checker = Checker { script, extensions, diagnostics, analysis, scopes, routine };
     checker.declare_top_level();
     checker.evaluate_globals();
     for function in &script.functions {

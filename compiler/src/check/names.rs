@@ -73,7 +73,7 @@ impl<'s> Checker<'_, 's> {
             format!("`{text}` is a built-in constant")
         } else if Event::named(text).is_some() {
             format!("`{text}` is the name of an event")
-        } else if self.scopes.open.is_empty() && Builtin::named(text).is_some() {
+        } else if self.scopes.open.is_empty() && self.builtin(text).is_some() {
             format!("`{text}` is a library function")
         } else if let Err(earlier) = self.scopes.declare(text, meaning) {
             format!("`{text}` is already declared in this scope, as a {}", earlier.noun())
@@ -82,6 +82,10 @@ impl<'s> Checker<'_, 's> {
         };
         let help = format!("give this {} another name", meaning.noun());
         self.diagnostics.error_with_help(name.span, clash, Some(help));
+    }
+
+    pub(super) fn builtin(&self, name: &str) -> Option<Builtin> {
+        Builtin::named(name).filter(|builtin| self.extensions || !builtin.is_extension)
     }
 
     pub(super) fn declare_local(&mut self, declaration: &Declaration<'s>) -> u32 {
@@ -104,9 +108,12 @@ impl<'s> Checker<'_, 's> {
         }
         let text = name.text;
         let other_meaning = self.scopes.find(text, Some).map(Meaning::noun);
-        let other_meaning = other_meaning.or(Builtin::named(text).map(|_| "function"));
+        let other_meaning = other_meaning.or(self.builtin(text).map(|_| "function"));
         let help = match other_meaning {
             Some(other) => Some(format!("`{text}` is a {other}")),
+            None if Builtin::named(text).is_some() => {
+                Some("it is an extension, which `--extensions` turns on".into())
+            }
             None => {
                 let declared = self.scopes.meanings.keys().copied();
                 let declared = declared.filter(|name| self.scopes.find(name, select).is_some());

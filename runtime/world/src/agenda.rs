@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use lslvm_animation::ActorId;
+
 use crate::event::Raised;
 use crate::library::{Contact, Mail};
 use crate::region::ObjectId;
@@ -22,6 +24,7 @@ pub(crate) enum Task {
     Post(PrimId, Box<Mail>),
     /// Gives up on a request that a script has not answered.
     TimeOut(Key),
+    EndAnimation(ActorId, Key),
     Delete(ObjectId),
     Stow(ObjectId),
 }

@@ -3,8 +3,10 @@
 use std::collections::BTreeMap;
 
 use glam::Vec3;
+use lslvm_animation::ActorId;
 
-use crate::library::{Animation, Dialog, Question};
+use crate::library::{Dialog, Question};
+use crate::playlist::Animation;
 use crate::region::ObjectId;
 use crate::{Key, Placement, PrimId};
 
@@ -58,8 +60,7 @@ pub struct Avatar {
     pub(crate) attachments: Vec<ObjectId>,
     /// What it had on when it left.
     pub(crate) outfit: Vec<ObjectId>,
-    /// In the order in which they started.
-    pub(crate) animations: Vec<Animation>,
+    pub actor: ActorId,
     /// By movement state.
     pub(crate) overrides: BTreeMap<&'static str, Animation>,
     /// Oldest first.
@@ -121,7 +122,7 @@ impl Avatar {
             movement: Movement::Standing,
             attachments: Vec::new(),
             outfit: Vec::new(),
-            animations: Vec::new(),
+            actor: ActorId::default(),
             overrides: BTreeMap::new(),
             dialogs: Vec::new(),
             questions: Vec::new(),
@@ -136,10 +137,6 @@ impl Avatar {
 
     pub fn balance(&self) -> i64 {
         self.visitor.balance
-    }
-
-    pub fn playing(&self) -> impl Iterator<Item = &str> {
-        self.animations.iter().map(|animation| animation.name.as_str())
     }
 
     /// The buttons of every open dialog, newest dialog first.

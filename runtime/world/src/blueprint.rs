@@ -36,6 +36,8 @@ pub struct Blueprint {
     /// In the order of their link numbers.
     pub children: Vec<PrimPlan>,
     pub masks: Masks,
+    /// Whether it is no animesh, and so plays no animations.
+    pub is_rigid: bool,
 }
 
 #[derive(Clone)]

@@ -70,9 +70,18 @@ pub enum HappeningKind {
     AnimationStart {
         avatar: String,
         name: String,
+        /// It moves no bone here.
+        #[serde(skip_serializing_if = "std::ops::Not::not")]
+        motionless: bool,
     },
     AnimationStop {
         avatar: String,
+        name: String,
+    },
+    ObjectAnimationStart {
+        name: String,
+    },
+    ObjectAnimationStop {
         name: String,
     },
     /// A question for an avatar; `text` names the permissions.
@@ -216,6 +225,8 @@ impl HappeningKind {
             | Self::ScriptError { text } => text.into(),
             Self::AnimationStart { name, .. }
             | Self::AnimationStop { name, .. }
+            | Self::ObjectAnimationStart { name }
+            | Self::ObjectAnimationStop { name }
             | Self::Give { name, .. }
             | Self::Rez { name }
             | Self::Die { name } => name.into(),

@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 use std::sync::Arc;
 
+use lslvm_animation::ClipId;
 use lslvm_compiler::builtins::constants::*;
 
 use crate::values::cut;
@@ -30,11 +31,8 @@ pub enum Asset {
     },
     Notecard(Arc<[String]>),
     Object(BlueprintId),
-    /// What was chosen when it was uploaded, where that is known.
-    Animation {
-        priority: Option<u8>,
-        loops: Option<bool>,
-    },
+    /// `None` if it is only a name.
+    Animation(Option<ClipId>),
     Sound,
     Texture,
     Landmark,
@@ -84,7 +82,7 @@ impl Asset {
             Asset::Script { .. } => INVENTORY_SCRIPT,
             Asset::Notecard(_) => INVENTORY_NOTECARD,
             Asset::Object(_) => INVENTORY_OBJECT,
-            Asset::Animation { .. } => INVENTORY_ANIMATION,
+            Asset::Animation(_) => INVENTORY_ANIMATION,
             Asset::Sound => INVENTORY_SOUND,
             Asset::Texture => INVENTORY_TEXTURE,
             Asset::Landmark => INVENTORY_LANDMARK,

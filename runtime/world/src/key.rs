@@ -24,6 +24,18 @@ impl Key {
     }
 }
 
+impl From<u128> for Key {
+    fn from(bits: u128) -> Self {
+        Self(Uuid::from_u128(bits))
+    }
+}
+
+impl From<Key> for u128 {
+    fn from(key: Key) -> Self {
+        key.0.as_u128()
+    }
+}
+
 impl fmt::Display for Key {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.fmt(formatter)

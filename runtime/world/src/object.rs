@@ -1,5 +1,6 @@
 //! An object: linked prims that move, and are owned, as one.
 
+use lslvm_animation::ActorId;
 use lslvm_compiler::builtins::constants::*;
 
 use crate::agenda::Ticket;
@@ -32,6 +33,9 @@ pub(crate) struct Object {
     pub departure: Option<Ticket>,
     pub data: LinksetData,
     pub motion: Option<Box<Motion>>,
+    /// Whether it can play animations, and the skeleton that it has once it does.
+    pub is_animesh: bool,
+    pub actor: Option<ActorId>,
     pub throttles: Throttles,
 }
 
@@ -75,6 +79,8 @@ impl Object {
             departure: None,
             data: LinksetData::default(),
             motion: None,
+            is_animesh: true,
+            actor: None,
             throttles: Throttles::default(),
         }
     }

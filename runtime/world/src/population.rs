@@ -88,7 +88,7 @@ impl Region {
     ) -> ObjectId {
         let blueprint = self.blueprints[blueprint.0].clone();
         let object = Object::new(owner, self[owner].key, blueprint.masks, self.now);
-        let object = self.objects.insert(object);
+        let object = self.objects.insert(Object { is_animesh: !blueprint.is_rigid, ..object });
         blueprint.prims().for_each(|plan| self.add_prim(object, plan, &label));
         let root = self[object].root();
         self[root].local = placement;
@@ -164,6 +164,7 @@ impl Region {
         }
         let object = self.objects.remove(id).expect("it was there above");
         self.agenda.cancel(object.departure);
+        object.actor.inspect(|&actor| self.remove_actor(actor));
         for prim in object.prims.into_iter().filter_map(|prim| self.prims.remove(prim)) {
             self.things.remove(&prim.key);
             self.census.items -= prim.inventory.len();

@@ -5,17 +5,19 @@ use std::ops::{Index, IndexMut};
 use std::sync::Arc;
 
 use glam::Vec3;
+use lslvm_animation::{ActorId, Crowd, Library};
 use lslvm_compiler::Value;
 use lslvm_compiler::builtins::Builtin;
 use lslvm_vm::{Instance, MemoryUsage, Profile};
 use rustc_hash::FxHashMap;
-use slotmap::{SlotMap, new_key_type};
+use slotmap::{SecondaryMap, SlotMap, new_key_type};
 
 use crate::agenda::Agenda;
 use crate::avatar::Avatar;
 use crate::key::KeySource;
 use crate::library::{Land, Notecard, Web};
 use crate::object::{Object, Whereabouts};
+use crate::playlist::Playlist;
 use crate::population::Census;
 use crate::prim::Prim;
 use crate::scheduler::{Load, price};
@@ -76,6 +78,9 @@ pub struct Region {
 
     pub(crate) blueprints: Vec<Arc<Blueprint>>,
     pub(crate) notecards: FxHashMap<Key, Notecard>,
+    pub(crate) library: Library,
+    pub(crate) crowd: Crowd,
+    pub(crate) playlists: SecondaryMap<ActorId, Playlist>,
     pub(crate) census: Census,
     pub(crate) land: Land,
     pub(crate) web: Web,
@@ -126,6 +131,9 @@ impl Region {
             listeners: FxHashMap::default(),
             blueprints: Vec::new(),
             notecards: FxHashMap::default(),
+            library: Library::default(),
+            crowd: Crowd::default(),
+            playlists: SecondaryMap::new(),
             census: Census::default(),
             land: Land::new(keys.fresh()),
             web: Web::default(),

@@ -168,6 +168,7 @@ impl Region {
             Task::RepeatKeys(avatar) => self.repeat_keys(avatar),
             Task::Post(prim, mail) => self.post(prim, *mail),
             Task::TimeOut(request) => self.time_out(request),
+            Task::EndAnimation(actor, key) => self.end_animation(actor, key),
             Task::Delete(object) => self.delete_object(object),
             Task::Stow(object) => self.stow(object),
         }

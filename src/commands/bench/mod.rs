@@ -33,7 +33,7 @@ pub fn bench(options: &BenchOptions, out: &mut dyn Write) -> Result<(), Failure>
 
 fn bench_file(path: &Path, options: &BenchOptions, out: &mut dyn Write) -> Result<(), Failure> {
     let file = SourceFile::read(path)?;
-    file.compile_and_report()?;
+    file.compile_and_report(options.world.dialect.compiler())?;
     let comparison = measure(&file, options)?;
     if options.world.json {
         json::line(out, &comparison.json(&file))?;

@@ -38,7 +38,7 @@ impl Trial {
     ) -> Result<Self, Failure> {
         let profile = options.budget.profile(engine);
         let start = Instant::now();
-        let module = file.compile(Default::default()).module.ok_or(Failure::SCRIPT)?;
+        let module = file.compile(options.dialect.compiler()).module.ok_or(Failure::SCRIPT)?;
         let backend = engine.load(Program::new(module, profile), Compile::Now)?;
         let compile_time = start.elapsed();
 

@@ -18,14 +18,13 @@ use lcov::Coverage;
 use lslvm_compiler::Options;
 use lslvm_world::WorldTime;
 use summary::Summary;
-use walkdir::{DirEntry, WalkDir};
 
 use crate::engine::Engine;
 use crate::failure::Failure;
 use crate::objects::Recipe;
 use crate::options::TestOptions;
-use crate::output::Problem;
 use crate::scene::{Player, Scene, is_scene};
+use crate::source_file::files_under;
 
 /// How long the world runs after a scene's last line, so that a fault there is not missed.
 const AFTERMATH: Duration = Duration::from_secs(1);
@@ -66,36 +65,8 @@ pub fn test(options: &TestOptions, out: &mut dyn Write) -> Result<(), Failure> {
     worst.map_or(Ok(()), |status| Err(Failure::reported(status)))
 }
 
-/// A file that is named is taken for a scene. Hidden folders are not searched.
 fn cases(options: &TestOptions) -> Result<Vec<Case>, Failure> {
-    let mut scenes = Vec::new();
-    for path in &options.paths {
-        let is_visible =
-            |it: &DirEntry| it.depth() == 0 || !it.file_name().as_encoded_bytes().starts_with(b".");
-        for entry in WalkDir::new(path).sort_by_file_name().into_iter().filter_entry(is_visible) {
-            let entry = entry.map_err(|error| {
-                let place = error.path().unwrap_or(path).to_owned();
-                Failure::unreadable(
-                    &place,
-                    error.into_io_error().unwrap_or(io::ErrorKind::Other.into()),
-                )
-            })?;
-            let is_named_file = entry.depth() == 0 && !entry.path().is_dir();
-            if (is_named_file || is_scene(entry.path()))
-                && !scenes.iter().any(|it| it == entry.path())
-            {
-                scenes.push(entry.into_path());
-            }
-        }
-    }
-    if scenes.is_empty() {
-        let paths: Vec<_> =
-            options.paths.iter().map(|path| format!("`{}`", path.display())).collect();
-        return Err(Failure::unusable(Problem::new(format_args!(
-            "no `.scene` file is under {}",
-            paths.join(" or ")
-        ))));
-    }
+    let scenes = files_under(&options.paths, "`.scene`", is_scene)?;
     let engines = options.backend.engines();
     let case = |path: &PathBuf, engine: Engine| {
         let which = if engines.len() > 1 { format!(" ({})", engine.name()) } else { String::new() };
@@ -138,7 +109,8 @@ fn run_all<'a>(
 
 fn run_case<'a>(case: &'a Case, options: &TestOptions) -> Finished<'a> {
     let start = Instant::now();
-    let compiler = Options { counts_visits: options.coverage.is_some() };
+    let compiler =
+        Options { counts_visits: options.coverage.is_some(), ..options.world.dialect.compiler() };
     let recipe = Recipe { engine: case.engine, budget: &options.world.budget, compiler };
     let mut player = Player::new(&options.world, recipe);
     player.must_finish = true;

@@ -17,9 +17,9 @@ impl Parser<'_> {
             && self.cursor.peek().is_some_and(|word| HappeningKind::NAMES.contains(&&*word.text));
         if wanted
             && !is_kind
-            && let Some(condition) = self.condition()?
+            && let Some(check) = self.check()?
         {
-            return Ok(Order::Check { condition, time: self.time("within")? });
+            return Ok(check);
         }
         let filter = self.filter()?;
         Ok(Order::Watch { filter, wanted, time: self.time(if wanted { "within" } else { "for" })? })
@@ -54,16 +54,29 @@ impl Parser<'_> {
         }
     }
 
-    fn condition(&mut self) -> Parsed<Option<Condition>> {
-        Ok(if let Some(avatar) = self.try_avatar() {
-            Some(Condition::Avatar(avatar, self.avatar_condition()?))
-        } else if let Some(object) = self.try_object() {
-            Some(self.object_condition(object)?)
-        } else if let Some((object, script)) = self.try_script() {
-            Some(Condition::Script { object, script, condition: self.script_condition()? })
-        } else {
-            None
-        })
+    fn check(&mut self) -> Parsed<Option<Order>> {
+        let performer = self
+            .try_avatar()
+            .map(|it| (it, true))
+            .or_else(|| self.try_object().map(|it| (it, false)));
+        let wanted = performer.is_none() || !self.cursor.take("not");
+        let about_animation = match &performer {
+            Some((name, _)) => self.try_performance(name, wanted)?,
+            None => self.try_clips()?,
+        };
+        if let Some(condition) = about_animation {
+            return Ok(Some(Order::CheckAnimation { condition, time: self.time("within")? }));
+        }
+        let condition = match performer {
+            Some((avatar, true)) => Condition::Avatar(avatar, self.avatar_condition(wanted)?),
+            Some((object, false)) if wanted => self.object_condition(object)?,
+            Some(_) => return Err(self.cursor.unexpected()),
+            None => {
+                let Some((object, script)) = self.try_script() else { return Ok(None) };
+                Condition::Script { object, script, condition: self.script_condition()? }
+            }
+        };
+        Ok(Some(Order::Check { condition, time: self.time("within")? }))
     }
 
     /// `OBJECT.SCRIPT`. The script is looked for only when the line is played.
@@ -83,11 +96,8 @@ impl Parser<'_> {
         names.filter(|_| self.cursor.word("a script").is_ok())
     }
 
-    fn avatar_condition(&mut self) -> Parsed<AvatarCondition> {
-        let wanted = !self.cursor.take("not");
-        if let Some(name) = self.after("playing", |cursor| cursor.text())? {
-            Ok(AvatarCondition::Playing { name: Pattern(name), wanted })
-        } else if self.cursor.take("sitting") {
+    fn avatar_condition(&mut self, wanted: bool) -> Parsed<AvatarCondition> {
+        if self.cursor.take("sitting") {
             Ok(AvatarCondition::Sitting { wanted })
         } else if wanted && self.cursor.take("at") {
             self.cursor.vector().map(AvatarCondition::At)

@@ -1,6 +1,7 @@
 //! The lines that set the stage, and the parts that all lines share.
 
 mod actions;
+mod animation;
 mod expectations;
 
 use std::path::Path;
@@ -34,13 +35,16 @@ pub struct Parser<'a> {
 
 type Rule = fn(&mut Parser<'_>) -> Parsed<Order>;
 
-const FIRST_WORDS: [(&str, Rule); 11] = [
+const FIRST_WORDS: [(&str, Rule); 14] = [
     ("avatar", |parser| parser.new_avatar().map(Order::Set)),
     ("object", |parser| parser.new_object().map(Order::Set)),
     ("region", |parser| parser.region().map(Order::Set)),
     ("experience", |parser| Ok(Order::Set(Setup::Experience(parser.cursor.text()?)))),
     ("http", |parser| parser.fixture().map(Order::Set)),
     ("stub", |parser| parser.stub().map(Order::Set)),
+    ("animate", |parser| parser.animate().map(Order::Set)),
+    ("load", |parser| Ok(Order::Set(Setup::Package { object: parser.object()?, loaded: true }))),
+    ("unload", |parser| Ok(Order::Set(Setup::Package { object: parser.object()?, loaded: false }))),
     ("send", |parser| parser.send().map(Order::Do)),
     ("request", |parser| parser.request().map(Order::Do)),
     ("email", |parser| parser.email().map(Order::Do)),

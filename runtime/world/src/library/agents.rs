@@ -26,6 +26,7 @@ impl Region {
         let key = self.keys.fresh();
         let id = self.avatars.insert(Avatar::new(key, visitor, group, position));
         self.things.insert(key, Thing::Avatar(id));
+        self[id].actor = self.add_actor(Some(id));
         self.land.owner.get_or_insert(id);
         self.stand_idle(id);
         id
@@ -61,9 +62,9 @@ impl Region {
     pub fn leave(&mut self, id: AvatarId) {
         self.unseat(id);
         self.undress(id);
+        self.stop_playing(self[id].actor, |_| true);
         let avatar = &mut self.avatars[id];
         avatar.present = false;
-        avatar.animations.clear();
         avatar.dialogs.clear();
         avatar.questions.clear();
         self.things.remove(&avatar.key);

@@ -1,12 +1,11 @@
-//! Which animations play on each avatar, and what overrides its usual ones.
+//! Starting and stopping an avatar's animations, and overriding its usual ones.
+
+use lslvm_animation::{ActorId, Lod, Merging};
 
 use super::prelude::*;
-use crate::Movement;
-
-const MAX_PLAYING: usize = 30;
-
-/// Lines of a name, a tab and a key.
-const BUILT_IN: &str = include_str!("../../data/animations.tsv");
+use crate::avatar::Avatar;
+use crate::playlist::{Animation, Motion};
+use crate::{Asset, Movement};
 
 /// Each movement state, and the built-in animation that goes with it.
 const STATES: [(&str, &str); 22] = [
@@ -34,19 +33,6 @@ const STATES: [(&str, &str); 22] = [
     ("Walking", "walk"),
 ];
 
-#[derive(Clone)]
-pub(crate) struct Animation {
-    pub name: String,
-    key: Key,
-}
-
-/// Its name ignores case.
-fn built_in(name: &str) -> Option<Animation> {
-    let mut rows = BUILT_IN.lines().filter_map(|line| line.split_once('\t')).skip(1);
-    let (name, key) = rows.find(|(known, _)| known.eq_ignore_ascii_case(name))?;
-    Some(Animation { name: name.into(), key: Key::parse(key) })
-}
-
 fn state_named(name: &str) -> Option<(&'static str, &'static str)> {
     STATES.into_iter().find(|(state, _)| *state == name)
 }
@@ -58,15 +44,15 @@ impl Region {
     }
 
     /// Makes a change, and swaps the animation of the avatar's state if that changes with it.
-    fn restate(&mut self, id: AvatarId, change: impl FnOnce(&mut crate::avatar::Avatar)) {
+    fn restate(&mut self, id: AvatarId, change: impl FnOnce(&mut Avatar)) {
         let before = self.state_animation(id, self[id].movement.name());
         change(&mut self[id]);
         let after = self.state_animation(id, self[id].movement.name());
         if let (Some(before), Some(after)) = (before, after)
             && before.key != after.key
         {
-            self[id].animations.retain(|playing| playing.key != before.key);
-            self.play(id, after);
+            self.stop_playing(self[id].actor, |entry| entry.animation.key == before.key);
+            self.play(self[id].actor, after, None);
         }
     }
 
@@ -74,27 +60,41 @@ impl Region {
     pub(super) fn stand_idle(&mut self, id: AvatarId) {
         self[id].movement = Movement::Standing;
         self[id].overrides.clear();
-        self[id].animations = self.state_animation(id, "Standing").into_iter().collect();
+        self.state_animation(id, "Standing")
+            .into_iter()
+            .for_each(|it| self.play(self[id].actor, it, None));
     }
 
     fn state_animation(&self, avatar: AvatarId, state: &str) -> Option<Animation> {
-        self[avatar].overrides.get(state).cloned().or_else(|| built_in(state_named(state)?.1))
-    }
-
-    fn play(&mut self, avatar: AvatarId, animation: Animation) {
-        let playing = &mut self[avatar].animations;
-        if playing.iter().all(|other| other.key != animation.key) {
-            playing.drain(..playing.len().saturating_sub(MAX_PLAYING - 1));
-            playing.push(animation);
-        }
+        let usual = || Animation::built_in(state_named(state)?.1);
+        self[avatar].overrides.get(state).cloned().or_else(usual)
     }
 }
 
 /// In the prim, or else built in.
-fn find(call: &mut Call<'_>, name: &str) -> Attempt<Animation> {
-    let held = call.prim().inventory.get(name).filter(|it| it.asset.kind() == INVENTORY_ANIMATION);
-    let held = held.map(|item| Animation { name: name.into(), key: item.key });
-    Ok(held.or_else(|| built_in(name)).ok_or(format!("Could not find animation '{name}'"))?)
+pub(super) fn find(call: &mut Call<'_>, name: &str) -> Attempt<Animation> {
+    let held = call.prim().inventory.get(name).and_then(|item| match item.asset {
+        Asset::Animation(clip) => {
+            Some(Animation { name: name.into(), key: item.key, motion: Motion::Uploaded(clip) })
+        }
+        _ => None,
+    });
+    Ok(held
+        .or_else(|| Animation::built_in(name))
+        .ok_or(format!("Could not find animation '{name}'"))?)
+}
+
+/// Stops an animation by its name or its key, and gives its name. It need not be playing.
+pub(super) fn stop_on(call: &mut Call<'_>, actor: ActorId, name: &str) -> Attempt<String> {
+    let (mut name, mut key) = (name.to_owned(), Key::parse(name));
+    if key.is_null() {
+        Animation { name, key, .. } = find(call, &name)?;
+    }
+    let playing =
+        call.region.playlists[actor].entries.iter().find(|entry| entry.animation.key == key);
+    let name = playing.map_or(name, |entry| entry.animation.name.clone());
+    call.region.stop_playing(actor, |entry| entry.animation.key == key);
+    Ok(name)
 }
 
 fn animated(call: &Call<'_>, verb: &str) -> Attempt<AvatarId> {
@@ -108,30 +108,55 @@ fn animated(call: &Call<'_>, verb: &str) -> Attempt<AvatarId> {
 
 fn start(call: &mut Call<'_>, name: &str) -> Attempt {
     let (avatar, animation) = (animated(call, "trigger")?, find(call, name)?);
-    let name = animation.name.clone();
-    call.region.play(avatar, animation);
-    call.report(HappeningKind::AnimationStart { avatar: call.region[avatar].label(), name });
+    let (name, motionless) = (animation.name.clone(), call.region.is_motionless(&animation));
+    call.report(HappeningKind::AnimationStart {
+        avatar: call.region[avatar].label(),
+        name,
+        motionless,
+    });
+    call.region.play(call.region[avatar].actor, animation, Some(call.script));
     Ok(())
 }
 
-/// It takes a key too. Stopping what is not playing is no mistake.
 fn stop(call: &mut Call<'_>, name: &str) -> Attempt {
-    let (avatar, key) = (animated(call, "stop")?, Key::parse(name));
-    let playing = call.region[avatar].animations.iter().find(|playing| playing.key == key);
-    let Animation { name, key } = match playing {
-        Some(playing) => playing.clone(),
-        None if key.is_null() => find(call, name)?,
-        None => Animation { name: name.into(), key },
-    };
-    call.region[avatar].animations.retain(|playing| playing.key != key);
+    let avatar = animated(call, "stop")?;
+    let name = stop_on(call, call.region[avatar].actor, name)?;
     call.report(HappeningKind::AnimationStop { avatar: call.region[avatar].label(), name });
     Ok(())
 }
 
 fn animation_list(call: &mut Call<'_>, avatar: Key) -> Option<List> {
-    let mut keys: Vec<_> = call.avatar(avatar)?.animations.iter().map(|each| each.key).collect();
+    let entries = &call.region.playlists[call.avatar(avatar)?.actor].entries;
+    let mut keys: Vec<_> = entries.iter().map(|entry| entry.animation.key).collect();
     keys.sort();
     Some(keys.into_iter().map(Key::into_value).collect())
+}
+
+fn set_lod(call: &mut Call<'_>, level: i32) -> Attempt {
+    let (actor, now) = (call.region[animated(call, "trigger")?].actor, call.region.now.seconds());
+    let lod = Lod::new(level).ok_or("lslvmSetSkeletonLOD: the level must be from 0 to 4")?;
+    call.region.crowd.set_lod(actor, lod, now);
+    Ok(())
+}
+
+fn set_merging(
+    call: &mut Call<'_>,
+    max_start_time: f32,
+    max_drift: f32,
+    clock_fidelity: f32,
+) -> Attempt {
+    let (actor, now) = (call.region[animated(call, "trigger")?].actor, call.region.now.seconds());
+    if max_start_time < 0.0 || max_drift < 0.0 || !(0.0..=1.0).contains(&clock_fidelity) {
+        Err("lslvmSetAnimationMerging: no time may be negative, and the fidelity is from 0 to 1")?;
+    }
+    let [max_start_time, max_drift, clock_fidelity] =
+        [max_start_time, max_drift, clock_fidelity].map(f64::from);
+    call.region.crowd.set_merging(
+        actor,
+        Merging { max_start_time, max_drift, clock_fidelity },
+        now,
+    );
+    Ok(())
 }
 
 fn known_state(call: &Call<'_>, name: &str) -> Attempt<&'static str> {
@@ -177,4 +202,6 @@ bindings! { call;
     llSetAnimationOverride(state, name) => set_override(call, state, name),
     llResetAnimationOverride(state) => reset_override(call, state),
     llGetAnimationOverride(state) => get_override(call, state),
+    lslvmSetSkeletonLOD(level) => set_lod(call, level),
+    lslvmSetAnimationMerging(start, drift, fidelity) => set_merging(call, start, drift, fidelity),
 }

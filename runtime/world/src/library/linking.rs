@@ -18,10 +18,11 @@ impl Region {
         self.object_changed(object, CHANGED_LINK);
     }
 
-    /// Stands the sitters up, stops the motion, and notes where each prim is.
+    /// Stands the sitters up, stops the motion and the animations, and notes where each prim is.
     fn loosen(&mut self, object: ObjectId) -> Vec<(PrimId, Placement)> {
         self.unseat_all(object);
         self.stop_motion(object);
+        self[object].actor.take().inspect(|&actor| self.remove_actor(actor));
         self[object]
             .prims
             .iter()

@@ -34,6 +34,7 @@ mod media;
 mod money;
 mod motion;
 mod notecards;
+mod object_animations;
 mod parameters;
 mod permissions;
 mod placement;
@@ -50,7 +51,6 @@ use std::sync::LazyLock;
 
 use lslvm_compiler::builtins::Builtin;
 
-pub(crate) use animations::Animation;
 use binding::Function;
 pub(crate) use call::Running;
 pub(crate) use chat::Listen;
@@ -118,6 +118,7 @@ const TABLES: &[&[(&str, Function)]] = &[
     money::BINDINGS,
     motion::BINDINGS,
     notecards::BINDINGS,
+    object_animations::BINDINGS,
     parameters::BINDINGS,
     permissions::BINDINGS,
     placement::BINDINGS,

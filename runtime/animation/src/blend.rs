@@ -1,0 +1,136 @@
+//! Mixes the clips that an actor plays into one pose.
+//!
+//! Each bone takes its clips by priority, and then newest first, until their weights come to 1.
+//! What is below that is hidden, and is never sampled.
+
+use glam::{Quat, Vec3};
+
+use crate::clip::{Group, Part};
+use crate::keys::Key;
+use crate::skeleton::BoneSet;
+use crate::{BONE_COUNT, Clip, Pose};
+
+/// Of a bone's clips, only so many count.
+const MAX_LAYERS: u8 = 6;
+
+/// What has been sampled of one clip at one moment.
+#[derive(Default)]
+pub(crate) struct Samples {
+    /// A key's.
+    time: f32,
+    pose: Pose,
+    /// The bones that are in `pose`: for rotations, and for positions.
+    known: [BoneSet; 2],
+}
+
+impl Samples {
+    #[inline]
+    pub fn restart(&mut self, clip: &Clip, seconds: f32) {
+        (self.time, self.known) = (Key::time_at(seconds, clip.timing.duration), Default::default());
+    }
+}
+
+pub(crate) struct Blender {
+    /// Whether hidden tracks are left unsampled. Only a test of that would want it otherwise.
+    pub skips: bool,
+    /// How many tracks have been sampled.
+    pub sampled: u64,
+    /// For rotations, and for positions.
+    parts: [Mix; 2],
+}
+
+struct Mix {
+    /// The bones that have a value, and those that nothing further can change.
+    started: BoneSet,
+    settled: BoneSet,
+    /// For a bone that is started and not settled: the sum of its weights, and their number.
+    shares: [(f32, u8); BONE_COUNT],
+}
+
+impl Default for Blender {
+    fn default() -> Self {
+        let mix = || Mix {
+            started: BoneSet::default(),
+            settled: BoneSet::default(),
+            shares: [(0.0, 0); BONE_COUNT],
+        };
+        Self { skips: true, sampled: 0, parts: [mix(), mix()] }
+    }
+}
+
+/// One clip of an actor's, at one moment.
+pub(crate) struct Layer<'a> {
+    pub clip: &'a Clip,
+    pub weight: f32,
+    /// The bones that the actor's level of detail moves.
+    pub active: BoneSet,
+    pub samples: &'a mut Samples,
+}
+
+impl Blender {
+    #[inline]
+    pub fn begin(&mut self) {
+        for mix in &mut self.parts {
+            (mix.started, mix.settled) = Default::default();
+        }
+    }
+
+    /// Mixes in the layer's tracks of one priority, below all that has been mixed in so far.
+    #[inline]
+    pub fn add(&mut self, layer: &mut Layer<'_>, priority: i32, pose: &mut Pose) {
+        self.add_part::<Quat>(0, layer, priority, pose);
+        self.add_part::<Vec3>(1, layer, priority, pose);
+    }
+
+    #[inline]
+    fn add_part<T: Part>(
+        &mut self,
+        part: usize,
+        layer: &mut Layer<'_>,
+        priority: i32,
+        pose: &mut Pose,
+    ) {
+        let (tracks, mix) = (T::tracks(layer.clip), &mut self.parts[part]);
+        let Some(group @ &Group { bones, .. }) =
+            tracks.groups.iter().find(|it| it.priority == priority)
+        else {
+            return;
+        };
+        let (active, Samples { time, pose: sampled, known }) =
+            (bones & layer.active, &mut *layer.samples);
+        let shown = if layer.weight > 0.0 { active - mix.settled } else { BoneSet::default() };
+        let missing = if self.skips { shown } else { active } - known[part];
+        let (values, sampled) = (T::of_pose(pose), T::of_pose(sampled));
+        if !missing.is_empty() {
+            self.sampled += tracks.sample(group, missing, *time, sampled);
+            known[part] |= missing;
+        }
+        let bones_of_group = tracks.of(group).iter().map(|track| track.bone);
+        if shown.is_empty() {
+            return;
+        } else if layer.weight == 1.0 && (bones - (shown - mix.started)).is_empty() {
+            bones_of_group.for_each(|bone| values[bone.index()] = sampled[bone.index()]);
+        } else {
+            for bone in bones_of_group.filter(|&bone| shown.contains(bone)) {
+                let (value, entry, shares) = (
+                    &mut values[bone.index()],
+                    sampled[bone.index()],
+                    &mut mix.shares[bone.index()],
+                );
+                (*value, *shares) = if mix.started.contains(bone) {
+                    let total = (shares.0 + layer.weight).min(1.0);
+                    (entry.towards(*value, shares.0 / total), (total, shares.1 + 1))
+                } else {
+                    (entry, (layer.weight, 1))
+                };
+                if shares.0 >= 1.0 || shares.1 == MAX_LAYERS {
+                    mix.settled.insert(bone);
+                }
+            }
+        }
+        mix.started |= shown;
+        if layer.weight == 1.0 {
+            mix.settled |= shown;
+        }
+    }
+}

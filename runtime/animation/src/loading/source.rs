@@ -1,0 +1,93 @@
+//! From bytes, wherever they are, to a clip. Nothing here knows of threads.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::{AnimFile, Bvh, Choices, Error, Motion, Place, Progress, Reading, Reducer, Upload};
+
+const MAX_FILE_BYTES: u64 = 128 << 20;
+const CHUNK_BYTES: u64 = 64 << 10;
+
+type Opener = dyn Fn() -> io::Result<(Box<dyn Read>, u64)> + Send + Sync;
+
+/// Bytes that can be read later, on another thread.
+#[derive(Clone)]
+pub struct Source {
+    /// Two sources of one name are taken to be the same.
+    pub name: String,
+    pub format: Format,
+    open: Arc<Opener>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    Bvh,
+    Anim,
+}
+
+/// How a file becomes a clip. An `.anim` has been uploaded already, so only `choices` changes it.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Recipe {
+    pub reading: Reading,
+    /// Frames a second to resample to.
+    pub rate: Option<f32>,
+    pub reducer: Reducer,
+    pub choices: Choices,
+}
+
+impl Format {
+    /// By the extension, in any case.
+    pub fn of(path: &Path) -> Option<Self> {
+        match path.extension()?.to_ascii_lowercase().to_str()? {
+            "bvh" => Some(Format::Bvh),
+            "anim" => Some(Format::Anim),
+            _ => None,
+        }
+    }
+}
+
+impl Source {
+    /// `open` gives a reader, and about how many bytes it has.
+    pub fn new(
+        name: &str,
+        format: Format,
+        open: impl Fn() -> io::Result<(Box<dyn Read>, u64)> + Send + Sync + 'static,
+    ) -> Self {
+        Self { name: name.into(), format, open: Arc::new(open) }
+    }
+
+    pub fn file(path: PathBuf, format: Format) -> Self {
+        Self::new(&path.display().to_string(), format, move || {
+            let file = File::open(&path)?;
+            let length = file.metadata()?.len();
+            Ok((Box::new(file), length))
+        })
+    }
+
+    pub fn read(&self, progress: Progress<'_>) -> Result<Vec<u8>, Error> {
+        let failed = |cause: io::Error| Place::Whole.error(cause);
+        let ((mut reader, length), mut bytes) = ((self.open)().map_err(failed)?, Vec::new());
+        while length.max(bytes.len() as u64) <= MAX_FILE_BYTES {
+            if reader.by_ref().take(CHUNK_BYTES).read_to_end(&mut bytes).map_err(failed)? == 0 {
+                return Ok(bytes);
+            }
+            progress((bytes.len() as f32 / length as f32).min(1.0));
+        }
+        Err(Place::Whole.error(format_args!("it is longer than {MAX_FILE_BYTES} bytes")))
+    }
+}
+
+/// A BVH file's progress is in three equal parts: its bytes read, rows parsed and joints reduced.
+pub fn decode(source: &Source, recipe: &Recipe, progress: Progress<'_>) -> Result<AnimFile, Error> {
+    if source.format == Format::Anim {
+        let mut file = AnimFile::read(&source.read(progress)?)?;
+        recipe.choices.apply(&mut file);
+        return Ok(file);
+    }
+    let part = |number: f32| move |share: f32| progress((number + share) / 3.0);
+    let motion = Motion::new(&Bvh::read(&source.read(&part(0.0))?, &part(1.0))?, recipe.reading)?;
+    let motion = recipe.rate.map(|rate| motion.resampled(rate)).unwrap_or(motion);
+    Ok(Upload::new(&motion, recipe.reducer, recipe.choices, &part(2.0))?.file)
+}

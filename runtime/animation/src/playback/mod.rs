@@ -1,0 +1,258 @@
+//! Playing clips on any number of skeletons.
+//!
+//! Starting and stopping only keep books. Nothing is sampled until a pose is asked for, and asking
+//! changes no later pose. Times are seconds on the caller's clock, which must not go back.
+
+mod instance;
+mod merging;
+
+use std::sync::Arc;
+
+use instance::Instance;
+use merging::Evaluator;
+pub use merging::Merging;
+use slotmap::{SlotMap, new_key_type};
+
+use crate::blend::{Blender, Layer, Samples};
+use crate::skeleton::BoneSet;
+use crate::{Clip, Lod, Pose};
+
+/// With those that are easing out. Past this many, an actor's oldest ends at once.
+const MAX_INSTANCES: usize = 64;
+
+new_key_type! {
+    /// One skeleton.
+    pub struct ActorId;
+    struct InstanceId;
+    struct EvaluatorId;
+}
+
+#[derive(Default)]
+pub struct Crowd {
+    actors: SlotMap<ActorId, Actor>,
+    instances: SlotMap<InstanceId, Instance>,
+    evaluators: SlotMap<EvaluatorId, Evaluator>,
+    steered: Vec<EvaluatorId>,
+    ticks: u64,
+    blender: Blender,
+    /// For an instance that shares with none.
+    private_samples: Samples,
+}
+
+struct Actor {
+    /// Oldest first.
+    instances: Vec<InstanceId>,
+    /// The priorities that they have between them, highest first.
+    priorities: Vec<i32>,
+    /// The clips that have ended since the last pose, and where: a bone that nothing drives stays
+    /// as it was left.
+    ended: Vec<(Arc<Clip>, f32)>,
+    /// Made when it is first asked for.
+    pose: Option<Box<Pose>>,
+    speed: f64,
+    active: BoneSet,
+    merging: Merging,
+}
+
+impl Crowd {
+    pub fn add_actor(&mut self) -> ActorId {
+        let (instances, priorities, ended, merging) = Default::default();
+        self.actors.insert(Actor {
+            instances,
+            priorities,
+            ended,
+            pose: None,
+            speed: 1.0,
+            active: Lod::FULL.bones(),
+            merging,
+        })
+    }
+
+    pub fn remove_actor(&mut self, actor: ActorId) {
+        for id in self.actors.remove(actor).map_or(Vec::new(), |actor| actor.instances) {
+            self.leave(id);
+            self.instances.remove(id);
+        }
+    }
+
+    /// It does nothing if the animation with this key is at full weight. Of those that start at one
+    /// moment, the greatest key counts as the newest.
+    pub fn start(&mut self, actor: ActorId, key: u128, clip: Arc<Clip>, now: f64) {
+        self.catch_up(actor, now);
+        if let Some(playing) = self.playing(actor, key) {
+            if self.instances[playing].weight(now) == 1.0 || self.instances[playing].started == now
+            {
+                return;
+            }
+            self.stop_instance(playing, now, false);
+        }
+        if self.actors[actor].instances.len() == MAX_INSTANCES {
+            let list = &self.actors[actor].instances;
+            let oldest =
+                list.iter().find(|&&it| self.instances[it].is_stopped()).unwrap_or(&list[0]);
+            self.retire(*oldest, now);
+        }
+        let id =
+            self.instances.insert(Instance::new(actor, key, clip, self.actors[actor].speed, now));
+        let list = &mut self.actors[actor].instances;
+        let place = list.partition_point(|&it| {
+            self.instances[it].started < now || self.instances[it].key < key
+        });
+        list.insert(place, id);
+        self.list_priorities(actor);
+        self.join(id, now);
+    }
+
+    pub fn stop(&mut self, actor: ActorId, key: u128, now: f64) {
+        self.catch_up(actor, now);
+        if let Some(playing) = self.playing(actor, key) {
+            self.stop_instance(playing, now, true);
+        }
+    }
+
+    /// How fast the actor's clocks run, eases included. It must be above 0.
+    pub fn set_speed(&mut self, actor: ActorId, speed: f64, now: f64) {
+        self.catch_up(actor, now);
+        self.actors[actor].speed = speed;
+        for id in self.actors[actor].instances.clone() {
+            self.instances[id].set_speed(speed, now);
+            self.instances[id].evaluator.inspect(|&evaluator| self.steer_from_now(evaluator));
+        }
+    }
+
+    /// The bones that it leaves out freeze as they are now, and follow their parents.
+    pub fn set_lod(&mut self, actor: ActorId, lod: Lod, now: f64) {
+        if self.actors[actor].active != lod.bones() {
+            self.pose(actor, now);
+            self.actors[actor].active = lod.bones();
+        }
+    }
+
+    pub fn merging(&self, actor: ActorId) -> Merging {
+        self.actors[actor].merging
+    }
+
+    pub fn set_merging(&mut self, actor: ActorId, merging: Merging, now: f64) {
+        self.advance(now);
+        self.actors[actor].merging = merging;
+    }
+
+    pub fn pose(&mut self, id: ActorId, now: f64) -> &Pose {
+        self.catch_up(id, now);
+        for index in 0..self.actors[id].instances.len() {
+            self.prepare_samples(self.actors[id].instances[index], now);
+        }
+        let Actor { instances, priorities, ended, pose, active, .. } = &mut self.actors[id];
+        let pose = pose.get_or_insert_default();
+        ended.drain(..).for_each(|(clip, seconds)| clip.sample_bones(seconds, Some(*active), pose));
+        self.blender.begin();
+        for &priority in priorities.iter() {
+            for instance in instances.iter().rev().map(|&instance| &self.instances[instance]) {
+                let evaluator = instance.evaluator.map(|evaluator| &mut self.evaluators[evaluator]);
+                let samples = match evaluator {
+                    Some(Evaluator { sampled: Some((_, true)), samples: Some(shared), .. }) => {
+                        &mut **shared
+                    }
+                    _ => {
+                        self.private_samples
+                            .restart(&instance.clip, instance.clip_time(now) as f32);
+                        &mut self.private_samples
+                    }
+                };
+                let mut layer = Layer {
+                    clip: &instance.clip,
+                    weight: instance.weight(now),
+                    active: *active,
+                    samples,
+                };
+                self.blender.add(&mut layer, priority, pose);
+            }
+        }
+        pose
+    }
+
+    /// Into how many groups merging has gathered those who play this clip.
+    pub fn evaluators_of(&mut self, clip: &Arc<Clip>, now: f64) -> usize {
+        self.advance(now);
+        let is_live =
+            |member: &Instance| Arc::ptr_eq(&member.clip, clip) && member.end(now).is_none();
+        self.evaluators
+            .values()
+            .filter(|it| it.members.iter().any(|&it| is_live(&self.instances[it])))
+            .count()
+    }
+
+    /// How many times a track has been sampled for a blend.
+    pub fn sampled_tracks(&self) -> u64 {
+        self.blender.sampled
+    }
+
+    /// Makes it sample even the tracks that cannot be seen, to show what skipping them saves.
+    pub fn sample_hidden_tracks(&mut self) {
+        self.blender.skips = false;
+    }
+
+    #[inline]
+    fn prepare_samples(&mut self, instance: InstanceId, now: f64) {
+        let Some(id) = self.instances[instance].evaluator else { return };
+        let Evaluator { members, sampled, .. } = &self.evaluators[id];
+        if members.len() > 1 && sampled.is_none_or(|(moment, _)| moment != now) {
+            let ((clock, shares), clip) =
+                (self.shared_clock(id, now), &self.instances[instance].clip);
+            let evaluator = &mut self.evaluators[id];
+            evaluator.samples.get_or_insert_default().restart(clip, clip.timing.wrap(clock) as f32);
+            evaluator.sampled = Some((now, shares));
+        }
+    }
+
+    /// The instance with this key that has not been stopped.
+    fn playing(&self, actor: ActorId, key: u128) -> Option<InstanceId> {
+        let is_it =
+            |&id: &InstanceId| self.instances[id].key == key && !self.instances[id].is_stopped();
+        self.actors[actor].instances.iter().copied().find(is_it)
+    }
+
+    fn stop_instance(&mut self, id: InstanceId, now: f64, plays_out: bool) {
+        self.leave(id);
+        self.instances[id].stop(now, plays_out);
+    }
+
+    /// Removes the actor's instances that have ended, in the order in which they did.
+    #[inline]
+    fn catch_up(&mut self, actor: ActorId, now: f64) {
+        self.advance(now);
+        let first_end = |crowd: &Self| {
+            let ends = crowd.actors[actor]
+                .instances
+                .iter()
+                .filter_map(|&id| Some((crowd.instances[id].end(now)?, id)));
+            ends.min_by(|a, b| a.0.total_cmp(&b.0))
+        };
+        while let Some((end, id)) = first_end(self) {
+            self.retire(id, end);
+        }
+    }
+
+    fn retire(&mut self, id: InstanceId, end: f64) {
+        self.leave(id);
+        let instance = self.instances.remove(id).expect("it is in its actor's list");
+        let actor = &mut self.actors[instance.actor];
+        actor.instances.retain(|&other| other != id);
+        // One that never had any weight has left no mark.
+        if end > instance.started && instance.weight(end.midpoint(instance.started)) > 0.0 {
+            actor.ended.retain(|(clip, _)| !Arc::ptr_eq(clip, &instance.clip));
+            actor.ended.push((instance.clip.clone(), instance.clip_time(end) as f32));
+        }
+        self.list_priorities(instance.actor);
+    }
+
+    fn list_priorities(&mut self, actor: ActorId) {
+        let Actor { instances, priorities, .. } = &mut self.actors[actor];
+        let clips = instances.iter().map(|&id| &self.instances[id].clip);
+        let groups =
+            clips.flat_map(|clip| clip.rotations.groups.iter().chain(&clip.positions.groups));
+        *priorities = groups.map(|group| group.priority).collect();
+        priorities.sort_unstable_by(|a, b| b.cmp(a));
+        priorities.dedup();
+    }
+}

@@ -1,0 +1,65 @@
+//! Where every bone is at one moment.
+
+use glam::{Quat, Vec3};
+
+use crate::{BONE_COUNT, Bone};
+
+/// Each bone relative to its parent. The pelvis's position is its move from where it stands.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Pose {
+    pub rotations: [Quat; BONE_COUNT],
+    pub positions: [Vec3; BONE_COUNT],
+}
+
+/// A position and a rotation.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Frame {
+    pub position: Vec3,
+    pub rotation: Quat,
+}
+
+impl Frame {
+    /// Where something is that is placed at `local` relative to this.
+    pub fn carry(self, local: Self) -> Self {
+        Self {
+            position: self.position + self.rotation * local.position,
+            rotation: self.rotation * local.rotation,
+        }
+    }
+}
+
+impl Default for Pose {
+    /// At rest.
+    fn default() -> Self {
+        let mut positions = [Vec3::ZERO; BONE_COUNT];
+        Bone::all().skip(1).for_each(|bone| positions[bone.index()] = bone.offset());
+        Self { rotations: [Quat::IDENTITY; BONE_COUNT], positions }
+    }
+}
+
+impl Pose {
+    /// A bone relative to its parent, or the pelvis to the ground under where it stands.
+    pub fn local(&self, bone: Bone) -> Frame {
+        let standing = if bone == Bone::PELVIS { bone.offset() } else { Vec3::ZERO };
+        Frame {
+            position: standing + self.positions[bone.index()],
+            rotation: self.rotations[bone.index()],
+        }
+    }
+
+    /// Every bone relative to that ground.
+    pub fn in_model_space(&self) -> [Frame; BONE_COUNT] {
+        let mut frames = [Frame::default(); BONE_COUNT];
+        for bone in Bone::all() {
+            let parent = bone.parent().map_or(Frame::default(), |parent| frames[parent.index()]);
+            frames[bone.index()] = parent.carry(self.local(bone));
+        }
+        frames
+    }
+}
+
+/// Radians. Unlike an arc cosine, this is precise for small angles.
+pub fn angle_between(a: Quat, b: Quat) -> f32 {
+    let turn = a.conjugate() * b;
+    2.0 * libm::atan2f(turn.xyz().length(), turn.w.abs())
+}

@@ -1,0 +1,9 @@
+//! The expected values are the viewer's rules, worked by hand, and for `reference` other readers'.
+
+mod crowds;
+mod formats;
+mod loading;
+mod playback;
+mod reducers;
+mod reference;
+mod support;

@@ -1,0 +1,48 @@
+//! Animations on an object's own skeleton. Its prims share the skeleton, and each has its own list.
+
+use lslvm_animation::ActorId;
+
+use super::animations::{find, stop_on};
+use super::prelude::*;
+use crate::playlist::Motion;
+
+fn skeleton(call: &mut Call<'_>) -> Option<ActorId> {
+    call.object().is_animesh.then(|| call.region.actor_of(call.prim).ok())?
+}
+
+fn start(call: &mut Call<'_>, name: &str) -> Attempt {
+    let animation = find(call, name)?;
+    if let Some(actor) = skeleton(call) {
+        call.report(HappeningKind::ObjectAnimationStart { name: animation.name.clone() });
+        call.region.play(actor, animation, Some(call.script));
+    }
+    Ok(())
+}
+
+fn stop(call: &mut Call<'_>, name: &str) -> Attempt {
+    if let Some(actor) = skeleton(call) {
+        let name = stop_on(call, actor, name).map_err(|missing| missing.text + ".")?;
+        call.report(HappeningKind::ObjectAnimationStop { name });
+    }
+    Ok(())
+}
+
+/// In the order of their keys, which is all that a built-in one is given by.
+fn names(call: &Call<'_>) -> Option<List> {
+    let entries = call.region.playlists[call.region[call.object].actor?].entries.iter();
+    let own =
+        entries.filter(|entry| entry.cause.as_ref().is_some_and(|&(_, prim)| prim == call.prim));
+    let mut own: Vec<_> = own.map(|entry| &entry.animation).collect();
+    own.sort_by_key(|animation| animation.key);
+    let names = own.into_iter().map(|animation| match animation.motion {
+        Motion::BuiltIn(_) => animation.key.to_string(),
+        Motion::Uploaded(_) => animation.name.clone(),
+    });
+    Some(names.map(Value::String).collect())
+}
+
+bindings! { call;
+    llStartObjectAnimation(name) => start(call, name),
+    llStopObjectAnimation(name) => stop(call, name),
+    llGetObjectAnimationNames() => names(call),
+}

@@ -1,0 +1,85 @@
+//! `lslvm anim`.
+
+mod convert;
+mod inspect;
+mod list;
+mod options;
+
+use std::io::Write;
+use std::path::Path;
+
+use lslvm_animation::{AnimFile, Bvh, Clip, Error, Format, Frame, Pose, Recipe, Source};
+pub use options::AnimCommand;
+use options::RenderOptions;
+
+use crate::failure::{self, Failure};
+use crate::output::Problem;
+use crate::pictures::{Figure, Film, Picture};
+use crate::source_file::stem;
+use crate::upload_options::UploadOptions;
+
+pub fn anim(command: &AnimCommand, out: &mut dyn Write) -> Result<(), Failure> {
+    match command {
+        AnimCommand::Info(options) => {
+            failure::for_each(&options.files, |path| inspect::info(path, options.json, out))
+        }
+        AnimCommand::Pose(options) => inspect::pose(options, out),
+        AnimCommand::Convert(options) => convert::convert(options, out),
+        AnimCommand::Render(options) => render(options),
+        AnimCommand::List(options) => list::list(options, out),
+    }
+}
+
+/// A file that the command line names.
+struct Input(Source);
+
+impl Input {
+    fn open(path: &Path) -> Result<Self, Failure> {
+        path.metadata().map_err(|cause| Failure::unreadable(path, cause))?;
+        let unknown = || {
+            Failure::unusable(Problem::new(format_args!(
+                "`{}` is neither .bvh nor .anim",
+                path.display()
+            )))
+        };
+        Ok(Self(Source::file(path.into(), Format::of(path).ok_or_else(unknown)?)))
+    }
+
+    fn bvh(&self) -> Result<Bvh, Failure> {
+        self.checked(self.0.read(&|_| {}).and_then(|bytes| Bvh::read(&bytes, &|_| {})))
+    }
+
+    fn uploaded(&self, options: &UploadOptions) -> Result<AnimFile, Failure> {
+        self.checked(lslvm_animation::decode(&self.0, &recipe(options)?, &|_| {}))
+    }
+
+    fn checked<T>(&self, result: Result<T, Error>) -> Result<T, Failure> {
+        result.map_err(|error| Failure::bad_clip(&self.0.name, &error))
+    }
+}
+
+fn recipe(options: &UploadOptions) -> Result<Recipe, Failure> {
+    options.recipe().map_err(|mistake| Failure::unusable(Problem::new(mistake)))
+}
+
+fn render(options: &RenderOptions) -> Result<(), Failure> {
+    let rate = options.frame_rate.fps;
+    let (picture, mut film) = (Picture::new(&options.output, rate)?, Film::new(rate));
+    let clip = Clip::new(&Input::open(&options.file)?.uploaded(&options.upload)?);
+    let length = options.duration.map_or(clip.timing.duration.into(), |time| time.as_secs_f64());
+    // The last frame is the first that is not before the end, so that the final pose is shown.
+    while let Some(seconds) = film.next_time().filter(|&it| it < length + 0.999 / f64::from(rate)) {
+        let mut pose = Pose::default();
+        let clock = if options.duration.is_some() { clip.timing.wrap(seconds) } else { seconds };
+        clip.sample(clock as f32, &mut pose);
+        let (name, ground) = (String::new(), Frame::default());
+        film.push(vec![Figure {
+            name,
+            ground,
+            is_seated: false,
+            pose,
+            playing: vec![stem(&options.file)],
+        }]);
+    }
+    picture.write(&film)
+}
