@@ -78,9 +78,14 @@ impl Failure {
         match self {
             Failure::Described { text, .. } => text.trim_end().to_owned(),
             _ if self.is_closed_pipe() => String::new(),
-            Failure::TooLarge { .. } => {
+            Failure::TooLarge { cause: DoesNotFit { profile, size, .. }, .. } => {
                 let help = "`--memory` chooses the budget, and `--memory-limit` sets its size";
-                Problem::new(self).help(Some(help.into())).to_string()
+                let range = profile.range(*size, *size).map(output::text::estimate);
+                range
+                    .into_iter()
+                    .fold(Problem::new(self), Problem::note)
+                    .help(Some(help.into()))
+                    .to_string()
             }
             _ => Problem::new(self).to_string(),
         }

@@ -8,6 +8,7 @@ mod failure;
 mod objects;
 mod options;
 mod output;
+mod page;
 mod pictures;
 mod scene;
 mod source_file;
@@ -28,6 +29,7 @@ fn main() -> ExitCode {
         Command::Run(options) => commands::run(options, out),
         Command::Test(options) => commands::test(options, out),
         Command::Check(options) => commands::check(options, out),
+        Command::Memory(options) => commands::memory(options, out),
         Command::Bench(options) => commands::bench(options, out),
         Command::Anim(command) => commands::anim(command, out),
         Command::Dump(options) => commands::dump(options, out),

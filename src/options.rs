@@ -2,7 +2,7 @@
 
 use std::num::NonZero;
 use std::ops::RangeInclusive;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
@@ -12,6 +12,8 @@ use serde::Deserialize;
 
 use crate::commands::AnimCommand;
 use crate::engine::{Engine, Engines};
+use crate::failure::Failure;
+use crate::page::Page;
 
 /// Runs Second Life's scripting language, LSL, outside Second Life.
 #[derive(Parser)]
@@ -29,6 +31,8 @@ pub enum Command {
     Test(TestOptions),
     /// Compile scripts, and say whether each fits each memory budget
     Check(CheckOptions),
+    /// Run, and explain where each script's memory went
+    Memory(MemoryOptions),
     /// Time the interpreter against the JIT
     Bench(BenchOptions),
     /// Work on BVH and .anim files
@@ -59,6 +63,35 @@ pub struct RunOptions {
     pub record: Option<PathBuf>,
     #[command(flatten)]
     pub frame_rate: FrameRate,
+    #[command(flatten)]
+    pub report: ReportOption,
+}
+
+#[derive(Args)]
+pub struct MemoryOptions {
+    /// A script, an object's folder, or a `.scene` file
+    pub path: PathBuf,
+    /// What executes the scripts
+    #[arg(long, value_enum, default_value_t)]
+    pub backend: Engine,
+    #[command(flatten)]
+    pub world: WorldOptions,
+    #[command(flatten)]
+    pub report: ReportOption,
+}
+
+#[derive(Args)]
+pub struct ReportOption {
+    /// Write a self-contained page, with charts
+    #[arg(long, value_name = "OUT.html")]
+    report: Option<PathBuf>,
+}
+
+impl ReportOption {
+    pub fn page(&self, what: &str, subject: &Path) -> Result<Option<Page>, Failure> {
+        let title = format!("{what} {}", subject.display());
+        self.report.as_deref().map(|path| Page::new(path, title)).transpose()
+    }
 }
 
 #[derive(Args)]
@@ -104,7 +137,7 @@ pub struct TestOptions {
 
 #[derive(Args)]
 pub struct CheckOptions {
-    /// The scripts
+    /// Scripts, or folders to find them under
     #[arg(required = true)]
     pub files: Vec<PathBuf>,
     #[command(flatten)]
@@ -129,6 +162,8 @@ pub struct BenchOptions {
     /// Timed runs on each back end [default: 5 to 25, as fit in a second]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     pub runs: Option<u32>,
+    #[command(flatten)]
+    pub report: ReportOption,
 }
 
 #[derive(Args)]

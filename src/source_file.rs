@@ -14,7 +14,6 @@ use lslvm_world::ScriptCode;
 use walkdir::{DirEntry, WalkDir};
 
 use crate::failure::Failure;
-use crate::options::BudgetOptions;
 use crate::output::{self, Problem};
 
 pub struct SourceFile {
@@ -62,12 +61,7 @@ impl SourceFile {
     }
 
     /// The script, ready for a region, if it fits its budget.
-    pub fn code(
-        &self,
-        backend: Arc<dyn Backend>,
-        budget: &BudgetOptions,
-    ) -> Result<Arc<ScriptCode>, Failure> {
-        let limit = budget.limit(backend.program().profile());
+    pub fn code(&self, backend: Arc<dyn Backend>, limit: u32) -> Result<Arc<ScriptCode>, Failure> {
         let code = ScriptCode::new(backend, limit, &self.path);
         code.map_err(|cause| Failure::TooLarge { file: self.path.clone(), cause })
     }
@@ -129,6 +123,20 @@ pub fn files_under(
         ))));
     }
     Ok(files)
+}
+
+pub fn is_script(path: &Path) -> bool {
+    extension(path) == "lsl"
+}
+
+/// A run can be long, so a folder that is not there for its output is found before it.
+pub fn require_folder_of(path: &Path) -> Result<(), Failure> {
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
+    folder
+        .map(std::fs::metadata)
+        .transpose()
+        .map(drop)
+        .map_err(|cause| Failure::unwritable(path, cause))
 }
 
 /// In lower case; empty if there is none.

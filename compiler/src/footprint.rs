@@ -74,21 +74,58 @@ const BRANCH: u64 = 6;
 const LIBRARY_CALL: u64 = 19;
 const USER_CALL: u64 = 21;
 
-pub(crate) fn measure(script: &Script<'_>, analysis: &Analysis) -> Footprint {
-    let globals = script.globals.iter().map(|g| GLOBAL + u64::from(g.ty.lso_slot_bytes()));
+/// The fit of Mono's use to LSO's. `docs/memory.md` gives its sources and its error.
+pub mod mono_estimate {
+    use crate::{Type, Value};
+
+    pub(super) const BASE: u64 = 2750;
+
+    pub fn of_routine(lso_bytes: u64) -> u64 {
+        700 + scaled(lso_bytes)
+    }
+
+    /// The least and the most that Second Life has been seen to report, for such an estimate.
+    pub fn range(estimate: u64) -> [u64; 2] {
+        [estimate * 100 / 115, estimate * 100 / 90]
+    }
+
+    pub(super) fn scaled(lso_bytes: u64) -> u64 {
+        lso_bytes * 7 / 4
+    }
+
+    /// With the code that sets it.
+    pub(super) fn of_global(initial: &Value) -> u64 {
+        let empty = match initial.ty() {
+            Type::Integer | Type::Float | Type::Key => 20,
+            Type::String => 34,
+            Type::List => 56,
+            Type::Vector => 60,
+            Type::Rotation => 64,
+        };
+        let heap = super::lso_heap::of_value;
+        empty + scaled(heap(initial) - heap(&initial.ty().default_value()))
+    }
+}
+
+/// With the share of each of [`Script::routines`] in LSO's code.
+pub(crate) fn measure(script: &Script<'_>, analysis: &Analysis) -> (Footprint, Vec<u64>) {
     let routines = script.routines().zip(&analysis.routines);
-    let lso_code = HEADER
-        + globals.sum::<u64>()
+    let routines: Vec<_> =
+        routines.map(|(routine, facts)| routine_bytes(script, analysis, routine, facts)).collect();
+    let tables = HEADER
         + if script.functions.is_empty() { 0 } else { FUNCTION_TABLE }
-        + STATE * script.states.len() as u64
-        + routines
-            .map(|(routine, facts)| routine_bytes(script, analysis, routine, facts))
-            .sum::<u64>();
-    let lso_heap =
-        lso_heap::BLOCK_HEADER + analysis.globals.iter().map(lso_heap::of_value).sum::<u64>();
-    // A fit to readings taken in Second Life; `docs/memory.md` gives its error.
-    let mono_estimate = 2750 + (lso_code + lso_heap) * 7 / 4 + 700 * analysis.routines.len() as u64;
-    Footprint { lso_code, lso_heap, mono_estimate }
+        + STATE * script.states.len() as u64;
+    let globals = script.globals.iter().map(|g| GLOBAL + u64::from(g.ty.lso_slot_bytes()));
+    let footprint = Footprint {
+        lso_code: tables + globals.sum::<u64>() + routines.iter().sum::<u64>(),
+        lso_heap: lso_heap::BLOCK_HEADER
+            + analysis.globals.iter().map(lso_heap::of_value).sum::<u64>(),
+        mono_estimate: mono_estimate::BASE
+            + mono_estimate::scaled(tables + lso_heap::BLOCK_HEADER)
+            + analysis.globals.iter().map(mono_estimate::of_global).sum::<u64>()
+            + routines.iter().copied().map(mono_estimate::of_routine).sum::<u64>(),
+    };
+    (footprint, routines)
 }
 
 fn routine_bytes(

@@ -10,13 +10,14 @@ mod diagnostic;
 mod footprint;
 pub mod geometry;
 pub mod ir;
+mod lint;
 mod lower;
 mod source;
 mod syntax;
 mod value;
 
 pub use diagnostic::{Diagnostic, Severity, suggest};
-pub use footprint::{Footprint, lso_heap};
+pub use footprint::{Footprint, lso_heap, mono_estimate};
 pub use geometry::{Rotation, Vector};
 pub use source::{Position, Source, Span};
 pub use value::{Type, Value};
@@ -39,6 +40,10 @@ pub struct Compilation {
 pub struct Options {
     /// Whether the IR counts how often each statement runs. A script cannot tell.
     pub counts_visits: bool,
+    /// Whether the IR surveys its own memory. A script cannot tell.
+    pub surveys_memory: bool,
+    /// Whether to warn where LSO would differ from Mono.
+    pub warns_of_lso: bool,
     /// Whether lslvm's own functions exist, beside Second Life's.
     pub extensions: bool,
 }
@@ -84,9 +89,15 @@ fn run_stages(
     if diagnostics.has_errors() {
         return None;
     }
-    let module = lower::lower(&script, &analysis, source, options, diagnostics);
+    if options.warns_of_lso {
+        lint::compare_with_lso(&script, &analysis, diagnostics);
+    }
+    let mut module = lower::lower(&script, &analysis, source, options, diagnostics);
     if diagnostics.has_errors() {
         return None;
+    }
+    if options.surveys_memory {
+        module.add_surveys();
     }
     module
         .verify()

@@ -9,28 +9,26 @@ use crate::objects::Recipe;
 use crate::options::{DEFAULT_DURATION, RunOptions};
 use crate::output::{Printer, text};
 use crate::pictures::{Film, Picture};
-use crate::scene::{Player, Scene, is_scene};
+use crate::scene::{Player, Scene};
 
 /// How long a recording goes on after its run has ended, unless `--for` gives its length.
 const EPILOGUE_SECONDS: f64 = 1.0;
 
 pub fn run(options: &RunOptions, out: &mut dyn Write) -> Result<(), Failure> {
-    let RunOptions { path, backend, world, interactive, realtime, record, frame_rate } = options;
-    let scene = path
-        .as_deref()
-        .map(|it| if is_scene(it) { Scene::read(it) } else { Ok(Scene::of_object(it)) });
-    let scene = scene.transpose()?;
+    let RunOptions { path, backend, world, interactive, realtime, record, frame_rate, report } =
+        options;
+    let scene = path.as_deref().map(Scene::at).transpose()?;
+    let page = report.page("A run of", path.as_deref().unwrap_or("the prompt".as_ref()))?;
     let picture = record.as_deref().map(|path| Picture::new(path, frame_rate.fps)).transpose()?;
     let (prompt, mut beside_prompt) =
         interactive.then(|| Prompt::open(*realtime)).transpose()?.unzip();
     let out =
         beside_prompt.as_mut().and_then(Option::as_mut).map_or(out, |out| out as &mut dyn Write);
 
-    let recipe =
-        Recipe { engine: *backend, budget: &world.budget, compiler: world.dialect.compiler() };
-    let mut player = Player::new(world, recipe);
+    let mut player = Player::new(world, Recipe::new(*backend, world));
     player.printer = Some(Printer::new(out, world.json, *interactive || *realtime));
     player.film = picture.as_ref().map(|_| Film::new(frame_rate.fps));
+    page.iter().for_each(|_| player.keep_journal());
     player.started = realtime.then(Instant::now);
 
     let played = scene.map_or(Ok(()), |scene| player.play(&scene));
@@ -47,6 +45,10 @@ pub fn run(options: &RunOptions, out: &mut dyn Write) -> Result<(), Failure> {
     };
     if let Some(printer) = &mut player.printer {
         printer.close(&player.region, ending)?;
+    }
+    if let Some(mut page) = page {
+        page.add_run("", &mut player);
+        page.write()?;
     }
     if let (Some(picture), Some(mut film)) = (picture, player.film.take()) {
         // Bones go on moving after the last thing has happened.

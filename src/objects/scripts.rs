@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use lslvm_compiler::{Compilation, Options};
-use lslvm_vm::Program;
+use lslvm_vm::{Profile, Program};
 use lslvm_world::ScriptCode;
 
 use super::prim_toml::ItemSettings;
 use crate::engine::{Compile, Engine};
 use crate::failure::Failure;
-use crate::options::{BudgetOptions, ProfileName};
+use crate::options::{BudgetOptions, ProfileName, WorldOptions};
 use crate::output;
 use crate::source_file::SourceFile;
 
@@ -21,6 +21,14 @@ pub struct Recipe<'a> {
     pub engine: Engine,
     pub budget: &'a BudgetOptions,
     pub compiler: Options,
+    /// The profile for every script, even one that is too large for it, when memory is surveyed.
+    pub surveyed: Option<Profile>,
+}
+
+impl<'a> Recipe<'a> {
+    pub fn new(engine: Engine, world: &'a WorldOptions) -> Self {
+        Self { engine, budget: &world.budget, compiler: world.dialect.compiler(), surveyed: None }
+    }
 }
 
 pub struct Scripts<'a> {
@@ -36,7 +44,11 @@ impl<'a> Scripts<'a> {
 
     /// The file that a happening's origin names.
     pub fn file(&self, path: &str) -> Option<&SourceFile> {
-        self.built.iter().map(|(file, _)| file).find(|file| file.path == path)
+        self.built(path).map(|(file, _)| file)
+    }
+
+    pub fn built(&self, path: &str) -> Option<&(SourceFile, Arc<Program>)> {
+        self.built.iter().find(|(file, _)| file.path == path)
     }
 
     pub(super) fn build(
@@ -45,7 +57,7 @@ impl<'a> Scripts<'a> {
         settings: &ItemSettings,
         warnings: &mut Vec<String>,
     ) -> Result<Arc<ScriptCode>, Failure> {
-        let Recipe { engine, budget, compiler } = self.recipe;
+        let Recipe { engine, budget, compiler, surveyed } = self.recipe;
         let engine = settings.backend.unwrap_or(engine);
         let key = (path.to_owned(), engine, settings.memory, settings.extensions);
         if let Some(code) = self.codes.get(&key) {
@@ -60,10 +72,14 @@ impl<'a> Scripts<'a> {
         let Some(module) = module else { return Err(Failure::failed(text)) };
         warnings.extend(Some(text).filter(|text| !text.is_empty()));
 
-        let profile = settings.memory.map_or(budget.profile(engine), Into::into);
+        let profile =
+            surveyed.or(settings.memory.map(Into::into)).unwrap_or(budget.profile(engine));
+        // With no room to spare, one that is too large stops at once.
+        let least = surveyed
+            .map_or(0, |_| u32::try_from(profile.starting_size(module.footprint) + 1).unwrap_or(0));
         let backend = engine.load(Program::new(module, profile), Compile::OnFirstUse)?;
         let program = backend.program().clone();
-        let code = file.code(backend, budget)?;
+        let code = file.code(backend, budget.limit(profile).max(least))?;
         self.built.push((file, program));
         self.codes.insert(key, code.clone());
         Ok(code)

@@ -2,13 +2,20 @@
 
 use std::io::{self, Write};
 
-use lslvm_vm::{Fault, FaultKind, MemoryUsage, Profile};
+use lslvm_vm::{Collision, Fault, FaultKind, MemoryUsage, Profile};
 use lslvm_world::{Happening, HappeningKind, MemoryReport, Origin, WorldTime};
 use serde::Serialize;
 
 pub fn line(out: &mut dyn Write, value: &impl Serialize) -> io::Result<()> {
     serde_json::to_writer(&mut *out, value)?;
     out.write_all(b"\n")
+}
+
+pub fn as_text<S: serde::Serializer>(
+    value: &impl std::fmt::Display,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    serializer.collect_str(value)
 }
 
 pub fn seconds(time: WorldTime) -> f64 {
@@ -65,8 +72,15 @@ struct FaultFields<'a> {
 #[derive(Serialize)]
 #[serde(untagged)]
 enum Cause<'a> {
-    Collision { needed: u64, limit: u32 },
+    Collision { needed: u64, limit: u32, allocation: u64, holders: Vec<HolderFields<'a>> },
     Backend { text: &'a str },
+}
+
+#[derive(Serialize)]
+struct HolderFields<'a> {
+    name: Option<&'a str>,
+    function: Option<&'a str>,
+    bytes: u64,
 }
 
 #[derive(Serialize)]
@@ -77,12 +91,23 @@ pub struct Memory {
     heap: u64,
     peak: u64,
     limit: u32,
+    /// Of the peak, where that is an estimate.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    range: Option<[u64; 2]>,
 }
 
 impl Memory {
     pub fn new(profile: Profile, usage: MemoryUsage) -> Self {
         let MemoryUsage { code, stack, heap, peak, limit } = usage;
-        Self { profile: profile.to_string(), code, stack, heap, peak, limit }
+        Self {
+            profile: profile.to_string(),
+            code,
+            stack,
+            heap,
+            peak,
+            limit,
+            range: profile.range(peak, code),
+        }
     }
 }
 
@@ -118,14 +143,26 @@ fn fault_fields<'a>(file: &'a str, fault: &'a Fault) -> FaultFields<'a> {
     FaultFields {
         error: fault.to_string(),
         file,
-        line: fault.stack[0].position.line,
-        column: fault.stack[0].position.column,
-        stack: fault.stack.iter().map(|call| call.function.as_str()).collect(),
-        stack_lines: fault.stack.iter().map(|call| call.position.line).collect(),
-        omitted_calls: fault.omitted_calls,
+        line: fault.calls.position().line,
+        column: fault.calls.position().column,
+        stack: fault.calls.listed.iter().map(|call| call.function.as_str()).collect(),
+        stack_lines: fault.calls.listed.iter().map(|call| call.position.line).collect(),
+        omitted_calls: fault.calls.omitted,
         cause: match &fault.kind {
             FaultKind::Collision(collision) => {
-                Some(Cause::Collision { needed: collision.total(), limit: collision.limit })
+                let holders =
+                    fault.inquest.iter().flat_map(|it| &it.survey.holders).map(|it| HolderFields {
+                        name: it.name.as_deref(),
+                        function: it.function.as_deref(),
+                        bytes: it.bytes,
+                    });
+                let Collision { needed, limit, allocation } = *collision;
+                Some(Cause::Collision {
+                    needed: needed.total(),
+                    limit,
+                    allocation,
+                    holders: holders.collect(),
+                })
             }
             FaultKind::Backend(text) => Some(Cause::Backend { text }),
             FaultKind::Math | FaultKind::InvalidProgram | FaultKind::Host(_) => None,

@@ -1,6 +1,7 @@
 //! Everything that the command prints. Results go to standard output, and the rest to standard
 //! error.
 
+pub mod collision;
 pub mod json;
 mod printer;
 mod reports;

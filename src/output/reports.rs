@@ -5,10 +5,10 @@ use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Element, Group, Level, Origin, Renderer, Snippet};
 use lslvm_compiler::{Diagnostic, Position, Severity, Span};
-use lslvm_vm::{Fault, FaultKind};
+use lslvm_vm::{Fault, FaultKind, Profile};
 
-use super::grouped;
 use super::text::Printable;
+use super::{collision, grouped};
 use crate::source_file::SourceFile;
 
 /// A long call stack is cut after this many different calls.
@@ -79,15 +79,9 @@ pub fn diagnostics(file: &SourceFile, diagnostics: &[Diagnostic]) -> String {
 }
 
 pub fn fault(file: Option<&SourceFile>, script: &str, fault: &Fault) -> String {
+    let profile = fault.inquest.as_ref().map_or(Profile::Lso, |inquest| inquest.profile);
     let cause = match &fault.kind {
-        FaultKind::Collision(collision) => format!(
-            "{} of {} bytes (code {}, stack {}, heap {})",
-            grouped(collision.total()),
-            grouped(collision.limit),
-            grouped(collision.code),
-            grouped(collision.stack),
-            grouped(collision.heap),
-        ),
+        FaultKind::Collision(collision) => collision::figures(profile, collision),
         FaultKind::Math => "a division by zero, or one that gives no number".to_owned(),
         FaultKind::InvalidProgram => "the value of `integer *= float` was used".to_owned(),
         FaultKind::Host(_) => "the simulator stops a script for this".to_owned(),
@@ -95,14 +89,21 @@ pub fn fault(file: Option<&SourceFile>, script: &str, fault: &Fault) -> String {
     };
     let problem =
         Problem::new(format_args!("{fault} in `{script}`: {cause}")).note(call_stack(fault));
-    problem.draw(file.map(|file| marked_line(file, fault.stack[0].position, 0)))
+    let problem = match (&fault.kind, &fault.inquest) {
+        (FaultKind::Collision(collision), Some(inquest)) => {
+            collision::explain(problem, collision, inquest)
+        }
+        _ => problem,
+    };
+    problem.draw(file.map(|file| marked_line(file, fault.calls.position(), 0)))
 }
 
 /// One line for each call, with recursion folded.
 fn call_stack(fault: &Fault) -> String {
-    let (handler, calls) = fault.stack.split_last().expect("a fault's stack has its handler");
+    let (handler, calls) =
+        fault.calls.listed.split_last().expect("a fault's stack has its handler");
     let mut lines = Vec::new();
-    let mut hidden = fault.omitted_calls;
+    let mut hidden = fault.calls.omitted;
     for repeats in calls.chunk_by(|a, b| a == b) {
         if lines.len() == SHOWN_CALLS {
             hidden += repeats.len();

@@ -3,7 +3,7 @@
 use std::fmt::{self, Display};
 
 use anstyle::{Effects, Style};
-use lslvm_vm::Profile;
+use lslvm_vm::{MemoryUsage, Profile};
 use lslvm_world::{
     ChatRange, Ending, Happening, HappeningKind, MemoryReport, Origin, TEXT_BOX_BUTTON, WorldTime,
 };
@@ -119,19 +119,40 @@ pub fn ending(ending: Ending) -> &'static str {
 pub fn memory(mut reports: Vec<MemoryReport>) -> String {
     let count = reports.len();
     reports.sort_by_key(|report| u64::from(report.usage.limit).saturating_sub(report.usage.peak));
-    let line = |MemoryReport { origin, profile, usage }: &MemoryReport| {
+    let line = |MemoryReport { origin, profile, usage, .. }: &MemoryReport| {
         let whose = if count > 1 { format!(" of {}", speaker(origin)) } else { String::new() };
-        format!("{DIM}peak memory{whose}: {}{DIM:#}", share(*profile, usage.peak, usage.limit))
+        format!("{DIM}peak memory{whose}: {}{DIM:#}", peak(*profile, *usage))
     };
     let more = count.checked_sub(LISTED_SCRIPTS).filter(|&more| more > 0);
     let more = more.map(|more| format!("{DIM}and {} more scripts{DIM:#}", grouped(more as u64)));
     reports.iter().take(LISTED_SCRIPTS).map(line).chain(more).collect::<Vec<_>>().join("\n")
 }
 
-/// So many bytes of a limit. Mono's figures are marked as the estimates that they are.
-pub fn share(profile: Profile, bytes: u64, limit: u32) -> String {
-    let about = if profile == Profile::Mono { "about " } else { "" };
-    format!("{about}{} of {} bytes under {profile}", grouped(bytes), grouped(limit))
+pub fn peak(profile: Profile, usage: MemoryUsage) -> String {
+    share(profile, usage.peak, usage.code, usage.limit)
+}
+
+/// So many bytes of a limit, of which some are code. Mono's are marked as the estimate that they are.
+pub fn share(profile: Profile, bytes: u64, code: u64, limit: u32) -> String {
+    let plain = format!("{} of {} bytes under {profile}", grouped(bytes), grouped(limit));
+    profile.range(bytes, code).map_or(plain.clone(), |[least, most]| {
+        format!("about {plain} (an estimate: {} to {})", grouped(least), grouped(most))
+    })
+}
+
+pub fn estimate([least, most]: [u64; 2]) -> String {
+    format!(
+        "`mono` is an estimate: Second Life may count from {} to {}",
+        grouped(least),
+        grouped(most)
+    )
+}
+
+/// A share of a whole, in so many characters. Anything at all shows.
+pub fn bar(part: u64, whole: u64, width: usize) -> String {
+    const EIGHTHS: [&str; 8] = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"];
+    let eighths = (8 * width as u64 * part.min(whole)).div_ceil(whole.max(1)) as usize;
+    format!("{:·<width$}", "█".repeat(eighths / 8) + EIGHTHS[eighths % 8])
 }
 
 /// Text with its control characters escaped, so that a script cannot drive the terminal.

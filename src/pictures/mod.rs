@@ -17,7 +17,7 @@ use tiny_skia::{Pixmap, PixmapPaint, Transform};
 
 use crate::failure::Failure;
 use crate::output::{self, Problem};
-use crate::source_file::extension;
+use crate::source_file::{extension, require_folder_of};
 
 /// Over all frames. It bounds the memory of a recording.
 const MAX_FIGURES: usize = 50_000;
@@ -86,6 +86,18 @@ impl Film {
         }
     }
 
+    /// Whether anyone changes place, or what they play.
+    pub fn has_movement(&self) -> bool {
+        let differ = |(a, b): (&Figure, &Figure)| a.ground != b.ground || a.playing != b.playing;
+        self.frames.windows(2).any(|pair| pair[0].iter().zip(&pair[1]).any(differ))
+    }
+
+    /// So many frames' numbers at most, from the first to the last, evenly spaced.
+    fn spread(&self, most: usize) -> impl ExactSizeIterator<Item = usize> {
+        let count = self.frames.len().min(most);
+        (0..count).map(move |index| index * (self.frames.len() - 1) / (count - 1).max(1))
+    }
+
     fn seconds(&self, frame: usize) -> f64 {
         frame as f64 / f64::from(self.rate)
     }
@@ -109,9 +121,7 @@ impl Picture {
             "glb" => glb::encode,
             _ => return refuse(format!("`{}` is none of .gif, .png and .glb", path.display())),
         };
-        // A run can be long, so a folder that is not there is found before it.
-        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
-        folder.map(fs::metadata).transpose().map_err(|cause| Failure::unwritable(path, cause))?;
+        require_folder_of(path)?;
         Ok(Self { path: path.into(), encode })
     }
 
@@ -134,7 +144,12 @@ impl Picture {
     }
 }
 
-/// Frames from the first to the last, evenly spaced.
+/// So many PNG files at most.
+pub fn stills(film: &Film, most: usize) -> Vec<Vec<u8>> {
+    let stage = Stage::new(film);
+    film.spread(most).filter_map(|frame| stage.draw(frame).encode_png().ok()).collect()
+}
+
 fn contact_sheet(film: &Film) -> io::Result<Vec<u8>> {
     let (stage, count) = (Stage::new(film), film.frames.len().min(SHEET_COLUMNS * SHEET_ROWS));
     let ([width, height], columns) =
@@ -143,8 +158,8 @@ fn contact_sheet(film: &Film) -> io::Result<Vec<u8>> {
         Pixmap::new((width * columns - 1) as u32, (height * count.div_ceil(columns) - 1) as u32);
     let mut sheet = sheet.expect("a stage has a size");
     sheet.fill(canvas::Ink::Floor.color());
-    for cell in 0..count {
-        let picture = stage.draw(cell * (film.frames.len() - 1) / (count - 1).max(1));
+    for (cell, frame) in film.spread(count).enumerate() {
+        let picture = stage.draw(frame);
         let (x, y) = ((cell % columns * width) as i32, (cell / columns * height) as i32);
         sheet.draw_pixmap(
             x,

@@ -19,6 +19,7 @@ impl Player<'_> {
                 self.region.shape_land(name.as_deref(), *ground, *water)
             }
             Setup::Experience(name) => self.region.set_experience(name),
+            &Setup::Pool(pool, bytes) => self.region.cap_pool(pool, Some(bytes)),
             Setup::Http(fixture) => self.region.add_fixture(fixture.clone()),
             Setup::Animate(who, playback) => self.animate(who.as_deref(), playback)?,
             Setup::Package { object, loaded: true } => self.load_clips(object)?,
@@ -44,6 +45,12 @@ impl Player<'_> {
         self.open_window(coming);
         if let Some(printer) = &mut self.printer {
             printer.action(self.region.now(), step.line, &step.text)?;
+        }
+        if let Some(journal) = &mut self.journal {
+            journal.add(super::Entry::Action {
+                seconds: self.region.now().seconds(),
+                text: step.text.clone(),
+            });
         }
         self.carry_out(action)?;
         self.unsettle();
@@ -92,6 +99,7 @@ impl Player<'_> {
         let warnings = std::mem::take(&mut self.loader.warnings);
         self.warn(warnings)?;
         let blueprint = loaded?;
+        self.region.admit(blueprint, owner, object.worn_on.is_some())?;
         self.packages.insert(object.name.clone(), self.region.clips_of(blueprint));
         self.load_clips(&object.name)?;
         let planned = self.region.blueprint(blueprint).root.placement;

@@ -9,6 +9,7 @@ mod animation;
 mod checks;
 mod cursor;
 mod grammar;
+mod journal;
 mod player;
 mod step;
 mod watcher;
@@ -19,6 +20,7 @@ use std::time::Duration;
 use cursor::Cursor;
 pub use grammar::Cast;
 use grammar::Parser;
+pub use journal::{Entry, Journal, Sample};
 pub use player::Player;
 use step::{NewObject, Order, Setup, Step};
 
@@ -54,6 +56,11 @@ impl Scene {
     }
 
     /// A script or a folder, and nothing else.
+    /// The scene in a file, or one of the object that is there.
+    pub fn at(path: &Path) -> Result<Self, Failure> {
+        if is_scene(path) { Self::read(path) } else { Ok(Self::of_object(path)) }
+    }
+
     pub fn of_object(path: &Path) -> Self {
         let object = NewObject { name: stem(path), path: path.into(), ..NewObject::default() };
         let step = Step {

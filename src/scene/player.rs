@@ -12,7 +12,7 @@ use lslvm_world::{
 
 use super::step::{Filter, Order, Step};
 use super::watcher::Watcher;
-use super::{Cast, Scene};
+use super::{Cast, Entry, Journal, Scene};
 use crate::failure::Failure;
 use crate::objects::{Loader, Recipe};
 use crate::options::WorldOptions;
@@ -26,6 +26,9 @@ const BEAT: WorldTime = WorldTime::frames(3);
 const SHOWN_HAPPENINGS: usize = 10;
 const SHOWN_TEXT_BYTES: usize = 300;
 
+/// Frames a second, for a report page.
+const JOURNAL_RATE: u16 = 10;
+
 pub struct Player<'a> {
     pub region: Region,
     pub loader: Loader<'a>,
@@ -34,6 +37,7 @@ pub struct Player<'a> {
     /// When the world's clock stood at zero, if it is to keep pace with the wall's.
     pub started: Option<Instant>,
     pub film: Option<Film>,
+    pub journal: Option<Journal>,
     /// Whether `--for` may cut off no action either.
     pub must_finish: bool,
     /// What there was no printer for.
@@ -82,6 +86,7 @@ impl<'a> Player<'a> {
             printer: None,
             started: None,
             film: None,
+            journal: None,
             packages: HashMap::new(),
             bad_clips: Vec::new(),
             must_finish: false,
@@ -95,6 +100,17 @@ impl<'a> Player<'a> {
             strict: options.strict,
             unsimulated: BTreeSet::new(),
         }
+    }
+
+    /// Keeps what a report page shows.
+    pub fn keep_journal(&mut self) {
+        self.journal = Some(Journal::default());
+        self.film.get_or_insert(Film::new(JOURNAL_RATE));
+    }
+
+    /// The first faults and script errors, without repeats.
+    pub fn errors(&self) -> impl Iterator<Item = &Happening> {
+        self.watcher.errors()
     }
 
     /// Stops at the first step that fails. `--for` may cut a scene short, but not an expectation.
@@ -332,6 +348,7 @@ impl<'a> Player<'a> {
             if let Some(printer) = &mut self.printer {
                 printer.happening(&happening, &self.loader.scripts)?;
             }
+            self.journal.iter_mut().for_each(|it| it.add(Entry::Happening(happening.clone())));
             self.watcher.observe(happening);
         }
         Ok(flow)
@@ -345,6 +362,9 @@ impl<'a> Player<'a> {
             thread::sleep(
                 Duration::from_secs_f64(time.seconds()).saturating_sub(started.elapsed()),
             );
+        }
+        if let Some(journal) = self.journal.as_mut().filter(|_| time > self.region.now()) {
+            journal.sample_if_due(&self.region);
         }
         if let Some(film) = &mut self.film {
             film.record(&mut self.region, time.seconds());

@@ -52,6 +52,8 @@ pub enum Setup {
         water: Option<f32>,
     },
     Experience(String),
+    /// With its cap in bytes.
+    Pool(lslvm_world::Pool, u64),
     Http(HttpFixture),
     Stub(Builtin, Literal),
     /// For an avatar or an object, or else for every avatar.

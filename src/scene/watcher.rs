@@ -94,6 +94,10 @@ impl Watcher {
         earlier.map(|(_, happening)| happening).rfind(|happening| filter.matches(happening))
     }
 
+    pub fn errors(&self) -> impl Iterator<Item = &Happening> {
+        self.errors.iter().map(|(error, _)| error)
+    }
+
     pub fn unexpected_errors(&self) -> impl Iterator<Item = &Happening> {
         self.errors.iter().filter(|(_, expected)| !expected).map(|(error, _)| error)
     }

@@ -34,7 +34,8 @@ fn code_that_does_not_fit_is_refused_with_its_size() {
     // Under LSO: 135 for an empty handler, 7 of heap, and 19 + 2 + 100 for each call.
     let call = format!("llOwnerSay(\"{}\");", "x".repeat(100));
     let (text, lso_size) = (on_entry(&call.repeat(400)), 135 + 7 + 400 * 121);
-    let mono_size = 2750 + lso_size * 7 / 4 + 700;
+    // The handler has 14 bytes of its own.
+    let mono_size = 2750 + (135 + 7 - 14) * 7 / 4 + 700 + (14 + 400 * 121) * 7 / 4;
     for (profile, size) in [(Profile::Lso, lso_size), (Profile::Mono, mono_size)] {
         let limit = profile.default_limit();
         let refusal = Instance::new(program(&text, profile), limit, 0).err();
@@ -46,10 +47,10 @@ fn code_that_does_not_fit_is_refused_with_its_size() {
 fn endless_recursion_collides_at_the_call() {
     for profile in PROFILES {
         let run = run(RECURSION, profile);
-        assert!(run.collision().unwrap().total() > profile.default_limit().into());
+        assert!(run.collision().unwrap().needed.total() > profile.default_limit().into());
         let stack = run.stack();
         assert_eq!((stack[0], stack[stack.len() - 1]), (("dive", 3), ("state_entry", 6)));
-        assert!(run.fault().unwrap().omitted_calls > 400);
+        assert!(run.fault().unwrap().calls.omitted > 400);
     }
 }
 
@@ -97,7 +98,7 @@ fn an_lso_script_fits_to_the_byte() {
     let (text, needed) = (on_entry(r#"string s = "0123456789";"#), 153 + 25 + 18);
     let fitting = run_within(&text, Profile::Lso, needed);
     assert_eq!((fitting.fault(), fitting.memory.peak), (None, needed.into()));
-    let collision = run_within(&text, Profile::Lso, needed - 1).collision().unwrap();
+    let collision = run_within(&text, Profile::Lso, needed - 1).collision().unwrap().needed;
     assert_eq!((collision.code, collision.heap, collision.stack), (153, 25, 18));
 }
 
@@ -110,7 +111,10 @@ fn a_script_lives_at_its_peak_and_collides_one_byte_below() {
         let peak = run(text, profile).memory.peak;
         let exact = run_within(text, profile, peak as u32);
         assert_eq!((exact.said(), exact.fault()), (vec!["40"], None));
-        assert_eq!(run_within(text, profile, peak as u32 - 1).collision().unwrap().total(), peak);
+        assert_eq!(
+            run_within(text, profile, peak as u32 - 1).collision().unwrap().needed.total(),
+            peak
+        );
     }
 }
 

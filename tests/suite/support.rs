@@ -143,7 +143,7 @@ impl Run {
 
     /// The fault's calls as functions and lines, innermost first.
     pub fn stack(&self) -> Vec<(&str, u32)> {
-        let calls = self.fault().expect("the script faults").stack.iter();
+        let calls = self.fault().expect("the script faults").calls.listed.iter();
         calls.map(|call| (call.function.as_str(), call.position.line)).collect()
     }
 }

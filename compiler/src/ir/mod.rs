@@ -14,6 +14,7 @@
 mod liveness;
 mod ops;
 mod print;
+mod survey;
 mod verify;
 
 use std::ops::Index;
@@ -101,6 +102,10 @@ pub struct Function {
     pub parameters: usize,
     pub result: Option<Ty>,
     pub registers: Vec<Ty>,
+    /// Those of the first registers, which are the script's own variables.
+    pub local_names: Vec<String>,
+    /// Its share of [`Footprint::lso_code`].
+    pub code_bytes: u64,
     /// The size of LSO's frame for the function: linkage, parameters and locals.
     pub frame_bytes: u32,
     pub blocks: Vec<Block>,
@@ -207,6 +212,17 @@ impl State {
 impl Function {
     pub fn parameter_types(&self) -> &[Ty] {
         &self.registers[..self.parameters]
+    }
+
+    pub fn name_of(&self, register: Register) -> Option<&str> {
+        self.local_names.get(register.index()).map(String::as_str)
+    }
+
+    /// The least that a frame may be charged, if the function can recur. LSO has nothing like
+    /// temporaries that are not in use, and without this they would take real memory for free.
+    pub fn least_frame_bytes(&self) -> u32 {
+        let calls = self.instrs().any(|instr| matches!(instr, Instr::Call { .. }));
+        if calls { self.registers.len() as u32 / 2 } else { 0 }
     }
 
     pub fn instrs(&self) -> impl Iterator<Item = &Instr> {

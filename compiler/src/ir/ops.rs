@@ -107,6 +107,9 @@ pub enum Routine {
     InvalidProgram,
     /// Counts a visit to its site, for line coverage. It costs no fuel.
     Visit,
+    /// Notes that its line made the operand, if it has one, and takes stock at a new peak of
+    /// memory. It costs no fuel.
+    Survey,
 }
 
 impl IntOp {
@@ -246,6 +249,7 @@ impl Routine {
                 (convert(builtin.parameters), builtin.result.map(Ty::from))
             }
             Routine::Assign => (vec![first.filter(|ty| ty.is_reference())?], first),
+            Routine::Survey => (Vec::from_iter(first.filter(|ty| ty.is_reference())), None),
             Routine::ConcatText => (vec![Ty::Text; 2], Some(Ty::Text)),
             Routine::ConcatLists => (vec![Ty::List; 2], Some(Ty::List)),
             Routine::MakeList(types) => (items(types)?, Some(Ty::List)),

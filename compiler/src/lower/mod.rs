@@ -36,6 +36,7 @@ pub fn lower(
     if let Some(excess) = script.globals.get(ir::MAX_GLOBALS) {
         diagnostics.error(excess.name.span, format!("more than {} globals", ir::MAX_GLOBALS));
     }
+    let (footprint, code_bytes) = footprint::measure(script, analysis);
     let globals = script.globals.iter().zip(&analysis.globals);
     let mut module = Module {
         globals: globals
@@ -45,13 +46,18 @@ pub fn lower(
         states: states(script, analysis),
         literals: Vec::new(),
         sites: Vec::new(),
-        footprint: footprint::measure(script, analysis),
+        footprint,
     };
     let mut literal_ids = FxHashMap::default();
-    for (routine, facts) in script.routines().zip(&analysis.routines) {
+    for ((routine, facts), code_bytes) in script.routines().zip(&analysis.routines).zip(code_bytes)
+    {
         let lowering =
             Lowering::new(script, analysis, source, &mut module, &mut literal_ids, routine, facts);
-        let function = Lowering { options, ..lowering }.routine(routine);
+        let mut function =
+            Function { code_bytes, ..Lowering { options, ..lowering }.routine(routine) };
+        if facts.event.is_none() {
+            function.frame_bytes = function.frame_bytes.max(function.least_frame_bytes());
+        }
         if function.registers.len() > ir::MAX_REGISTERS {
             let (name, limit) = (&function.name, ir::MAX_REGISTERS);
             let message = format!("`{name}` holds more than {limit} values at once");
@@ -117,6 +123,12 @@ impl<'a, 's> Lowering<'a, 's> {
             parameters: routine.parameters.len(),
             result: routine.result.map(Ty::from),
             registers: facts.locals.iter().map(|&ty| ty.into()).collect(),
+            local_names: facts
+                .local_names
+                .iter()
+                .map(|span| source.text()[span.range()].into())
+                .collect(),
+            code_bytes: 0,
             frame_bytes: LINKAGE_BYTES
                 + facts.locals.iter().map(|ty| ty.lso_slot_bytes()).sum::<u32>(),
             blocks: Vec::new(),

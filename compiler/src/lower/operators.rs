@@ -207,11 +207,8 @@ impl Lowering<'_, '_> {
     }
 
     /// Whether an integer expression can only be 0 or 1.
-    fn is_boolean(&self, mut id: ExprId) -> bool {
-        while let ExprKind::Parenthesised(inner) = self.script[id].kind {
-            id = inner;
-        }
-        match self.script[id].kind {
+    fn is_boolean(&self, id: ExprId) -> bool {
+        match self.script[self.script.unbracketed(id)].kind {
             ExprKind::Unary(op, _) => op == UnaryOp::Not,
             ExprKind::Binary { op: BinaryOp::And | BinaryOp::Or, .. } => true,
             ExprKind::Binary { op, left, .. } => {

@@ -20,6 +20,13 @@ impl<'s> Script<'s> {
     pub fn routines(&self) -> impl Iterator<Item = &Routine<'s>> {
         self.functions.iter().chain(self.states.iter().flat_map(|state| &state.handlers))
     }
+
+    pub fn unbracketed(&self, mut id: ExprId) -> ExprId {
+        while let ExprKind::Parenthesised(inner) = self[id].kind {
+            id = inner;
+        }
+        id
+    }
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -19,7 +19,7 @@ use crate::library::Random;
 use crate::memory::{Heap, Held};
 pub use crate::routine::{Thunk, thunk_of};
 pub use crate::slot::Slot;
-use crate::{FaultKind, Host, Program, Str};
+use crate::{FaultKind, Host, Ledger, Program, Str};
 
 /// Executes one program, for any number of its instances.
 ///
@@ -47,6 +47,8 @@ pub enum Exit {
 pub(crate) enum Interrupt {
     Sleep(f32),
     Reset,
+    /// It has a new peak to take stock of, and can then go on.
+    Survey,
     /// With the site to blame, if it is not the routine's own.
     Fault(FaultKind, Option<SiteId>),
 }
@@ -70,6 +72,8 @@ pub struct Context {
     pub(crate) random: Random,
     pub(crate) interrupt: Option<Interrupt>,
     pub(crate) next_state: Option<StateId>,
+    /// Only for a script that surveys itself.
+    pub(crate) ledger: Option<Box<Ledger>>,
     /// Set only while the instance runs.
     pub(crate) host: Option<NonNull<dyn Host>>,
     pub(crate) program: Arc<Program>,

@@ -1,8 +1,11 @@
 //! The frames of a script that is not running, as plain data.
 
+use std::ops::Range;
+
 use lslvm_compiler::ir::{FunctionId, SiteId};
 
 use crate::Program;
+use crate::program::SiteKind;
 use crate::slot::Slot;
 
 /// Slots that an idle script keeps for its next event.
@@ -17,6 +20,17 @@ pub(crate) struct Frame {
     pub base: usize,
     /// The stack's charge, up to and including this frame.
     pub stack: u64,
+}
+
+impl Frame {
+    /// The slots that hold valid references, counted from `base`.
+    pub fn references(&self, program: &Program) -> Range<usize> {
+        let layout = program.layout(self.function);
+        match program.site_kind(self.site) {
+            SiteKind::Enter => layout.references.start..layout.parameters_end,
+            _ => layout.references.clone(),
+        }
+    }
 }
 
 #[derive(Default)]

@@ -1,8 +1,10 @@
 //! The errors that stop a script.
 
 use lslvm_compiler::Position;
+use lslvm_compiler::ir::SiteId;
 
-use crate::Collision;
+use crate::backend::Context;
+use crate::{Collision, Operation, Profile, Survey};
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum FaultKind {
@@ -26,15 +28,69 @@ pub enum FaultKind {
 #[error("{kind}")]
 pub struct Fault {
     pub kind: FaultKind,
-    /// The innermost calls, innermost first, and then the handler. Never empty.
-    pub stack: Vec<CallSite>,
-    /// How many calls `stack` leaves out before the handler.
-    pub omitted_calls: usize,
+    pub calls: CallStackTrace,
+    /// For a collision.
+    pub inquest: Option<Box<Inquest>>,
 }
 
-impl Fault {
-    /// Runaway recursion is plain to see long before this many calls.
-    pub(crate) const LISTED_CALLS: usize = 100;
+/// Where the memory was when a script collided.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Inquest {
+    pub profile: Profile,
+    pub survey: Survey,
+    pub operation: Option<Operation>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct CallStackTrace {
+    /// The innermost calls, innermost first, and then the handler. Never empty.
+    pub listed: Vec<CallSite>,
+    /// How many calls `listed` leaves out before the handler.
+    pub omitted: usize,
+}
+
+/// Runaway recursion is plain to see long before this many calls.
+const LISTED_CALLS: usize = 100;
+
+impl CallStackTrace {
+    /// Where the innermost call is.
+    pub fn position(&self) -> Position {
+        self.listed[0].position
+    }
+
+    pub fn depth(&self) -> usize {
+        self.listed.len() + self.omitted
+    }
+}
+
+impl Context {
+    /// `cause` replaces the innermost site, if it is in the same function.
+    pub(crate) fn trace(&self, cause: Option<SiteId>) -> CallStackTrace {
+        let (module, frames) = (self.program.module(), &self.calls.frames);
+        let omitted = (frames.len() - 1).saturating_sub(LISTED_CALLS);
+        let listed = frames[1 + omitted..].iter().rev().chain(&frames[..1]);
+        let mut sites: Vec<_> = listed.map(|frame| module[frame.site]).collect();
+        if let Some(cause) = cause.filter(|&cause| module[cause].function == sites[0].function) {
+            sites[0] = module[cause];
+        }
+        let listed = sites.iter().map(|site| CallSite {
+            function: module[site.function].name.clone(),
+            position: site.position,
+        });
+        CallStackTrace { listed: listed.collect(), omitted }
+    }
+
+    pub(crate) fn describe(&self, kind: FaultKind, cause: Option<SiteId>) -> Fault {
+        let inquest = match kind {
+            FaultKind::Collision(collision) => Some(Box::new(Inquest {
+                profile: self.program.profile(),
+                survey: self.survey(collision.needed, cause),
+                operation: self.operation_at(cause.unwrap_or(self.top().site)),
+            })),
+            _ => None,
+        };
+        Fault { kind, calls: self.trace(cause), inquest }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -23,6 +23,11 @@ pub trait Host {
         false
     }
 
+    /// The script is about to make this its memory limit, unless there is no room for it.
+    fn reserve(&mut self, _limit: u32) -> bool {
+        true
+    }
+
     /// LSL's `print`.
     fn print(&mut self, text: &str);
 }

@@ -16,7 +16,7 @@ use crate::memory::{Heap, Meter};
 use crate::program::SiteKind;
 use crate::slot::Slot;
 use crate::{
-    Backend, CallSite, DoesNotFit, Fault, FaultKind, Host, MAX_LIMIT, MemoryUsage, Program,
+    Backend, Breakdown, DoesNotFit, Fault, FaultKind, Host, Ledger, MAX_LIMIT, MemoryUsage, Program,
 };
 
 /// How a slice of running ended.
@@ -62,6 +62,7 @@ impl Instance {
             interrupt: None,
             next_state: None,
             host: None,
+            ledger: None,
             program,
             backend_words: [0; 2],
         };
@@ -128,6 +129,20 @@ impl Instance {
 
     pub fn memory(&self) -> MemoryUsage {
         self.context.heap.meter.usage(self.context.calls.frames.last().map_or(0, |top| top.stack))
+    }
+
+    pub fn peak(&self) -> Breakdown {
+        self.context.heap.meter.peak()
+    }
+
+    /// What it has found, if it was compiled to survey its memory and has run.
+    pub fn ledger(&self) -> Option<&Ledger> {
+        self.context.ledger.as_deref()
+    }
+
+    /// As `llSetMemoryLimit` does.
+    pub fn set_limit(&mut self, limit: u32) -> bool {
+        self.context.heap.meter.set_limit(limit, || true)
     }
 
     /// Readies the handler of `event` for [`Instance::run`]; `false` if there is none.
@@ -227,6 +242,10 @@ impl Instance {
                 self.release_frames();
                 return Some(Outcome::Reset);
             }
+            Some(Interrupt::Survey) => {
+                self.context.keep_ledger();
+                return None;
+            }
             None => {}
         }
         match self.context.program.site_kind(top.site) {
@@ -245,20 +264,8 @@ impl Instance {
         (self.context.fuel == 0).then_some(Outcome::OutOfFuel)
     }
 
-    /// `cause` replaces the innermost site, if it is in the same function.
     fn fault(&mut self, kind: FaultKind, cause: Option<SiteId>) -> Outcome {
-        let (module, frames) = (self.context.program.module(), &self.context.calls.frames);
-        let omitted_calls = (frames.len() - 1).saturating_sub(Fault::LISTED_CALLS);
-        let listed = frames[1 + omitted_calls..].iter().rev().chain(&frames[..1]);
-        let mut sites: Vec<_> = listed.map(|frame| module[frame.site]).collect();
-        if let Some(cause) = cause.filter(|&cause| module[cause].function == sites[0].function) {
-            sites[0] = module[cause];
-        }
-        let stack = sites.iter().map(|site| CallSite {
-            function: module[site.function].name.clone(),
-            position: site.position,
-        });
-        let fault = Fault { kind, stack: stack.collect(), omitted_calls };
+        let fault = self.context.describe(kind, cause);
         self.release_everything();
         self.faulted = true;
         Outcome::Faulted(fault)
@@ -267,12 +274,7 @@ impl Instance {
     fn release_top_frame(&mut self) {
         let Context { program, calls, heap, .. } = &mut self.context;
         let Some(frame) = calls.frames.pop() else { return };
-        let layout = program.layout(frame.function);
-        let end = match program.site_kind(frame.site) {
-            SiteKind::Enter => layout.parameters_end,
-            _ => layout.references.end,
-        };
-        let references = &mut calls.slots[frame.base..][layout.references.start..end];
+        let references = &mut calls.slots[frame.base..][frame.references(program)];
         // SAFETY: these are the frame's valid reference slots.
         unsafe { heap.clear(references.as_mut_ptr(), references.len()) }
     }

@@ -20,11 +20,14 @@ mod slot;
 mod value;
 
 pub use backend::Backend;
-pub use fault::{CallSite, Fault, FaultKind};
+pub use fault::{CallSite, CallStackTrace, Fault, FaultKind, Inquest};
 pub use host::{Argument, Host, Reply};
 pub use instance::{Instance, Outcome};
 pub use interpreter::Interpreter;
-pub use memory::{Collision, DoesNotFit, MAX_LIMIT, MemoryUsage, Profile};
+pub use memory::{
+    Breakdown, Collision, DoesNotFit, Holder, Ledger, MAX_LIMIT, MemoryUsage, Operation, Profile,
+    Survey,
+};
 pub use program::Program;
 pub use routine::{is_replaceable, needs_host};
 pub use value::{Item, Str, format::csv};

@@ -129,7 +129,7 @@ impl Program {
     /// Whether a script can stop inside the instruction and go on after it later.
     pub fn may_suspend(&self, instr: &Instr) -> bool {
         match *instr {
-            Instr::Call { .. } => true,
+            Instr::Call { .. } | Instr::Run { routine: Routine::Survey, .. } => true,
             Instr::Run { routine: Routine::Library(builtin), .. } => {
                 needs_host(builtin) || self.forced_delay(builtin) > 0.0
             }

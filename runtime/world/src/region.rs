@@ -8,7 +8,7 @@ use glam::Vec3;
 use lslvm_animation::{ActorId, Crowd, Library};
 use lslvm_compiler::Value;
 use lslvm_compiler::builtins::Builtin;
-use lslvm_vm::{Instance, MemoryUsage, Profile};
+use lslvm_vm::{Breakdown, Instance, Ledger, MemoryUsage, Profile};
 use rustc_hash::FxHashMap;
 use slotmap::{SecondaryMap, SlotMap, new_key_type};
 
@@ -18,6 +18,7 @@ use crate::key::KeySource;
 use crate::library::{Land, Notecard, Web};
 use crate::object::{Object, Whereabouts};
 use crate::playlist::Playlist;
+use crate::pools::Caps;
 use crate::population::Census;
 use crate::prim::Prim;
 use crate::scheduler::{Load, price};
@@ -54,8 +55,12 @@ pub(crate) enum Thing {
 #[derive(Clone)]
 pub struct MemoryReport {
     pub origin: Origin,
+    /// Counts the region's scripts in the order of their making.
+    pub serial: u32,
     pub profile: Profile,
     pub usage: MemoryUsage,
+    pub peak: Breakdown,
+    pub ledger: Option<Box<Ledger>>,
 }
 
 pub struct Region {
@@ -82,6 +87,7 @@ pub struct Region {
     pub(crate) crowd: Crowd,
     pub(crate) playlists: SecondaryMap<ActorId, Playlist>,
     pub(crate) census: Census,
+    pub(crate) caps: Caps,
     pub(crate) land: Land,
     pub(crate) web: Web,
     /// The name and key of the experience that every script belongs to.
@@ -135,6 +141,7 @@ impl Region {
             crowd: Crowd::default(),
             playlists: SecondaryMap::new(),
             census: Census::default(),
+            caps: Caps::default(),
             land: Land::new(keys.fresh()),
             web: Web::default(),
             experience: None,
@@ -173,9 +180,21 @@ impl Region {
         self.census.departed.iter().cloned().chain(present)
     }
 
+    /// The same more cheaply, by serial, for those that are there now.
+    pub fn memory_usages(&self) -> impl Iterator<Item = (u32, MemoryUsage)> {
+        self.scripts.values().filter_map(|it| Some((it.serial, it.instance.as_ref()?.memory())))
+    }
+
     pub(crate) fn memory_report(&self, id: ScriptId) -> Option<MemoryReport> {
-        let (profile, usage) = (self[id].program().profile(), self[id].instance.as_ref()?.memory());
-        Some(MemoryReport { origin: self.origin(id), profile, usage })
+        let instance = self[id].instance.as_ref()?;
+        Some(MemoryReport {
+            origin: self.origin(id),
+            serial: self[id].serial,
+            profile: instance.program().profile(),
+            usage: instance.memory(),
+            peak: instance.peak(),
+            ledger: instance.ledger().cloned().map(Box::new),
+        })
     }
 
     pub(crate) fn report(&mut self, script: ScriptId, kind: HappeningKind) {

@@ -181,7 +181,6 @@ impl Region {
         let mut instance = script.instance.take().expect("only one script runs at a time");
         let outcome = self.run_handlers(id, &mut instance);
         let script = &mut self.scripts[id];
-        script.memory_limit = instance.memory().limit;
         script.instance = Some(instance);
         match outcome {
             Outcome::Finished { .. } => {}

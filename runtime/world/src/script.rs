@@ -21,7 +21,7 @@ pub(crate) struct Script {
     pub serial: u32,
     /// The scheduler has it while the script runs.
     pub instance: Option<Box<Instance>>,
-    /// The instance's, as of the end of its last slice.
+    /// The instance's, which is what it reserves.
     pub memory_limit: u32,
     /// The viewer's "Running" box.
     pub enabled: bool,

@@ -12,8 +12,11 @@ use lslvm_world::{Ending, WorldTime};
 
 use crate::engine::Engine;
 use crate::failure::{self, Failure};
+use crate::objects::Recipe;
 use crate::options::{BenchOptions, DEFAULT_DURATION};
 use crate::output::{self, Problem, json};
+use crate::page::Page;
+use crate::scene::{Player, Scene};
 use crate::source_file::{SourceFile, stem};
 use report::{Comparison, Series};
 use trial::Trial;
@@ -28,10 +31,18 @@ const TIME_FOR_RUNS: Duration = Duration::from_secs(1);
 const RUNS: (u32, u32) = (5, 25);
 
 pub fn bench(options: &BenchOptions, out: &mut dyn Write) -> Result<(), Failure> {
-    failure::for_each(&options.files, |path| bench_file(path, options, out))
+    let mut page = options.report.page("The two back ends on", &options.files[0])?;
+    let outcome =
+        failure::for_each(&options.files, |path| bench_file(path, options, page.as_mut(), out));
+    page.map_or(Ok(()), Page::write).and(outcome)
 }
 
-fn bench_file(path: &Path, options: &BenchOptions, out: &mut dyn Write) -> Result<(), Failure> {
+fn bench_file(
+    path: &Path,
+    options: &BenchOptions,
+    page: Option<&mut Page>,
+    out: &mut dyn Write,
+) -> Result<(), Failure> {
     let file = SourceFile::read(path)?;
     file.compile_and_report(options.world.dialect.compiler())?;
     let comparison = measure(&file, options)?;
@@ -41,6 +52,18 @@ fn bench_file(path: &Path, options: &BenchOptions, out: &mut dyn Write) -> Resul
         out.write_all(comparison.table(&file).as_bytes())?;
     }
     out.flush()?;
+    if let Some(page) = page {
+        page.add_bars(&file.path, &comparison.bars());
+        page.add_summary(&comparison.table(&file));
+        // Keeping a journal takes time, so these runs are not the timed ones.
+        for Series { engine, trials } in &comparison.series {
+            let mut player = Player::new(&options.world, Recipe::new(*engine, &options.world));
+            player.keep_journal();
+            player.play(&Scene::of_object(path))?;
+            player.run_on(trials[0].world_time)?;
+            page.add_run(&format!("{} on {}", file.path, engine.name()), &mut player);
+        }
+    }
 
     for Series { engine, trials } in &comparison.series {
         if let Some(fault) = &trials[0].fault {

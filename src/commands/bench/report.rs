@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 use super::trial::Trial;
 use crate::engine::Engine;
 use crate::output::{json, text};
+use crate::page::Bar;
 use crate::source_file::SourceFile;
 
 /// One back end's trials; at least one.
@@ -65,7 +66,7 @@ impl Series {
             &format!("{:.2?}", self.compile()),
             &format!("{:.2?}", run.median),
             &format!("{:.2?} to {:.2?}", run.least, run.most),
-            &text::share(first.profile, first.memory.peak, first.memory.limit),
+            &text::peak(first.profile, first.memory),
         ])
     }
 }
@@ -97,6 +98,17 @@ impl Comparison {
             format!("  speed-up of the JIT: {:.2}x\n", self.speedup()),
         ]
         .concat()
+    }
+
+    /// The running times, and then the times to compile.
+    pub fn bars(&self) -> Vec<Bar> {
+        let bar = |series: &Series, what, time: Duration| Bar {
+            label: format!("{}, {what}", series.engine.name()),
+            value: time.as_secs_f64(),
+            text: format!("{time:.2?}"),
+        };
+        let runs = self.series.iter().map(|it| bar(it, "running", it.run().median));
+        runs.chain(self.series.iter().map(|it| bar(it, "compiling", it.compile()))).collect()
     }
 
     fn speedup(&self) -> f64 {

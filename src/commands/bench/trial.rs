@@ -42,7 +42,8 @@ impl Trial {
         let backend = engine.load(Program::new(module, profile), Compile::Now)?;
         let compile_time = start.elapsed();
 
-        let (name, code) = (stem(file.path.as_ref()), file.code(backend, &options.budget)?);
+        let (name, code) =
+            (stem(file.path.as_ref()), file.code(backend, options.budget.limit(profile))?);
         let mut region = Region::new(Settings { seed: options.seed, shuffle: options.shuffle });
         let owner = region.add_avatar(Visitor::new("owner"));
         region.place_script(&name, code, owner);

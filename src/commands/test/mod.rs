@@ -111,7 +111,7 @@ fn run_case<'a>(case: &'a Case, options: &TestOptions) -> Finished<'a> {
     let start = Instant::now();
     let compiler =
         Options { counts_visits: options.coverage.is_some(), ..options.world.dialect.compiler() };
-    let recipe = Recipe { engine: case.engine, budget: &options.world.budget, compiler };
+    let recipe = Recipe { compiler, ..Recipe::new(case.engine, &options.world) };
     let mut player = Player::new(&options.world, recipe);
     player.must_finish = true;
     let played = Scene::read(&case.path).and_then(|scene| player.play(&scene));

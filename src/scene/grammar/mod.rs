@@ -8,7 +8,7 @@ use std::path::Path;
 
 use lslvm_compiler::builtins::{Builtin, NamedConstant};
 use lslvm_compiler::{Value, suggest};
-use lslvm_world::{HttpFixture, Pattern, Visitor};
+use lslvm_world::{HttpFixture, Pattern, Pool, Visitor};
 
 use super::cursor::{Cursor, Parsed};
 use super::step::{Link, Literal, NewObject, Order, Setup};
@@ -35,11 +35,12 @@ pub struct Parser<'a> {
 
 type Rule = fn(&mut Parser<'_>) -> Parsed<Order>;
 
-const FIRST_WORDS: [(&str, Rule); 14] = [
+const FIRST_WORDS: [(&str, Rule); 15] = [
     ("avatar", |parser| parser.new_avatar().map(Order::Set)),
     ("object", |parser| parser.new_object().map(Order::Set)),
     ("region", |parser| parser.region().map(Order::Set)),
     ("experience", |parser| Ok(Order::Set(Setup::Experience(parser.cursor.text()?)))),
+    ("pool", |parser| parser.pool().map(Order::Set)),
     ("http", |parser| parser.fixture().map(Order::Set)),
     ("stub", |parser| parser.stub().map(Order::Set)),
     ("animate", |parser| parser.animate().map(Order::Set)),
@@ -215,6 +216,13 @@ impl Parser<'_> {
                 return Ok(Setup::Object(object));
             }
         }
+    }
+
+    fn pool(&mut self) -> Parsed<Setup> {
+        let pools =
+            [("region", Pool::Region), ("owner", Pool::Owner), ("attachments", Pool::Attachments)];
+        let pool = self.cursor.choose(pools).ok_or_else(|| self.cursor.unexpected())?;
+        Ok(Setup::Pool(pool, self.cursor.number("a number of bytes")?))
     }
 
     fn region(&mut self) -> Parsed<Setup> {

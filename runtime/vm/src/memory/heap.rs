@@ -9,11 +9,15 @@ use std::ptr::NonNull;
 
 use lslvm_compiler::ir::SiteId;
 use lslvm_compiler::{Type, Value};
+use rustc_hash::FxHashSet;
 
 use super::{Collision, Meter, Profile};
 use crate::slot::{Scalar, Slot};
 use crate::value::{Header, Shape};
 use crate::{Item, Str};
+
+/// Stands for the line that made a value, in a script that surveys itself; otherwise 0.
+pub(crate) type Origin = u16;
 
 #[repr(C)]
 struct List {
@@ -275,26 +279,60 @@ impl Heap {
     #[inline]
     pub fn admit(
         &mut self,
-        value: Held,
+        value: &Held,
         live_before: u64,
         freed_after: u64,
         stack: u64,
         site: SiteId,
-    ) -> Result<Held, Collision> {
+    ) -> Result<(), Collision> {
         let verdict = match self.meter.profile() {
             Profile::Lso => self.meter.raise_top(freed_after, stack),
             Profile::Mono => {
                 let growth = self.meter.live().saturating_sub(live_before);
-                self.meter.allow(self.price(&value), growth, stack, site)
+                self.meter.allow(self.price(value), growth, stack, site)
             }
         };
-        match verdict {
-            Ok(()) => Ok(value),
-            Err(collision) => {
-                self.release(value);
-                Err(collision)
+        verdict.map_err(|collision| Collision { allocation: self.price(value), ..collision })
+    }
+
+    /// Gives a value its origin, unless it is shared and so is not new.
+    ///
+    /// # Safety
+    /// `slot` is a slot of a reference type.
+    pub unsafe fn mark(slot: *const Slot, origin: Origin) {
+        // SAFETY: as the caller promises.
+        let Some(value) = unsafe { (*slot).reference }.map(Held) else { return };
+        if value.header().holders.get() == 1 {
+            value.header().origin.set(origin);
+        }
+    }
+
+    /// Tells `count` the origin and the price of what a slot holds, but for what has been `seen`.
+    /// Gives its length.
+    ///
+    /// # Safety
+    /// `slot` is a slot of a reference type.
+    pub unsafe fn visit(
+        &self,
+        slot: *const Slot,
+        seen: &mut FxHashSet<NonNull<Header>>,
+        mut count: impl FnMut(Origin, u64),
+    ) -> usize {
+        // SAFETY: as the caller promises.
+        let value = unsafe { (*slot).reference }.filter(|&raw| seen.insert(raw));
+        let Some(value) = value.map(Held) else { return 0 };
+        let origin = value.header().origin.get();
+        count(origin, self.price(&value));
+        let Some(list) = value.list() else { return value.text().map_or(0, |it| it.char_count()) };
+        if self.meter.profile() == Profile::Mono {
+            for text in
+                list.items.iter().filter_map(Item::text).filter(|it| seen.insert(it.as_raw()))
+            {
+                let own = Some(text.header().origin.get()).filter(|&own| own != 0);
+                count(own.unwrap_or(origin), Profile::Mono.text(text));
             }
         }
+        list.items.len()
     }
 
     #[inline]

@@ -26,19 +26,27 @@ pub struct MemoryUsage {
     pub limit: u32,
 }
 
-/// The account of a script at the moment that it passed its limit.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Collision {
+/// What a script is charged at one moment.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Breakdown {
     pub code: u64,
     pub stack: u64,
     pub heap: u64,
-    pub limit: u32,
 }
 
-impl Collision {
+impl Breakdown {
     pub fn total(&self) -> u64 {
         self.code + self.stack + self.heap
     }
+}
+
+/// The account of a script at the moment that it passed its limit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Collision {
+    pub needed: Breakdown,
+    pub limit: u32,
+    /// The size of the value that did not fit; 0 if it was a call that did not.
+    pub allocation: u64,
 }
 
 pub(crate) struct Meter {
@@ -57,11 +65,13 @@ pub(crate) struct Meter {
     /// The highest that the heap has been. LSO's is its heap top.
     heap_top: u64,
     peak: u64,
+    /// The stack's part in the peak.
+    peak_stack: u64,
     /// Mono: the highest use that `llScriptProfiler` has seen.
     profiled: u64,
     profiling: bool,
-    /// Mono: the allocation that last took the total past the limit.
-    overdrawn_at: Option<SiteId>,
+    /// Mono: the allocation that last took the total past the limit, and its size.
+    overdrawn_at: Option<(SiteId, u64)>,
 }
 
 impl Meter {
@@ -80,6 +90,7 @@ impl Meter {
             prepaid: 0,
             heap_top: 0,
             peak: 0,
+            peak_stack: 0,
             profiled: 0,
             profiling: false,
             overdrawn_at: None,
@@ -93,7 +104,9 @@ impl Meter {
         }
         self.limit = self.granted_limit;
         self.heap_top = self.live_heap();
-        self.peak = self.peak.max(self.code + self.heap_top);
+        if self.code + self.heap_top > self.peak {
+            (self.peak, self.peak_stack) = (self.code + self.heap_top, 0);
+        }
         (self.profiled, self.profiling, self.overdrawn_at) = (0, false, None);
         self.refresh_room();
     }
@@ -159,7 +172,7 @@ impl Meter {
             return Err(self.collision(stack, 0));
         }
         if self.overdrawn_at.is_none() || total - growth.min(total) <= limit {
-            self.overdrawn_at = Some(site);
+            self.overdrawn_at = Some((site, price));
         }
         Ok(())
     }
@@ -175,7 +188,10 @@ impl Meter {
     #[inline]
     pub fn test_settled(&mut self, stack: u64) -> Result<(), (Collision, Option<SiteId>)> {
         let cause = self.overdrawn_at.take();
-        self.test(stack).map_err(|collision| (collision, cause))?;
+        self.test(stack).map_err(|collision| {
+            let (site, allocation) = cause.unzip();
+            (Collision { allocation: allocation.unwrap_or(0), ..collision }, site)
+        })?;
         self.heap_top = self.heap_top.max(self.live_heap());
         if self.profiling {
             self.profiled = self.profiled.max(self.code + self.live_heap());
@@ -187,7 +203,16 @@ impl Meter {
     #[cold]
     pub fn collision(&self, stack: u64, more: u64) -> Collision {
         let heap = self.tested_heap().max(self.live_heap() + more);
-        Collision { code: self.code, stack, heap, limit: self.limit }
+        Collision {
+            needed: Breakdown { code: self.code, stack, heap },
+            limit: self.limit,
+            allocation: more,
+        }
+    }
+
+    pub fn peak(&self) -> Breakdown {
+        let Self { code, peak, peak_stack: stack, .. } = *self;
+        Breakdown { code, stack, heap: peak - code - stack }
     }
 
     pub fn usage(&self, stack: u64) -> MemoryUsage {
@@ -213,10 +238,11 @@ impl Meter {
         }
     }
 
-    /// `llSetMemoryLimit`.
-    pub fn set_limit(&mut self, limit: u32) -> bool {
+    /// `llSetMemoryLimit`. `reserve` is asked last, and only if the limit would do.
+    pub fn set_limit(&mut self, limit: u32, reserve: impl FnOnce() -> bool) -> bool {
         // An LSO script uses its whole limit, and so can ask for nothing else.
-        let allowed = (self.used()..=self.granted_limit.into()).contains(&limit.into());
+        let allowed =
+            (self.used()..=self.granted_limit.into()).contains(&limit.into()) && reserve();
         if allowed && self.profile == Profile::Mono {
             (self.limit, self.heap_top) = (limit, self.live_heap());
             self.refresh_room();
@@ -266,7 +292,7 @@ impl Meter {
         if total > self.limit.into() {
             return Err(self.collision(stack, 0));
         }
-        self.peak = total;
+        (self.peak, self.peak_stack) = (total, stack);
         self.refresh_room();
         Ok(())
     }

@@ -6,8 +6,10 @@
 mod heap;
 mod meter;
 mod profile;
+mod survey;
 
-pub(crate) use heap::{Heap, Held};
+pub(crate) use heap::{Heap, Held, Origin};
 pub(crate) use meter::Meter;
-pub use meter::{Collision, MAX_LIMIT, MemoryUsage};
+pub use meter::{Breakdown, Collision, MAX_LIMIT, MemoryUsage};
 pub use profile::{DoesNotFit, Profile};
+pub use survey::{Holder, Ledger, Operation, Survey};

@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use lslvm_compiler::{Footprint, Type, lso_heap};
+use lslvm_compiler::ir::Function;
+use lslvm_compiler::{Footprint, Type, lso_heap, mono_estimate};
 
 use crate::{Item, Str};
 
@@ -36,6 +37,20 @@ impl Profile {
             Profile::Lso => footprint.lso_code + footprint.lso_heap,
             Profile::Mono => footprint.mono_estimate,
         }
+    }
+
+    /// A function's or a handler's share of the code.
+    pub fn code_of(self, function: &Function) -> u64 {
+        match self {
+            Profile::Lso => function.code_bytes,
+            Profile::Mono => mono_estimate::of_routine(function.code_bytes),
+        }
+    }
+
+    /// Where the real figure may lie, for a `total` of which this much is code. `None` if it is exact.
+    pub fn range(self, total: u64, code: u64) -> Option<[u64; 2]> {
+        (self == Profile::Mono)
+            .then(|| mono_estimate::range(code).map(|it| it + total.saturating_sub(code)))
     }
 
     /// Whether a script may start within `limit`.

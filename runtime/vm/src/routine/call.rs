@@ -169,7 +169,10 @@ impl Call {
             return Ok(());
         }
         let (bytes, stack) = (std::mem::take(&mut self.literal_bytes), self.stack());
-        self.heap().meter.raise_top(bytes, stack).map_err(|collision| self.collide(collision))
+        self.heap()
+            .meter
+            .raise_top(bytes, stack)
+            .map_err(|collision| self.collide(Collision { allocation: bytes, ..collision }))
     }
 
     /// Lets go of the taken operands. LSO does so before it makes the result.
@@ -218,13 +221,24 @@ impl Call {
         let heap = self.heap();
         // SAFETY: the result is a reference.
         let slack = slot.map_or(0, |slot| unsafe { heap.slack(slot, heap.price(&value)) });
-        match heap.admit(value, live_before, replaced + slack, stack, site) {
-            Ok(value) => {
+        match heap.admit(&value, live_before, replaced + slack, stack, site) {
+            Ok(()) => {
                 self.store(Some(value));
                 Ok(())
             }
-            Err(collision) => Err(self.collide(collision)),
+            Err(collision) => Err(self.reject(value, collision)),
         }
+    }
+
+    /// A value that grew in place goes back to its variable, to be found there by the inquest.
+    #[cold]
+    fn reject(&mut self, value: Held, collision: Collision) -> Interrupted {
+        // SAFETY: the result is a reference.
+        match self.result_slot().is_some_and(|slot| unsafe { (*slot).reference.is_none() }) {
+            true => self.store(Some(value)),
+            false => self.heap().release(value),
+        }
+        self.collide(collision)
     }
 
     /// Delivers a value that is already charged.

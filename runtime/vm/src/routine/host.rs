@@ -21,7 +21,7 @@ fn builtin_of(second_word: u32) -> Builtin {
     Builtin::from_index(record::routine_number(second_word)).expect("it is a library routine")
 }
 
-fn host<'a>(call: &mut Call) -> &'a mut dyn Host {
+pub(super) fn host<'a>(call: &mut Call) -> &'a mut dyn Host {
     // SAFETY: the host is set, and lent to the instance alone, while the instance runs.
     unsafe { call.context().host.expect("the instance is running").as_mut() }
 }

@@ -5,12 +5,14 @@ use lslvm_compiler::ir::Ty;
 use super::binding::Parameter;
 use super::bindings;
 use super::call::Call;
+use crate::Host;
 use crate::memory::Meter;
 
 /// The running script's meter, and its stack at this call.
 struct Account<'a> {
     meter: &'a mut Meter,
     stack: u64,
+    host: &'a mut dyn Host,
 }
 
 impl Parameter for Account<'_> {
@@ -20,7 +22,8 @@ impl Parameter for Account<'_> {
     fn read<'a>(call: &mut Call) -> Account<'a> {
         let stack = call.stack();
         // SAFETY: a function takes one account, and reading an integer does not touch the meter.
-        Account { meter: unsafe { &mut (*call.context).heap.meter }, stack }
+        let meter = unsafe { &mut (*call.context).heap.meter };
+        Account { meter, stack, host: super::host::host(call) }
     }
 }
 
@@ -43,7 +46,9 @@ fn get_memory_limit(account: Account<'_>) -> i32 {
 
 /// Sets a Mono script's limit, anywhere from its current use to the limit that it started with.
 fn set_memory_limit(account: Account<'_>, limit: i32) -> bool {
-    limit.try_into().is_ok_and(|limit| account.meter.set_limit(limit))
+    limit
+        .try_into()
+        .is_ok_and(|limit| account.meter.set_limit(limit, || account.host.reserve(limit)))
 }
 
 /// Starts or stops tracking the peak.

@@ -9,7 +9,7 @@ use super::record::Location;
 use super::{Thunk, bindings, host};
 use crate::backend::{Context, Interrupt, Slot};
 use crate::budget::Budget;
-use crate::memory::Held;
+use crate::memory::{Heap, Held};
 use crate::value::{format, parse};
 use crate::{FaultKind, Item, Str};
 
@@ -62,6 +62,7 @@ operators! {
     Routine::ChangeState(_) => raw change_state,
     Routine::InvalidProgram => raw invalid_program,
     Routine::Visit => raw visit,
+    Routine::Survey => raw survey,
 }
 
 pub(super) fn index_of(routine: &Routine) -> usize {
@@ -239,4 +240,18 @@ fn visit(call: &mut Call) -> Step {
     let site = call.site();
     call.context().program.count_visit(site);
     Ok(())
+}
+
+fn survey(call: &mut Call) -> Step {
+    let (site, made) = (call.site(), (call.immediate() > 0).then(|| call.reference_slot()));
+    let (stack, Context { ledger, program, heap, .. }) = (call.stack(), call.context());
+    let ledger = ledger.get_or_insert_default();
+    if let Some(slot) = made.flatten() {
+        // SAFETY: the operand is a reference.
+        unsafe { Heap::mark(slot, ledger.origin_of(program.module()[site].position.line)) }
+    }
+    match ledger.is_behind(heap.meter.peak(), stack) {
+        [false, false] => Ok(()),
+        _ => Err(call.interrupt(Interrupt::Survey)),
+    }
 }

@@ -4,7 +4,7 @@
 //! |---|---|
 //! | 0 | 8 left for an opcode, 24 for the site |
 //! | 1 | 12 for the routine's number, 20 for where the result goes |
-//! | next | The item count of a list routine, or the state to change to |
+//! | next | The count of a routine whose operands vary, or the state to change to |
 //! | each operand | 3 for an item's type, 29 for where it is |
 
 use std::ops::Range;
@@ -135,6 +135,10 @@ impl Recorder<'_> {
             Routine::MakeList(types) | Routine::Append(types) => {
                 self.words.push(types.len() as u32);
                 types
+            }
+            Routine::Survey => {
+                self.words.push(operands.len() as u32);
+                &[]
             }
             Routine::ChangeState(state) => {
                 self.words.push(state.0);

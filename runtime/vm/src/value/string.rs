@@ -16,6 +16,7 @@ pub(crate) struct Header {
     pub shape: Shape,
     /// Whether `+` made the value; LSO's allocator leaves a hole behind such values.
     pub appended: Cell<bool>,
+    pub origin: Cell<crate::memory::Origin>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -26,7 +27,7 @@ pub(crate) enum Shape {
 
 impl Header {
     pub const fn new(shape: Shape) -> Self {
-        Self { holders: Cell::new(0), shape, appended: Cell::new(false) }
+        Self { holders: Cell::new(0), shape, appended: Cell::new(false), origin: Cell::new(0) }
     }
 }
 

@@ -82,8 +82,7 @@ impl Region {
         self[id].present = true;
         self.things.insert(key, Thing::Avatar(id));
         self.stand_idle(id);
-        self.dress(id);
-        Ok(())
+        self.dress(id)
     }
 
     /// What a happening calls the avatar with this key.

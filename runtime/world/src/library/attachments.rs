@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use super::permissions::Grant;
 use super::prelude::*;
 use crate::object::Whereabouts;
+use crate::pools::Tenant;
 
 const POINTS: RangeInclusive<i32> = ATTACH_CHEST..=ATTACH_HIND_RFOOT;
 pub(super) const HUD_POINTS: RangeInclusive<i32> = ATTACH_HUD_CENTER_2..=ATTACH_HUD_BOTTOM_RIGHT;
@@ -53,6 +54,7 @@ impl Region {
         if self[object].whereabouts != Whereabouts::Stowed {
             return Err(Refusal("the object is in the region already".into()));
         }
+        self.admit_move(object, Tenant { owner: avatar, is_worn: false })?;
         let root = self[object].root();
         self[root].local.position = at.unwrap_or(self[root].local.position);
         self.unstow(object);
@@ -81,13 +83,18 @@ impl Region {
         }
     }
 
-    pub(super) fn dress(&mut self, avatar: AvatarId) {
+    /// What a pool has no room for stays in the inventory, and is the reason for a refusal.
+    pub(super) fn dress(&mut self, avatar: AvatarId) -> Result<(), Refusal> {
+        let mut outcome = Ok(());
         for object in std::mem::take(&mut self[avatar].outfit) {
             if self.objects.get(object).is_some_and(|object| object.owner == avatar) {
+                outcome =
+                    outcome.and(self.admit_move(object, Tenant { owner: avatar, is_worn: true }));
                 // What someone else wears by now stays where it is.
                 _ = self.attach(avatar, object, 0, false);
             }
         }
+        outcome
     }
 
     /// Raises an event in each script as soon as it has started.
@@ -119,6 +126,7 @@ impl Region {
         if self[avatar].attachments.len() == MAX_ATTACHMENTS {
             return Err(Refusal(format!("an avatar wears {MAX_ATTACHMENTS} objects at most")));
         }
+        self.admit_move(object, Tenant { owner: avatar, is_worn: true })?;
         self.unseat_all(object);
         self.stop_motion(object);
         self.set_temporary(object, false);
@@ -191,7 +199,10 @@ fn attach(call: &mut Call<'_>, point: i32, temporarily: bool) -> Attempt {
         return Err("Script trying to attach to someone other than owner!".into());
     }
     if call.region[avatar].present {
-        // The simulator refuses silently.
+        call.region
+            .admit_move(call.object, Tenant { owner: avatar, is_worn: true })
+            .map_err(|it| format!("Unable to attach: {it}"))?;
+        // For any other reason the simulator refuses silently.
         _ = call.region.attach(avatar, call.object, point, temporarily);
     }
     Ok(())

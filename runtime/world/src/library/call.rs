@@ -50,6 +50,10 @@ impl Host for Running<'_> {
         self.region.stubs.contains_key(&function)
     }
 
+    fn reserve(&mut self, limit: u32) -> bool {
+        self.region.reserve(self.script, limit)
+    }
+
     fn print(&mut self, text: &str) {
         self.region.report(self.script, HappeningKind::Print { text: text.to_owned() });
     }

@@ -1,6 +1,7 @@
 //! Handing items to avatars and to other prims.
 
 use super::prelude::*;
+use crate::pools::reservation;
 use crate::{Asset, Item};
 
 const MAX_ITEMS_IN_PRIM: usize = 10_000;
@@ -50,7 +51,7 @@ fn put_in(call: &mut Call<'_>, prim: PrimId, mut item: Item) -> Attempt<bool> {
         }
         (false, _) => return Err("Unable to give inventory: 'Destination did not accept'.".into()),
     };
-    let fits = has_room(call, prim, &item);
+    let fits = has_room(call, prim, &item, None)?;
     if fits {
         call.region.add_item(prim, item);
         call.region.prim_changed(prim, change);
@@ -58,9 +59,16 @@ fn put_in(call: &mut Call<'_>, prim: PrimId, mut item: Item) -> Attempt<bool> {
     Ok(fits)
 }
 
-fn has_room(call: &mut Call<'_>, prim: PrimId, item: &Item) -> bool {
-    call.region[prim].inventory.len() < MAX_ITEMS_IN_PRIM
-        && call.region.has_room(call.script, 0, [item].into_iter())
+fn has_room(
+    call: &mut Call<'_>,
+    prim: PrimId,
+    item: &Item,
+    replaced: Option<ScriptId>,
+) -> Attempt<bool> {
+    let admitted = call.region.admit_into(call.region[prim].object, reservation(item), replaced);
+    admitted.map_err(|refusal| format!("Unable to give '{}': {refusal}", item.name))?;
+    Ok(call.region[prim].inventory.len() < MAX_ITEMS_IN_PRIM
+        && call.region.has_room(call.script, 0, [item].into_iter()))
 }
 
 fn give_list(call: &mut Call<'_>, to: Key, names: &[Value]) {
@@ -94,7 +102,7 @@ fn load_script(
     if let Asset::Script { running, .. } = &mut item.asset {
         *running = runs;
     }
-    if has_room(call, prim, &item) {
+    if has_room(call, prim, &item, call.region.script_named(prim, name))? {
         call.report(HappeningKind::Give { to, name: name.into() });
         call.region.remove_item(prim, name);
         call.region.prim_changed(prim, CHANGED_INVENTORY);

@@ -79,6 +79,9 @@ fn rez(call: &mut Call<'_>, name: &str, order: Order<'_>) -> Attempt<Option<Key>
     {
         return Ok(None);
     }
+    call.region
+        .admit(id, call.owner(), false)
+        .map_err(|it| format!("Unable to rez '{name}': {it}"))?;
     if !order.at_root {
         let offsets = blueprint.children.iter().map(|child| child.placement.position);
         let middle = offsets.sum::<Vec3>() / blueprint.prims().count() as f32;

@@ -26,11 +26,13 @@ impl Region {
     pub(crate) fn reset_script(&mut self, id: ScriptId) {
         self.end_life(id);
         let start = self.next_frame();
+        // A limit that the script has lowered stays low, if others have taken the room since.
+        self.reserve(id, self[id].code.memory_limit);
         let script = &mut self[id];
         if let Some(instance) = &mut script.instance {
             instance.reset();
+            instance.set_limit(script.memory_limit);
         }
-        script.memory_limit = script.code.memory_limit;
         (script.faulted, script.asleep_until, script.life.clock_start) = (false, start, start);
         self.book_turn(id);
     }

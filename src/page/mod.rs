@@ -1,0 +1,63 @@
+//! `--report`: one HTML page that needs no other file. `maud` escapes all that is put in it.
+
+mod charts;
+mod run;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+
+use crate::failure::Failure;
+use crate::output::text::Printable;
+use crate::source_file::require_folder_of;
+pub use charts::Bar;
+
+/// The page can fetch nothing.
+const POLICY: &str =
+    "default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
+
+pub struct Page {
+    path: PathBuf,
+    title: String,
+    /// They come before the runs.
+    summaries: Vec<Markup>,
+    runs: Vec<Markup>,
+}
+
+impl Page {
+    pub fn new(path: &Path, title: String) -> Result<Self, Failure> {
+        require_folder_of(path)?;
+        Ok(Self { path: path.into(), title, summaries: Vec::new(), runs: Vec::new() })
+    }
+
+    /// Text that is laid out in columns.
+    pub fn add_summary(&mut self, text: &str) {
+        self.summaries.push(html! { pre { (Printable(text)) } });
+    }
+
+    pub fn add_bars(&mut self, heading: &str, bars: &[Bar]) {
+        self.summaries.push(html! { h2 { (heading) } (charts::bars(bars)) });
+    }
+
+    pub fn write(self) -> Result<(), Failure> {
+        let page = html! {
+            (DOCTYPE)
+            html lang="en" {
+                head {
+                    meta charset="utf-8";
+                    meta http-equiv="Content-Security-Policy" content=(POLICY);
+                    meta name="viewport" content="width=device-width, initial-scale=1";
+                    title { (self.title) }
+                    style { (PreEscaped(include_str!("style.css"))) }
+                }
+                body {
+                    h1 { (self.title) }
+                    @for part in self.summaries.iter().chain(&self.runs) { (part) }
+                }
+            }
+        };
+        fs::write(&self.path, page.into_string())
+            .map_err(|cause| Failure::unwritable(&self.path, cause))
+    }
+}
