@@ -2,15 +2,16 @@
 //!
 //! It plays the parade's clip, or the BVH file that is named after `--`.
 
+mod support;
+
 use std::hint::black_box;
-use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 use std::{env, fs, thread};
 
 use lslvm_animation::*;
-use lslvm_vm::{Interpreter, Profile, Program};
+use lslvm_vm::Interpreter;
 use lslvm_world::{Region, ScriptCode, Settings, Visitor, WorldTime};
 
 const AVATARS: usize = 1000;
@@ -106,8 +107,7 @@ fn frame_time(clips: &[&Arc<Clip>], merging: Merging) -> f64 {
 /// Of a region with a hundred busy timers: with nothing to load, and while clips load.
 fn worst_ticks(path: PathBuf) -> [Duration; 2] {
     let text = "integer n; default { state_entry() { llSetTimerEvent(0.02); } timer() { ++n; } }";
-    let module = lslvm_compiler::compile(&lslvm_compiler::Source::new(text)).module.unwrap();
-    let backend = Arc::new(Interpreter::new(Arc::new(Program::new(module, Profile::Mono))));
+    let backend = Arc::new(Interpreter::new(support::program(text)));
     let mut region = Region::new(Settings::default());
     let owner = region.add_avatar(Visitor::new("owner"));
     for _ in 0..100 {
@@ -117,8 +117,7 @@ fn worst_ticks(path: PathBuf) -> [Duration; 2] {
         thread::sleep(Duration::from_millis(1));
         let start = Instant::now();
         assert_eq!(region.publish_clips(), []);
-        _ = region
-            .run_until(region.now().after(WorldTime::FRAME), |_| ControlFlow::<()>::Continue(()));
+        support::pass(region, WorldTime::FRAME);
         start.elapsed()
     };
     let idle = (0..200).map(|_| tick(&mut region)).skip(10).max().unwrap();

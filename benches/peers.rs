@@ -1,43 +1,84 @@
-//! Times both back ends beside ports of the same programs, and prints each time as a multiple of
-//! `gcc -O2`'s. A peer that is not installed is left out. Run it with `cargo bench`.
+//! Times both back ends beside ports of the same programs, and checks every output. A peer that is
+//! not installed is left out. Run it with `cargo bench --bench peers [-- PROGRAM...]`.
+//!
+//! All take turns, and each one's best time counts, so that a busy machine favours none.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Instant;
+use std::{env, fs};
 
-const PROGRAMS: [&str; 4] = ["recursion", "integer_hash", "mandelbrot", "vectors"];
-const RUNS: usize = 15;
+const SCALAR: [&str; 8] = ["recursion", "integer_hash", "mandelbrot", "vectors", "globals", "calls", "branches", "physics"];
+const TEXTUAL: [&str; 3] = ["strings", "lists", "parsing"];
+const ROUNDS: usize = 15;
 
-/// Seconds for each program.
-type Times = [f64; PROGRAMS.len()];
+const PEERS: [&str; 6] = ["gcc -O2", "lslvm, JIT", "Mono", "LuaJIT", "lslvm, interpreter", "luajit -joff"];
+
+/// Seconds, for each of [`PEERS`] that ran.
+type Times = [Option<f64>; PEERS.len()];
 
 fn main() {
-    let Some(gcc) = each_program(gcc) else {
-        return eprintln!("the times are multiples of gcc's, and gcc is not installed");
-    };
-    let reports = PROGRAMS.map(lslvm);
-    let backend = |name: &str| Some(reports.each_ref().map(|r| r[name]["run_s"].as_f64().unwrap()));
-    let rows = [
-        ("lslvm, JIT", backend("jit")),
-        ("lslvm, interpreter", backend("interp")),
-        ("luajit", each_program(|program| luajit(program, "-jon"))),
-        ("luajit -joff", each_program(|program| luajit(program, "-joff"))),
-    ];
-
-    println!("| | {} | geometric mean |", PROGRAMS.join(" | "));
-    println!("|---|{}---|", "---|".repeat(PROGRAMS.len()));
-    println!("| gcc -O2 | {} | |", gcc.map(|time| format!("{:.1} ms", time * 1e3)).join(" | "));
-    for (name, times) in rows {
-        let Some(times) = times else { continue };
-        let ratios: Times = std::array::from_fn(|index| times[index] / gcc[index]);
-        let mean = ratios.iter().product::<f64>().powf(1.0 / PROGRAMS.len() as f64);
-        println!("| {name} | {} | {mean:.2} |", ratios.map(|r| format!("{r:.2}")).join(" | "));
+    let named: Vec<_> = env::args().skip(1).filter(|it| !it.starts_with('-')).collect();
+    for programs in [&SCALAR[..], &TEXTUAL] {
+        let programs = programs.iter().filter(|it| named.is_empty() || named.iter().any(|name| name == *it));
+        print_table(&programs.map(|&program| (program, time(program))).collect::<Vec<_>>());
     }
 }
 
-fn each_program(time: impl Fn(&str) -> Option<f64>) -> Option<Times> {
-    PROGRAMS.into_iter().map(time).collect::<Option<Vec<_>>>()?.try_into().ok()
+/// As multiples of the first peer's time, or of LuaJIT's where there is no port to C.
+fn print_table(columns: &[(&str, Times)]) {
+    let row = |peer: usize| columns.iter().map(|(_, times)| times[peer]).collect::<Option<Vec<_>>>();
+    let Some((base, bases)) = [0, 3, 1].into_iter().find_map(|peer| Some((peer, row(peer)?))).filter(|_| !columns.is_empty()) else {
+        return;
+    };
+    let cells = |cells: Vec<String>| cells.join(" | ");
+    println!("\n| | {} | geometric mean |", cells(columns.iter().map(|it| it.0.into()).collect()));
+    println!("|---|{}---|", "---|".repeat(columns.len()));
+    println!("| {} | {} | |", PEERS[base], cells(bases.iter().map(|it| format!("{:.1} ms", it * 1e3)).collect()));
+    for (peer, name) in PEERS.iter().enumerate().filter(|&(peer, _)| peer != base) {
+        let Some(times) = row(peer) else { continue };
+        let ratios = times.iter().zip(&bases).map(|(time, base)| time / base);
+        let mean = ratios.clone().product::<f64>().powf(1.0 / columns.len() as f64);
+        println!("| {name} | {} | {mean:.2} |", cells(ratios.map(|it| format!("{it:.2}")).collect()));
+    }
+}
+
+fn time(program: &str) -> Times {
+    let built = |extension| Path::new(env!("CARGO_TARGET_TMPDIR")).join(program).with_extension(extension);
+    let (native, assembly) = (built("bin"), built("exe"));
+    let [native, assembly, c, cs, lua] = [native, assembly, file(program, "c"), file(program, "cs"), file(program, "lua")].map(|it| it.display().to_string());
+    let build = |source: &str, words: &[&str]| {
+        let status = Path::new(source).exists().then(|| Command::new(words[0]).args(&words[1..]).status().ok())??;
+        assert!(status.success(), "{} failed on {source}", words[0]);
+        Some(())
+    };
+    let ports = [
+        build(&c, &["gcc", "-O2", "-fwrapv", "-o", &native, &c, "-lm"]).map(|()| vec![&*native]),
+        None,
+        build(&cs, &["mcs", "-optimize", &format!("-out:{assembly}"), &cs]).map(|()| vec!["mono", &assembly]),
+        Some(vec!["luajit", "-jon", &lua]),
+        None,
+        Some(vec!["luajit", "-joff", &lua]),
+    ];
+
+    let script = fs::read_to_string(file(program, "lsl")).unwrap();
+    let repeat = script.split("REPEAT = ").nth(1).and_then(|rest| rest.split(';').next()).unwrap();
+    check_output(program, &lslvm(program, &["run", "--for", "1day"]));
+    // A port's time with nothing to repeat is that of starting a process, and is taken off.
+    let mut best = [[f64::INFINITY, 0.0]; PEERS.len()];
+    for round in 0..ROUNDS {
+        let report: serde_json::Value = serde_json::from_slice(&lslvm(program, &["bench", "--json", "--runs", "1"])).unwrap();
+        for (peer, name) in [(1, "jit"), (4, "interp")] {
+            best[peer][0] = best[peer][0].min(report[name]["run_s"].as_f64().unwrap());
+        }
+        for (words, [whole, start]) in ports.iter().zip(&mut best) {
+            let Some((time, output)) = words.as_ref().and_then(|words| run(words, repeat)) else { continue };
+            check_output(program, &output);
+            let empty = run(words.as_ref().unwrap(), "0").unwrap().0;
+            (*whole, *start) = (whole.min(time), if round == 0 { empty } else { start.min(empty) });
+        }
+    }
+    best.map(|[whole, start]| whole.is_finite().then_some(whole - start))
 }
 
 fn file(program: &str, extension: &str) -> PathBuf {
@@ -45,49 +86,18 @@ fn file(program: &str, extension: &str) -> PathBuf {
     folder.join(program).with_extension(extension)
 }
 
-fn lslvm(program: &str) -> serde_json::Value {
-    let run = |arguments: &[&str]| {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_lslvm"));
-        let output = command.args(arguments).arg(file(program, "lsl")).output().unwrap();
-        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-        output.stdout
-    };
-    check_output(program, &run(&["run", "--for", "1day"]));
-    serde_json::from_slice(&run(&["bench", "--json", "--runs", &RUNS.to_string()])).unwrap()
+fn lslvm(program: &str, arguments: &[&str]) -> Vec<u8> {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_lslvm"));
+    let output = command.args(arguments).arg(file(program, "lsl")).output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    output.stdout
 }
 
-fn gcc(program: &str) -> Option<f64> {
-    let binary = Path::new(env!("CARGO_TARGET_TMPDIR")).join(program);
-    let mut compile = Command::new("gcc");
-    compile.args(["-O2", "-fwrapv", "-o"]).arg(&binary).arg(file(program, "c"));
-    assert!(compile.status().ok()?.success(), "gcc failed on {program}");
-    time_port(program, || Command::new(&binary))
-}
-
-fn luajit(program: &str, mode: &str) -> Option<f64> {
-    time_port(program, || {
-        let mut command = Command::new("luajit");
-        command.arg(mode).arg(file(program, "lua"));
-        command
-    })
-}
-
-/// A port takes the script's `REPEAT` as its argument. Its time with 0, which is that of starting
-/// a process, is taken off.
-fn time_port(program: &str, command: impl Fn() -> Command) -> Option<f64> {
-    let script = fs::read_to_string(file(program, "lsl")).unwrap();
-    let repeat = script.split("REPEAT = ").nth(1).and_then(|rest| rest.split(';').next()).unwrap();
-    check_output(program, &command().arg(repeat).output().ok()?.stdout);
-    let median = |argument| {
-        let mut times = [(); RUNS].map(|()| {
-            let start = Instant::now();
-            command().arg(argument).output().unwrap();
-            start.elapsed()
-        });
-        times.sort();
-        times[RUNS / 2].as_secs_f64()
-    };
-    Some(median(repeat) - median("0"))
+/// `None` if the program is not installed.
+fn run(words: &[&str], repeat: &str) -> Option<(f64, Vec<u8>)> {
+    let start = Instant::now();
+    let output = Command::new(words[0]).args(&words[1..]).arg(repeat).output().ok()?;
+    Some((start.elapsed().as_secs_f64(), output.stdout))
 }
 
 fn check_output(program: &str, output: &[u8]) {

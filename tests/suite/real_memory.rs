@@ -32,7 +32,7 @@ fn highest_multiple(text: &str) -> u64 {
     let mut highest = 0;
     for profile in PROFILES {
         for backend in backends(program(text, profile)) {
-            let mut run = || {
+            let run = || {
                 let mut region = Region::new(Settings::default());
                 add_script(&mut region, backend.clone(), profile.default_limit());
                 let (happenings, _) = run_region(&mut region, 600);
@@ -44,7 +44,7 @@ fn highest_multiple(text: &str) -> u64 {
             };
             // The first run compiles.
             run();
-            let bytes = allocation_counter::measure(&mut run).bytes_max;
+            let bytes = allocation_counter::measure(run).bytes_max;
             highest = highest.max(bytes.div_ceil(profile.default_limit().into()));
         }
     }
