@@ -23,10 +23,15 @@ fn main() {
     let folder = env::args().skip(1).find(|it| !it.starts_with('-')).unwrap_or("samples".into());
     let files = WalkDir::new(&folder).into_iter().map(|entry| entry.unwrap().into_path());
     let scripts = files.filter(|path| path.extension().is_some_and(|it| it == "lsl"));
-    let texts: Vec<_> = scripts.filter_map(|path| fs::read_to_string(path).ok()).filter(|text| program(text).is_some()).collect();
+    let texts: Vec<_> = scripts
+        .filter_map(|path| fs::read_to_string(path).ok())
+        .filter(|text| program(text).is_some())
+        .collect();
     let lines = texts.iter().map(|text| text.lines().count()).sum::<usize>();
     println!("| {} scripts, {lines} lines | |\n|---|---|", texts.len());
-    let time = best(20, || texts.iter().for_each(|text| _ = black_box(program(text).map(Interpreter::new))));
+    let time = best(20, || {
+        texts.iter().for_each(|text| _ = black_box(program(text).map(Interpreter::new)))
+    });
     println!("| To bytecode | {:.0} lines a second |", lines as f64 / time.as_secs_f64());
     let time = texts.iter().map(|text| machine_code(text)).sum::<Duration>();
     println!("| On to machine code | {:.2?} for 10 lines |", time * 10 / lines as u32);
@@ -37,7 +42,9 @@ fn main() {
             let text = format!("integer f(integer n) {{ llSleep(n); return n; }} default {{ touch(integer n) {{ integer m = n; string s; {body} f(m); }} }}");
             machine_code(&text) * 10 / lines as u32
         });
-        println!("| One handler of {name} | {small:.2?} for 10 lines of 500, and {large:.2?} of 5,000 |");
+        println!(
+            "| One handler of {name} | {small:.2?} for 10 lines of 500, and {large:.2?} of 5,000 |"
+        );
     }
 
     let hello = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("hello.lsl");

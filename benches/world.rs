@@ -9,7 +9,9 @@ use std::time::Duration;
 use glam::Vec3;
 use lslvm_jit::Jit;
 use lslvm_vm::{Backend, Interpreter};
-use lslvm_world::{AvatarId, Blueprint, Placement, Region, ScriptCode, Settings, Visitor, WorldTime};
+use lslvm_world::{
+    AvatarId, Blueprint, Placement, Region, ScriptCode, Settings, Visitor, WorldTime,
+};
 use support::{pass, program};
 
 const SECOND: WorldTime = WorldTime::frames(45);
@@ -44,28 +46,41 @@ fn main() {
     crowd.fill(jit(IDLE), 100_000, 0.0);
     pass(&mut crowd.region, SECOND);
     if let Some((before, after)) = before.zip(resident_bytes()) {
-        println!("100,000 idle scripts, each in a prim of its own: {} bytes each", (after - before) / 100_000);
+        println!(
+            "100,000 idle scripts, each in a prim of its own: {} bytes each",
+            (after - before) / 100_000
+        );
     }
     println!("An hour of them: {:.1?}", pass(&mut crowd.region, WorldTime::frames(45 * 3600)));
     drop(crowd);
 
-    println!("\n| Nanoseconds for each | interpreter | JIT | JIT, with ten times the objects |\n|---|---|---|---|");
+    println!(
+        "\n| Nanoseconds for each | interpreter | JIT | JIT, with ten times the objects |\n|---|---|---|---|"
+    );
     for (name, text) in EVENTS {
         let interpreter = Arc::new(Interpreter::new(program(text)));
-        let times = [(interpreter as _, 0), (jit(text), 0), (jit(text), 9000)].map(|(backend, others)| each_event(backend, others));
+        let times = [(interpreter as _, 0), (jit(text), 0), (jit(text), 9000)]
+            .map(|(backend, others)| each_event(backend, others));
         println!("| {name} | {} |", times.map(|time| time.as_nanos().to_string()).join(" | "));
     }
 
     let load_and_unload = |count| {
         for number in 0..count {
             let mut stage = Stage::new();
-            stage.fill(jit(&format!("default {{ state_entry() {{ llOwnerSay((string){number}); }} }}")), 1, 0.0);
+            stage.fill(
+                jit(&format!("default {{ state_entry() {{ llOwnerSay((string){number}); }} }}")),
+                1,
+                0.0,
+            );
             pass(&mut stage.region, SECOND);
         }
         resident_bytes()
     };
     if let Some((warm, after)) = load_and_unload(500).zip(load_and_unload(5000)) {
-        println!("\n5,000 JIT programs, loaded, run and unloaded: the process grows by {} bytes", after.saturating_sub(warm));
+        println!(
+            "\n5,000 JIT programs, loaded, run and unloaded: the process grows by {} bytes",
+            after.saturating_sub(warm)
+        );
     }
 }
 
@@ -100,8 +115,14 @@ impl Stage {
         let code = ScriptCode::new(backend, 65_536, "").unwrap();
         self.region.define_blueprint(blueprint, Blueprint::of_script("script", code));
         for index in 0..count {
-            let cell = Vec3::from_array([index % 32, index / 32 % 32, index / 1024].map(|it| it as f32));
-            self.region.place(blueprint, "object", self.owner, Placement::at(8.0 * cell + Vec3::Z * height));
+            let cell =
+                Vec3::from_array([index % 32, index / 32 % 32, index / 1024].map(|it| it as f32));
+            self.region.place(
+                blueprint,
+                "object",
+                self.owner,
+                Placement::at(8.0 * cell + Vec3::Z * height),
+            );
         }
     }
 }

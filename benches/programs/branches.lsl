@@ -1,5 +1,5 @@
 // A chain of `if`s, which is how LSL spells `switch`.
-integer REPEAT = 2000;
+integer REPEAT = 6000;
 
 default
 {

@@ -1,5 +1,5 @@
 // Many small calls, some of them nested.
-integer REPEAT = 2000;
+integer REPEAT = 6000;
 
 integer min(integer a, integer b) { if (a < b) return a; return b; }
 integer max(integer a, integer b) { if (a > b) return a; return b; }

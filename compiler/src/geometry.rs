@@ -8,6 +8,9 @@
 
 use std::ops::{Add, Mul, Neg, Sub};
 
+/// A vector or rotation no longer than this has no direction.
+pub const NEGLIGIBLE_LENGTH: f32 = 1e-7;
+
 /// A number that the products can be computed in.
 pub trait Real:
     Copy + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> + Neg<Output = Self>

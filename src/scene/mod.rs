@@ -55,12 +55,12 @@ impl Scene {
         Ok(scene)
     }
 
-    /// A script or a folder, and nothing else.
     /// The scene in a file, or one of the object that is there.
     pub fn at(path: &Path) -> Result<Self, Failure> {
         if is_scene(path) { Self::read(path) } else { Ok(Self::of_object(path)) }
     }
 
+    /// A script or a folder, and nothing else.
     pub fn of_object(path: &Path) -> Self {
         let object = NewObject { name: stem(path), path: path.into(), ..NewObject::default() };
         let step = Step {

@@ -233,3 +233,27 @@ fn used_memory_falls_but_free_memory_and_the_profiler_remember() {
     // On the grid, a list of 256 integers takes 4,160 bytes.
     assert_eq!(run(text, Profile::Mono).said(), ["4160, 0, 4160, 4160"]);
 }
+
+#[test]
+fn a_list_that_is_edited_in_place_is_charged_as_a_copy_would_be() {
+    for edit in [
+        "llDeleteSubList(l, 1, 2)",
+        "llList2List(l, 1, -2)",
+        "llList2List(l, -3, 30)",
+        r#"llListReplaceList(l, ["xyz"], 3, 3)"#,
+        "llListInsertList(l, [1.0], 2)",
+    ] {
+        for profile in PROFILES {
+            // While a second variable holds the list it has to be copied.
+            let [in_place, copied] = ["other = spare", "other = l"].map(|sharing| {
+                let text = on_entry(&format!(
+                    "list l; list spare = l; list other; integer n; while (n < 40) l += (string)(++n); {sharing}; l = {edit}; other = l;
+                    llOwnerSay((string)l); llOwnerSay((string)llGetUsedMemory());"
+                ));
+                let run = run(&text, profile);
+                (run.said().join(" "), run.fuel, (profile == Profile::Lso).then_some(run.memory.peak))
+            });
+            assert_eq!(in_place, copied, "{edit}");
+        }
+    }
+}

@@ -11,14 +11,17 @@
 //!
 //! [`Module::verify`] checks all of this; the back ends take only its result.
 
+mod intrinsic;
 mod liveness;
 mod ops;
+mod optimise;
 mod print;
 mod survey;
 mod verify;
 
 use std::ops::Index;
 
+pub use intrinsic::Intrinsic;
 pub use liveness::{BlockReads, Liveness, Reads};
 pub use ops::{Comparison, FloatOp, IntOp, Op, Routine, float_to_int};
 pub use verify::{MAX_GLOBALS, MAX_REGISTERS, Verified, VerifyError};
@@ -63,7 +66,7 @@ ids! {
 }
 
 /// One script.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Module {
     pub globals: Vec<Global>,
     pub functions: Vec<Function>,
@@ -73,13 +76,13 @@ pub struct Module {
     pub footprint: Footprint,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Global {
     pub name: String,
     pub initial: Value,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct State {
     pub name: String,
     pub handlers: Vec<(Event, FunctionId)>,
@@ -95,7 +98,7 @@ pub struct Site {
 }
 
 /// A function or an event handler.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Function {
     pub name: String,
     /// The first registers are the parameters; this is how many.
@@ -111,7 +114,7 @@ pub struct Function {
     pub blocks: Vec<Block>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Block {
     pub instrs: Vec<Instr>,
     pub exit: Exit,
@@ -132,7 +135,7 @@ pub enum Ty {
     List,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Instr {
     /// Starts every function: charges one unit of fuel, and checks that the frame fits.
     Enter(SiteId),
@@ -147,7 +150,7 @@ pub enum Instr {
 }
 
 /// How a block ends.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Exit {
     Jump(BlockId),
     /// Compares two integers or two floats.
@@ -156,6 +159,14 @@ pub enum Exit {
         operands: [Operand; 2],
         then: BlockId,
         otherwise: BlockId,
+    },
+    /// Goes to an inlined body, and pays its `fuel`, if there is so much and `stack` more bytes set
+    /// no new peak. Otherwise it goes to a block that makes the call. Only the optimiser writes it.
+    Guard {
+        fuel: u32,
+        stack: u64,
+        inlined: BlockId,
+        call: BlockId,
     },
     /// Text and lists are returned by [`Operand::Take`].
     Return(Option<Operand>),
@@ -221,12 +232,37 @@ impl Function {
     /// The least that a frame may be charged, if the function can recur. LSO has nothing like
     /// temporaries that are not in use, and without this they would take real memory for free.
     pub fn least_frame_bytes(&self) -> u32 {
-        let calls = self.instrs().any(|instr| matches!(instr, Instr::Call { .. }));
-        if calls { self.registers.len() as u32 / 2 } else { 0 }
+        if self.makes_calls() { self.registers.len() as u32 / 2 } else { 0 }
+    }
+
+    pub fn makes_calls(&self) -> bool {
+        self.instrs().any(|instr| instr.callee().is_some())
     }
 
     pub fn instrs(&self) -> impl Iterator<Item = &Instr> {
         self.blocks.iter().flat_map(|block| &block.instrs)
+    }
+
+    pub(crate) fn operands_mut(&mut self) -> impl Iterator<Item = &mut Operand> {
+        self.blocks.iter_mut().flat_map(|Block { instrs, exit }| {
+            instrs.iter_mut().flat_map(Instr::operands_mut).chain(exit.operands_mut())
+        })
+    }
+
+    /// For each block: whether a backward edge spans it.
+    pub fn loop_blocks(&self) -> Vec<bool> {
+        let mut head = usize::MAX;
+        let mut in_loop = vec![false; self.blocks.len()];
+        for (index, block) in self.blocks.iter().enumerate().rev() {
+            head = block
+                .exit
+                .successors()
+                .map(BlockId::index)
+                .filter(|&it| it <= index)
+                .fold(head, usize::min);
+            in_loop[index] = head <= index;
+        }
+        in_loop
     }
 
     pub fn numbered_blocks(&self) -> impl Iterator<Item = (BlockId, &Block)> {
@@ -267,6 +303,19 @@ impl Instr {
         }
     }
 
+    pub(crate) fn operands_mut(&mut self) -> &mut [Operand] {
+        match self {
+            Instr::Enter(_) | Instr::Tick(_) => &mut [],
+            Instr::Compute { operands, .. }
+            | Instr::Call { operands, .. }
+            | Instr::Run { operands, .. } => operands,
+        }
+    }
+
+    pub fn callee(&self) -> Option<FunctionId> {
+        if let Instr::Call { function, .. } = *self { Some(function) } else { None }
+    }
+
     pub fn result(&self) -> Option<Place> {
         match *self {
             Instr::Enter(_) | Instr::Tick(_) => None,
@@ -290,16 +339,35 @@ impl Instr {
 impl Exit {
     pub fn operands(&self) -> &[Operand] {
         match self {
-            Exit::Jump(_) => &[],
+            Exit::Jump(_) | Exit::Guard { .. } => &[],
             Exit::Branch { operands, .. } => operands,
             Exit::Return(value) => value.as_slice(),
         }
     }
 
+    pub(crate) fn operands_mut(&mut self) -> &mut [Operand] {
+        match self {
+            Exit::Jump(_) | Exit::Guard { .. } => &mut [],
+            Exit::Branch { operands, .. } => operands,
+            Exit::Return(value) => value.as_mut_slice(),
+        }
+    }
+
+    pub(crate) fn successors_mut(&mut self) -> impl Iterator<Item = &mut BlockId> {
+        let targets = match self {
+            Exit::Jump(target) => [Some(target), None],
+            Exit::Branch { then: a, otherwise: b, .. }
+            | Exit::Guard { inlined: a, call: b, .. } => [Some(a), Some(b)],
+            Exit::Return(_) => [None, None],
+        };
+        targets.into_iter().flatten()
+    }
+
     pub fn successors(&self) -> impl Iterator<Item = BlockId> + use<> {
         let targets = match *self {
             Exit::Jump(target) => [Some(target), None],
-            Exit::Branch { then, otherwise, .. } => [Some(then), Some(otherwise)],
+            Exit::Branch { then: a, otherwise: b, .. }
+            | Exit::Guard { inlined: a, call: b, .. } => [Some(a), Some(b)],
             Exit::Return(_) => [None, None],
         };
         targets.into_iter().flatten()

@@ -1,6 +1,6 @@
 //! The IR's operations, and the meaning of the scalar ones. `None` stands for a Math Error.
 
-use super::{Constant, StateId, Ty};
+use super::{Constant, Intrinsic, StateId, Ty};
 use crate::builtins::Builtin;
 use crate::{Rotation, Type, Vector};
 
@@ -40,6 +40,7 @@ pub enum Op {
     Component(u8),
     /// A copy of the first operand, with one component replaced by the second.
     WithComponent(u8),
+    Intrinsic(Intrinsic),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -208,6 +209,7 @@ impl Op {
             {
                 ty
             }
+            (Op::Intrinsic(it), _) if it.signature().0 == operands => it.signature().1,
             _ => return None,
         })
     }

@@ -65,6 +65,9 @@ impl Module {
                 Exit::Branch { test, then, otherwise, .. } => {
                     writeln!(f, "    if {}{operands} then {then} else {otherwise}", snake(test))?;
                 }
+                Exit::Guard { fuel, stack, inlined, call } => {
+                    writeln!(f, "    guard fuel {fuel}, stack {stack} then {inlined} else {call}")?;
+                }
                 Exit::Return(_) => writeln!(f, "    return{operands}")?,
             }
         }
@@ -139,6 +142,7 @@ impl Display for Op {
             Op::Int(op) => write!(f, "int.{}", snake(op)),
             Op::Float(op) => write!(f, "float.{}", snake(op)),
             Op::Compare(test) => f.write_str(&snake(test)),
+            Op::Intrinsic(intrinsic) => f.write_str(&snake(intrinsic)),
             other => f.write_str(&snake(other)),
         }
     }

@@ -18,8 +18,16 @@ pub const MAX_GLOBALS: usize = 100_000;
 const MAX_ENTRIES: usize = 1 << 24;
 
 /// A module that has passed [`Module::verify`].
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Verified(Module);
+
+impl Verified {
+    /// For the optimiser's output, which only a debug build verifies.
+    pub(super) fn trusted(module: Module) -> Self {
+        debug_assert_eq!(module.check(true).err().map(|error| error.to_string()), None);
+        Self(module)
+    }
+}
 
 impl Deref for Verified {
     type Target = Module;
@@ -44,12 +52,16 @@ fn require(condition: bool, problem: &'static str) -> Verdict {
 
 impl Module {
     pub fn verify(self) -> Result<Verified, VerifyError> {
+        self.check(false).map(|()| Verified(self))
+    }
+
+    fn check(&self, is_optimised: bool) -> Result<(), VerifyError> {
         self.verify_tables()
             .map_err(|problem| VerifyError { place: "the module".into(), problem })?;
         let mut used_sites = vec![false; self.sites.len()];
         for (id, function) in (0..).map(FunctionId).zip(&self.functions) {
             let mut verifier =
-                Verifier { module: &self, id, function, used_sites: &mut used_sites };
+                Verifier { module: self, id, function, used_sites: &mut used_sites, is_optimised };
             let place = |block: Option<BlockId>| match block {
                 Some(block) => format!("`{}`, {block}", function.name),
                 None => format!("`{}`", function.name),
@@ -58,7 +70,7 @@ impl Module {
                 .function()
                 .map_err(|(at, problem)| VerifyError { place: place(at), problem })?;
         }
-        Ok(Verified(self))
+        Ok(())
     }
 
     fn verify_tables(&self) -> Verdict {
@@ -92,6 +104,7 @@ struct Verifier<'a> {
     id: FunctionId,
     function: &'a Function,
     used_sites: &'a mut [bool],
+    is_optimised: bool,
 }
 
 impl Verifier<'_> {
@@ -124,6 +137,7 @@ impl Verifier<'_> {
         let types = self.operand_types(block.exit.operands())?;
         match block.exit {
             Exit::Jump(_) => Ok(()),
+            Exit::Guard { .. } => require(self.is_optimised, "only the optimiser writes a guard"),
             Exit::Branch { .. } => require(
                 types == [Ty::Int; 2] || types.iter().all(|ty| ty.is_float()),
                 "a branch compares two integers or two floats",
@@ -143,7 +157,11 @@ impl Verifier<'_> {
         let produced = match instr {
             Instr::Enter(_) | Instr::Tick(_) => None,
             &Instr::Compute { op, site, .. } => {
-                require(op.can_fault() == site.is_some(), "exactly the faulting ops have a site")?;
+                let is_proven_safe = self.is_optimised && site.is_none();
+                require(
+                    is_proven_safe || op.can_fault() == site.is_some(),
+                    "exactly the faulting ops have a site",
+                )?;
                 return self.computed(op, &types, destination);
             }
             Instr::Call { function, operands, .. } => {

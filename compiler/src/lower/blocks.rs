@@ -71,13 +71,7 @@ impl Blocks {
         let renumber = |label: &mut Label| *label = BlockId(numbers[placement(*label)]);
         let kept = self.ended.into_iter().zip(reachable).filter(|(_, kept)| *kept);
         kept.map(|(mut block, _)| {
-            match &mut block.exit {
-                Exit::Jump(target) => renumber(target),
-                Exit::Branch { then, otherwise, .. } => {
-                    [then, otherwise].into_iter().for_each(renumber)
-                }
-                Exit::Return(_) => {}
-            }
+            block.exit.successors_mut().for_each(renumber);
             block
         })
         .collect()

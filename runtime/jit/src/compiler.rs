@@ -4,7 +4,7 @@ use std::mem::ManuallyDrop;
 use std::sync::{Arc, LazyLock};
 
 use cranelift::codegen::isa::OwnedTargetIsa;
-use cranelift::module::{FuncId, Module, ModuleError, default_libcall_names};
+use cranelift::module::{FuncId, Module, ModuleError, ModuleReloc, default_libcall_names};
 use cranelift::prelude::*;
 use cranelift_jit::{JITBuilder, JITModule};
 use lslvm_compiler::ir::{FunctionId, Instr, Ty};
@@ -38,10 +38,20 @@ pub enum Stage {
     Assembly,
 }
 
-static TARGET: LazyLock<Result<OwnedTargetIsa, String>> = LazyLock::new(|| {
+/// In IR instructions. The thorough register allocator takes quadratic time, so a larger function
+/// gets the quick one, and runs more slowly.
+const LARGEST_THOROUGH: usize = 2500;
+
+type Target = LazyLock<Result<OwnedTargetIsa, String>>;
+
+static THOROUGH: Target = LazyLock::new(|| target("speed", "backtracking"));
+static QUICK: Target = LazyLock::new(|| target("none", "single_pass"));
+
+fn target(optimisation: &str, allocator: &str) -> Result<OwnedTargetIsa, String> {
     let mut flags = settings::builder();
     for (name, value) in [
-        ("opt_level", "speed"),
+        ("opt_level", optimisation),
+        ("regalloc_algorithm", allocator),
         ("enable_pinned_reg", "true"),
         // The check of the native stack reads the frame pointer.
         ("preserve_frame_pointers", "true"),
@@ -55,7 +65,7 @@ static TARGET: LazyLock<Result<OwnedTargetIsa, String>> = LazyLock::new(|| {
     cranelift::native::builder()?
         .finish(settings::Flags::new(flags))
         .map_err(|error| error.to_string())
-});
+}
 
 pub struct Compiler {
     program: Arc<Program>,
@@ -76,7 +86,7 @@ struct Scratch {
 
 impl Compiler {
     pub fn new(program: Arc<Program>) -> Result<Self, JitError> {
-        let target = TARGET.clone().map_err(JitError::Unsupported)?;
+        let target = THOROUGH.clone().map_err(JitError::Unsupported)?;
         let module = JITModule::new(JITBuilder::with_isa(target, default_libcall_names()));
         Ok(Self {
             ids: vec![None; program.module().functions.len()],
@@ -146,10 +156,7 @@ impl Compiler {
                 let id = self.module.declare_anonymous_function(&abi::signature_of(function))?;
                 self.ids[next.index()] = Some(id);
                 declared.push((next, id));
-                pending.extend(function.instrs().filter_map(|instr| match instr {
-                    Instr::Call { function, .. } => Some(*function),
-                    _ => None,
-                }));
+                pending.extend(function.instrs().filter_map(Instr::callee));
             }
         }
         Ok(declared)
@@ -166,7 +173,24 @@ impl Compiler {
         scratch.context.set_disasm(disassemble);
         let builder = FunctionBuilder::new(&mut scratch.context.func, &mut scratch.builder);
         translate::function(builder, &self.program, function, &mut self.module, &self.ids);
-        Ok(self.module.define_function(id, &mut scratch.context)?)
+        let is_large = self.program.module()[function].instrs().count() > LARGEST_THOROUGH;
+        let target = if is_large { &QUICK } else { &THOROUGH }
+            .as_ref()
+            .map_err(|it| JitError::Unsupported(it.clone()))?;
+        let context = &mut scratch.context;
+        context.compile(&**target, &mut Default::default()).map_err(ModuleError::from)?;
+        let code = &context.compiled_code().expect("it has just been compiled").buffer;
+        let relocations: Vec<_> = code
+            .relocs()
+            .iter()
+            .map(|it| ModuleReloc::from_mach_reloc(it, &context.func, id))
+            .collect();
+        Ok(self.module.define_function_bytes(
+            id,
+            code.alignment.into(),
+            code.data(),
+            &relocations,
+        )?)
     }
 
     fn trampoline(

@@ -8,7 +8,7 @@
 
 use std::collections::BTreeSet;
 
-use lslvm_compiler::ir::{BlockId, Function, Liveness, Operand, Place, Reads, Register};
+use lslvm_compiler::ir::{BlockId, Exit, Function, Liveness, Operand, Place, Reads, Register};
 use lslvm_vm::Program;
 
 pub struct Residency {
@@ -17,6 +17,8 @@ pub struct Residency {
     outlives: Vec<Vec<bool>>,
     region_of: Vec<Option<usize>>,
     regions: Vec<Region>,
+    /// The blocks that make a call that is usually inlined. Their calls do not count here.
+    fallbacks: BTreeSet<BlockId>,
 }
 
 /// The resident registers that a region touches.
@@ -29,6 +31,11 @@ pub struct Region {
 impl Residency {
     pub fn of(program: &Program, function: &Function, liveness: &Liveness) -> Self {
         let mut resident = vec![false; function.registers.len()];
+        let fallbacks: BTreeSet<_> = (function.blocks.iter())
+            .filter_map(
+                |block| if let Exit::Guard { call, .. } = block.exit { Some(call) } else { None },
+            )
+            .collect();
         let mut outlives = Vec::new();
         // How many blocks before each one have a call that may suspend.
         let mut calling_before = vec![0];
@@ -45,7 +52,7 @@ impl Residency {
                     resident[register.index()] |= crosses(reads, next_call);
                     outliving[index] = crosses(reads, next_call) || reads.last == Reads::BEYOND;
                 }
-                if program.may_suspend(instr) {
+                if program.may_suspend(instr) && !fallbacks.contains(&id) {
                     next_call = Some(index);
                 }
             }
@@ -56,13 +63,17 @@ impl Residency {
             calling_before.push(calling_before[id.index()] + usize::from(next_call.is_some()));
         }
         let region_of = find_regions(function, &calling_before);
-        let mut residency = Self { resident, outlives, region_of, regions: Vec::new() };
+        let mut residency = Self { resident, outlives, region_of, regions: Vec::new(), fallbacks };
         residency.survey_regions(function, liveness);
         residency
     }
 
     pub fn is_resident(&self, register: Register) -> bool {
         self.resident[register.index()]
+    }
+
+    pub fn is_fallback(&self, block: BlockId) -> bool {
+        self.fallbacks.contains(&block)
     }
 
     pub fn result_outlives(&self, block: BlockId, instr: usize) -> bool {

@@ -50,7 +50,7 @@ pub(crate) enum Interrupt {
     /// It has a new peak to take stock of, and can then go on.
     Survey,
     /// With the site to blame, if it is not the routine's own.
-    Fault(FaultKind, Option<SiteId>),
+    Fault(Box<FaultKind>, Option<SiteId>),
 }
 
 /// All of an instance that running code can reach.

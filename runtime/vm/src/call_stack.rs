@@ -1,5 +1,6 @@
 //! The frames of a script that is not running, as plain data.
 
+use std::cell::Cell;
 use std::ops::Range;
 
 use lslvm_compiler::ir::{FunctionId, SiteId};
@@ -8,8 +9,11 @@ use crate::Program;
 use crate::program::SiteKind;
 use crate::slot::Slot;
 
-/// Slots that an idle script keeps for its next event.
-const IDLE_SLOTS: usize = 256;
+const SPARE_SLOTS: usize = 256;
+
+thread_local! {
+    static SPARE: Cell<CallStack> = Cell::default();
+}
 
 #[derive(Clone, Copy)]
 pub(crate) struct Frame {
@@ -74,10 +78,16 @@ impl CallStack {
         }
     }
 
-    /// Gives back what a deep recursion took, once no frame is left.
-    pub fn shrink(&mut self) {
-        if self.slots.len() > IDLE_SLOTS {
-            *self = Self::default();
+    /// Takes over the memory that the thread's last handler ran in.
+    pub fn borrow_spare(&mut self) {
+        *self = SPARE.try_with(Cell::take).unwrap_or_default();
+    }
+
+    /// Once no frame is left. An idle script keeps nothing, and what a deep recursion took is freed.
+    pub fn give_back(&mut self) {
+        let own = std::mem::take(self);
+        if (1..=SPARE_SLOTS).contains(&own.slots.len()) {
+            _ = SPARE.try_with(|spare| spare.set(own));
         }
     }
 }

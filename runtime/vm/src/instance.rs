@@ -156,6 +156,7 @@ impl Instance {
         let Context { program, calls, heap, .. } = &mut self.context;
         let handler = program.module()[self.state].handler(event);
         let Some(handler) = handler.filter(|_| !self.faulted) else { return false };
+        calls.borrow_spare();
         calls.push(program, program.entry_site(handler));
         for (register, argument) in (0..).map(Register).zip(arguments) {
             let slot = program.layout(handler).slot(register);
@@ -205,7 +206,7 @@ impl Instance {
                 Err(reason) => return self.fault(FaultKind::Backend(reason), None),
             }
         }
-        self.context.calls.shrink();
+        self.context.calls.give_back();
         let next_state = self.context.next_state.take().filter(|&next| next != self.state);
         Outcome::Finished { next_state }
     }
@@ -237,7 +238,7 @@ impl Instance {
         let top = self.context.top();
         match self.context.interrupt.take() {
             Some(Interrupt::Sleep(seconds)) => return Some(Outcome::Sleeping(seconds)),
-            Some(Interrupt::Fault(kind, cause)) => return Some(self.fault(kind, cause)),
+            Some(Interrupt::Fault(kind, cause)) => return Some(self.fault(*kind, cause)),
             Some(Interrupt::Reset) => {
                 self.release_frames();
                 return Some(Outcome::Reset);
@@ -283,7 +284,7 @@ impl Instance {
         while self.is_busy() {
             self.release_top_frame();
         }
-        self.context.calls.shrink();
+        self.context.calls.give_back();
         self.context.next_state = None;
     }
 

@@ -17,6 +17,9 @@ use crate::{Profile, needs_host};
 /// Everything about a script that its instances and back ends share. Only its counts of
 /// visits ever change.
 pub struct Program {
+    /// As it was compiled.
+    original: Verified,
+    /// As it runs.
     module: Verified,
     profile: Profile,
     layouts: Vec<FrameLayout>,
@@ -50,6 +53,19 @@ pub(crate) enum SiteKind {
 
 impl Program {
     pub fn new(module: Verified, profile: Profile) -> Self {
+        Self::lay_out(module.optimised(profile.frame(0)), module, profile)
+    }
+
+    /// To compare with.
+    pub fn unoptimised(module: Verified, profile: Profile) -> Self {
+        Self::lay_out(module.clone(), module, profile)
+    }
+
+    pub fn original(&self) -> &Verified {
+        &self.original
+    }
+
+    fn lay_out(module: Verified, original: Verified, profile: Profile) -> Self {
         let layouts: Vec<_> = module.functions.iter().map(FrameLayout::of).collect();
         let mut global_slots = vec![0];
         for global in &module.globals {
@@ -90,7 +106,7 @@ impl Program {
                 _ => None,
             });
         let (visits, constants) = (visits.collect(), pool.into_bits());
-        Self { module, profile, layouts, global_slots, sites, records, constants, visits }
+        Self { original, module, profile, layouts, global_slots, sites, records, constants, visits }
     }
 
     #[inline]

@@ -112,6 +112,10 @@ impl Inventory {
         self.search(name).ok().map(|index| &self.0[index])
     }
 
+    pub fn reserve(&mut self, items: usize) {
+        self.0.reserve_exact(items);
+    }
+
     pub fn len(&self) -> usize {
         self.0.len()
     }

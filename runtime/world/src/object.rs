@@ -36,7 +36,7 @@ pub(crate) struct Object {
     /// Whether it can play animations, and the skeleton that it has once it does.
     pub is_animesh: bool,
     pub actor: Option<ActorId>,
-    pub throttles: Throttles,
+    pub throttles: Option<Box<Throttles>>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -81,7 +81,7 @@ impl Object {
             motion: None,
             is_animesh: true,
             actor: None,
-            throttles: Throttles::default(),
+            throttles: None,
         }
     }
 

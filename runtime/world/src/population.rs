@@ -89,9 +89,11 @@ impl Region {
         let blueprint = self.blueprints[blueprint.0].clone();
         let object = Object::new(owner, self[owner].key, blueprint.masks, self.now);
         let object = self.objects.insert(Object { is_animesh: !blueprint.is_rigid, ..object });
+        self[object].prims.reserve_exact(1 + blueprint.children.len());
         blueprint.prims().for_each(|plan| self.add_prim(object, plan, &label));
         let root = self[object].root();
         self[root].local = placement;
+        self.relocate(object);
         object
     }
 
@@ -163,6 +165,7 @@ impl Region {
             self.delete_script(script);
         }
         let object = self.objects.remove(id).expect("it was there above");
+        self.relocate(id);
         self.agenda.cancel(object.departure);
         object.actor.inspect(|&actor| self.remove_actor(actor));
         for prim in object.prims.into_iter().filter_map(|prim| self.prims.remove(prim)) {
@@ -184,6 +187,7 @@ impl Region {
         prim.rename(plan.name.as_deref().unwrap_or(label));
         prim.describe(&plan.description);
         prim.resize(plan.size);
+        prim.inventory.reserve(plan.items.len());
         let prim = self.prims.insert(prim);
         self[object].prims.push(prim);
         self.give_key(prim);
@@ -218,6 +222,7 @@ impl Region {
             reported_unsimulated: Vec::new(),
             life: Life { clock_start: self.now, ..Life::default() },
         });
+        self[prim].scripts.reserve_exact(1);
         self[prim].scripts.push(id);
         self.book_turn(id);
         id

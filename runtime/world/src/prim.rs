@@ -9,6 +9,7 @@ use lslvm_compiler::Value;
 use crate::inventory::Inventory;
 use crate::library::{Mail, PlayingSound};
 use crate::region::ObjectId;
+use crate::sparse::Sparse;
 use crate::values::cut;
 use crate::{Key, Placement, ScriptId};
 
@@ -31,11 +32,11 @@ pub struct Prim {
     pub(crate) inventory: Inventory,
     pub(crate) scripts: Vec<ScriptId>,
     /// The `PRIM_*` rules that have been set, by rule and face. The others have their defaults.
-    pub(crate) parameters: BTreeMap<(i32, usize), Vec<Value>>,
+    pub(crate) parameters: Sparse<BTreeMap<(i32, usize), Vec<Value>>>,
     /// The `PRIM_MEDIA_*` rules that have been set, by face and rule.
-    pub(crate) media: BTreeMap<(usize, i32), Value>,
+    pub(crate) media: Sparse<BTreeMap<(usize, i32), Value>>,
     /// What is set for viewers to show, such as particles, by name.
-    pub(crate) settings: BTreeMap<&'static str, Vec<Value>>,
+    pub(crate) settings: Sparse<BTreeMap<&'static str, Vec<Value>>>,
     pub(crate) sit_target: Option<Placement>,
     pub(crate) sound: Option<Box<PlayingSound>>,
     /// `PASS_*`.
@@ -43,12 +44,13 @@ pub struct Prim {
     pub(crate) passes_collisions: i32,
     pub(crate) allows_drop: bool,
     pub(crate) script_pin: i32,
-    pub(crate) mail: VecDeque<Mail>,
+    pub(crate) mail: Sparse<VecDeque<Mail>>,
 }
 
 impl Prim {
     pub(crate) fn rename(&mut self, name: &str) {
-        self.name = plain(name, NAME_BYTES).into();
+        let name = plain(name, NAME_BYTES);
+        self.name = if name == *self.label { self.label.clone() } else { name.into() };
     }
 
     pub(crate) fn describe(&mut self, description: &str) {

@@ -79,6 +79,8 @@ impl EventQueue {
             earlier.overtaken += 1;
             place -= 1;
         }
+        // Most scripts never have more than one waiting.
+        self.waiting.reserve_exact(usize::from(self.waiting.capacity() == 0));
         self.waiting.insert(place, Waiting { raised: raised.clone(), due, overtaken: 0 });
     }
 

@@ -14,6 +14,7 @@ use slotmap::{SecondaryMap, SlotMap, new_key_type};
 
 use crate::agenda::Agenda;
 use crate::avatar::Avatar;
+use crate::grid::Grid;
 use crate::key::KeySource;
 use crate::library::{Land, Notecard, Web};
 use crate::object::{Object, Whereabouts};
@@ -78,6 +79,7 @@ pub struct Region {
     pub(crate) avatars: SlotMap<AvatarId, Avatar>,
     /// What is in the region now.
     pub(crate) things: FxHashMap<Key, Thing>,
+    pub(crate) grid: Grid,
     /// The scripts that have a listen open, by channel.
     pub(crate) listeners: FxHashMap<i32, BTreeSet<ScriptId>>,
 
@@ -134,6 +136,7 @@ impl Region {
             scripts: SlotMap::default(),
             avatars: SlotMap::default(),
             things: FxHashMap::default(),
+            grid: Grid::default(),
             listeners: FxHashMap::default(),
             blueprints: Vec::new(),
             notecards: FxHashMap::default(),

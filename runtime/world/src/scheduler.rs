@@ -64,6 +64,7 @@ impl Region {
         }
         if let Some(task) = self.agenda.pop() {
             self.perform(task);
+            debug_assert!(self.objects.len() > 100 || self.grid_is_right());
         }
         ControlFlow::Continue(())
     }

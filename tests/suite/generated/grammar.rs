@@ -22,11 +22,11 @@ pub fn literals(ty: Type) -> &'static [&'static str] {
     match ty {
         Type::Integer => &[
             "1", "0", "2", "3", "-1", "-5", "7", "31", "33", "100", "32767", "-32768", "32768",
-            "16777217", "0x7FFFFFFF", "0x80000000",
+            "16777217", "0x7FFFFFFF", "0x80000000", "STEADY", "NOUGHT",
         ],
         Type::Float => &[
             "0.5", "0.0", "-0.0", "0.1", "0.7", "1.0", "-2.75", "3.0", "PI", "1e8", "3e9", "1e-30",
-            "3e38", "1e39",
+            "3e38", "1e39", "TENTH",
         ],
         Type::String => &[
             r#""a""#, r#""""#, r#""12""#, r#""-0.5e1""#, r#""a, b,c""#, r#""añ€😀""#, r#""<1, 2, 3>""#,
@@ -48,12 +48,14 @@ pub fn expressions(ty: Type) -> &'static [&'static str] {
             "!$i", "~$i", "$n < $n", "$n <= $n", "$n > $n", "$n >= $n", "$n == $n", "$n != $n",
             "$s == $s", "$k != $s", "$v == $v", "$v != $v", "$r == $r", "$r != $r", "$l == $l",
             "$l != $l", "(integer)$f", "(integer)$s", "$I = $i", "$I += $i", "$I -= $i", "$I *= $i",
-            "$I++", "--$I", "llGetListLength($l)", "llStringLength($s)",
+            "$I++", "--$I", "llGetListLength($l)", "llStringLength($s)", "llAbs($i)", "llFloor($f)",
+            "llCeil($f)", "llRound($f)", "$i * 31 + $i", "($i >> 3) ^ $i", "($i + $i) % 7", "$i & 6",
         ],
         Type::Float => &[
             "$f + $n", "$n - $f", "$f * $n", "$n * $f", "$f / 0.3", "$f - $n", "-$f", "$v * $v",
             "(float)$i", "(float)$s", "(float)$f", "$V.x", "$V.z", "$R.y", "$R.s", "$F = $f",
             "$F += $n", "$F *= $n", "++$F", "$F--", "$V.y = $f", "$R.s += $n", "$V.x++", "--$R.z",
+            "llFabs($f)", "llSqrt($f)", "llVecMag($v)", "llVecDist($v, $v)", "$f * $f + $f", "$f - $f * 0.5",
         ],
         Type::String => &[
             "$s + $s", "$S + $s", "(string)$a", "$S = $s", "$S += $s", "llGetObjectName()",
@@ -63,7 +65,7 @@ pub fn expressions(ty: Type) -> &'static [&'static str] {
         Type::Vector => &[
             "$v + $v", "$v - $v", "-$v", "$v * $n", "$n * $v", "$v / 3", "$v % $v", "$v * $r",
             "$v / $r", "<$n, $n, $n>", "(vector)$s", "$V = $v", "$V += $v", "$V *= $n", "$V *= $r",
-            "$V %= $v",
+            "$V %= $v", "llVecNorm($v)",
         ],
         Type::Rotation => &[
             "$r * $r", "$r / $r", "$r + $r", "$r - $r", "-$r", "<$n, $n, $n, $n>", "(rotation)$s",
@@ -72,9 +74,18 @@ pub fn expressions(ty: Type) -> &'static [&'static str] {
         Type::List => &[
             "[$e]", "[$e, $e, $e]", "$l + $a", "$a + $l", "$L + $a", "$l + [$e, $e]", "(list)$a",
             "$L = $l", "$L += $a", "($L = []) + $L + $a", "llList2List($l, $i, $i)",
+            "llListReplaceList($l + $a, $l, $i, $i)", "llDeleteSubList($l + $a, $i, $i)",
+            "llListInsertList($l + $a, $l, $i)",
         ],
     }
 }
+
+/// Globals that nothing assigns, for the optimiser to find.
+pub const UNCHANGING: &str = "integer STEADY = 5; integer NOUGHT; float TENTH = 0.1;\n";
+
+/// The start of a function that is small enough to inline.
+pub const PRELUDES: &[&str] =
+    &["", "$I = $i;", "$F = $f;", "if ($i) $V = $v;", "if ($n < $n) $I += $i; else $F = $n;"];
 
 /// Statements that hold no other.
 #[rustfmt::skip]
@@ -99,6 +110,8 @@ pub const COMPOUND: &[&str] = &[
     "if ($n < $n) $b else if ($n >= $n) $b",
     "integer $c; for (; $c < 3; ++$c) $b",
     "integer $c = 4; while ($c-- && $i) $b",
+    "integer $c; for (; $c <= 2; ++$c) { $I = $i; $F = $f; if ($i & 2) $b }",
+    "integer $c; integer $j = 2; for (; $c < $j; ++$c) $b for (; $c <= $j; ++$c) $I += $i;",
     "integer $c; do $b while (++$c < 2);",
     "integer $c; for (; $c < 3; ++$c) { $I += $i; $F = $f; $V = $v; }",
     "integer $c; @$j; $b if (++$c < 3) jump $j;",

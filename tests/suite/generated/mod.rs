@@ -1,4 +1,5 @@
-//! Generated programs must behave the same on either back end, however they are sliced.
+//! Generated programs must behave the same on either back end, optimised or not, however they are
+//! sliced.
 
 mod grammar;
 mod writer;
@@ -7,7 +8,7 @@ use std::sync::Arc;
 
 use lslvm_compiler::Value;
 use lslvm_compiler::builtins::{Builtin, Event};
-use lslvm_vm::{Argument, Backend, Host, Instance, MemoryUsage, Outcome, Profile, Reply};
+use lslvm_vm::{Argument, Backend, Host, Instance, MemoryUsage, Outcome, Profile, Program, Reply};
 use proptest::prelude::*;
 
 use crate::support::{PROFILES, backends, program, property_config};
@@ -87,14 +88,15 @@ fn trace(backends: &[Arc<dyn Backend>], limit: u32, slice: u32) -> Trace {
 fn check(text: &str, profile: Profile, room: u32) {
     let program = program(text, profile);
     let limit = profile.starting_size(program.module().footprint) as u32 + room;
-    let both = backends(program);
-    let expected = trace(&both[1..], limit, FUEL);
+    let plain = backends(Program::unoptimised(program.original().clone(), profile).into());
+    let (both, expected) = (backends(program), trace(&plain[1..], limit, FUEL));
     for backends in [&both[..1], &both[1..], &both] {
         for slice in [FUEL, 1, 3] {
             assert_eq!(trace(backends, limit, slice), expected, "slices of {slice}");
         }
     }
-    // The runs above have filled the process's caches.
+    // The same run just before leaves the thread's caches as this one does.
+    trace(&both, limit, FUEL);
     let again = allocation_counter::measure(|| _ = trace(&both, limit, FUEL));
     assert_eq!(again.bytes_current, 0, "a value is still allocated");
 }
@@ -118,14 +120,17 @@ fn the_programs_end_in_every_way() {
     use proptest::strategy::ValueTree;
 
     let mut runner = proptest::test_runner::TestRunner::deterministic();
-    let mut logs = Vec::new();
+    let (mut logs, mut inlining) = (Vec::new(), 0);
     for _ in 0..200 {
         let text = writer::scripts().new_tree(&mut runner).unwrap().current().0;
+        inlining +=
+            usize::from(program(&text, Profile::Mono).module().to_string().contains("guard"));
         logs.push(trace(&backends(program(&text, Profile::Mono))[1..], 65_536, FUEL).log);
     }
     let count = |mark| logs.iter().filter(|log| log.iter().any(|line| line.contains(mark))).count();
     for mark in ["kind: Math", "kind: Collision", "Sleeping", "next_state: Some", "Reset"] {
         assert!(count(mark) >= 2, "{mark} occurs in {} programs", count(mark));
     }
+    assert!(inlining >= 30, "{inlining} programs inline a function");
     assert!(count("Finished") >= 100, "{} programs finish a handler", count("Finished"));
 }

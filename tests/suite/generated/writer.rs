@@ -7,7 +7,7 @@ use lslvm_compiler::Type;
 use lslvm_compiler::builtins::Builtin;
 use proptest::prelude::*;
 
-use super::grammar::{COMPOUND, RISKY, SIMPLE, TYPES, expressions, literals};
+use super::grammar::{COMPOUND, PRELUDES, RISKY, SIMPLE, TYPES, UNCHANGING, expressions, literals};
 
 pub struct Script(pub String);
 
@@ -21,7 +21,16 @@ pub fn scripts() -> impl Strategy<Value = Script> {
     prop::collection::vec(any::<u8>(), 0..4000).prop_map(|tape| {
         let (tape, scope, functions) = (tape.into_iter(), Vec::new(), Vec::new());
         Script(
-            Writer { tape, scope, functions, result: None, labels: Vec::new(), names: 0 }.script(),
+            Writer {
+                tape,
+                scope,
+                functions,
+                result: None,
+                labels: Vec::new(),
+                names: 0,
+                is_scalar: false,
+            }
+            .script(),
         )
     })
 }
@@ -42,15 +51,19 @@ struct Writer {
     /// The labels at the ends of the enclosing blocks.
     labels: Vec<String>,
     names: usize,
+    /// Whether to keep text and lists out of expressions.
+    is_scalar: bool,
 }
 
 impl Writer {
     fn script(mut self) -> String {
-        let mut text = String::from("integer calls;\n");
+        let mut text = format!("integer calls; {UNCHANGING}");
         for (_, ty) in TYPES.into_iter().chain(TYPES) {
             let value = self.pick(literals(ty));
             text += &format!("{} = {value};\n", self.declare(ty));
         }
+        (0..self.below(6)).for_each(|_| text += &self.small_function());
+        let small = self.functions.len();
         for _ in 0..self.below(5) {
             let parameters = (0..self.below(5)).map(|_| self.any_type()).collect();
             let result = (!self.one_in(5)).then(|| self.any_type());
@@ -58,13 +71,35 @@ impl Writer {
             self.functions.push(Function { name, parameters, result });
         }
         let entry = self.handler("state_entry", &[]);
-        for function in self.functions.clone() {
+        for function in self.functions.clone().split_off(small) {
             text += &self.function(&function);
         }
         let message =
             self.handler("link_message", &[Type::Integer, Type::Integer, Type::String, Type::Key]);
         let other = self.handler("state_entry", &[]);
         text + &format!("default {{\n{entry}{message}}}\nstate other {{\n{other}}}\n")
+    }
+
+    /// It may call only those before it.
+    fn small_function(&mut self) -> String {
+        const SCALARS: [Type; 6] =
+            [Type::Integer, Type::Float, Type::Integer, Type::Float, Type::Vector, Type::Rotation];
+        let parameters: Vec<_> = (0..self.below(4)).map(|_| self.pick(&SCALARS)).collect();
+        let (result, name, globals) =
+            (self.pick(&SCALARS), self.fresh_name("small"), self.scope.len());
+        let declared: Vec<_> = parameters.iter().map(|&ty| self.declare(ty)).collect();
+        (self.result, self.is_scalar) = (Some(result), true);
+        let prelude = self.pick(PRELUDES);
+        let mut body = self.fill(prelude, 1);
+        if self.one_in(2) {
+            body += &(self.fill("if ($i) ", 1) + &self.leave(1));
+        }
+        body += &self.leave(2);
+        self.is_scalar = false;
+        self.scope.truncate(globals);
+        let text = format!("{result} {name}({}) {{ {body} }}\n", declared.join(", "));
+        self.functions.push(Function { name, parameters, result: Some(result) });
+        text
     }
 
     fn handler(&mut self, name: &str, parameters: &[Type]) -> String {
@@ -169,11 +204,16 @@ impl Writer {
             0 => Some(format!("({})", self.pick(literals(ty)))),
             1..4 => Some(self.variable(ty)),
             4 => self.call(Some(ty), depth - 1),
+            5 if self.is_scalar => self.call(Some(ty), depth - 1),
             5 => Some(self.library_call(ty, depth - 1)),
             _ => None,
         };
         call.unwrap_or_else(|| {
-            let shape = self.pick(expressions(ty));
+            let is_allowed = |shape: &&str| {
+                !self.is_scalar || ["$s", "$k", "$l"].iter().all(|it| !shape.contains(it))
+            };
+            let shapes: Vec<_> = expressions(ty).iter().copied().filter(is_allowed).collect();
+            let shape = self.pick(&shapes);
             format!("({})", self.fill(shape, depth - 1))
         })
     }

@@ -175,6 +175,7 @@ impl Translator<'_, '_> {
                 let signs = self.lanes([-0.0, -0.0, -0.0, 0.0]);
                 self.builder.ins().bxor(a, signs)
             }
+            Op::Intrinsic(intrinsic) => self.intrinsic(intrinsic, a, b),
             Op::Pack => self.pack(values),
             Op::Component(index) => self.builder.ins().extractlane(a, index),
             Op::WithComponent(index) => self.builder.ins().insertlane(a, b, index),
@@ -184,7 +185,7 @@ impl Translator<'_, '_> {
         }
     }
 
-    fn float_to_int(&mut self, number: Value) -> Value {
+    pub(super) fn float_to_int(&mut self, number: Value) -> Value {
         let narrow = self.builder.func.dfg.value_type(number) == types::F32;
         let float = if narrow { number } else { self.builder.ins().fdemote(types::F32, number) };
         let saturated = self.builder.ins().fcvt_to_sint_sat(types::I32, float);

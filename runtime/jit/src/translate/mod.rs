@@ -2,6 +2,7 @@
 
 mod arithmetic;
 mod calls;
+mod intrinsics;
 mod products;
 mod registers;
 mod stops;
@@ -125,7 +126,14 @@ impl Translator<'_, '_> {
                 self.write(result, value, outlives);
             }
             Instr::Call { function, result, ref operands, site } => {
-                self.call(function, result, operands, site, outlives);
+                match self.function[self.current].exit {
+                    Exit::Jump(rest) if self.residency.is_fallback(self.current) => {
+                        self.fall_back(rest, result, |this| {
+                            this.call(function, result, operands, site, outlives)
+                        });
+                    }
+                    _ => self.call(function, result, operands, site, outlives),
+                }
             }
             Instr::Run { site, .. } => self.run(instr, site),
         }
@@ -139,31 +147,31 @@ impl Translator<'_, '_> {
             }
             Exit::Branch { test, operands, then, otherwise } => {
                 let holds = self.compare(test, &operands);
-                let edges = [then, otherwise].map(|target| {
-                    let direct = self.residency.same_region(self.current, target);
-                    (
-                        target,
-                        if direct {
-                            self.blocks[target.index()]
-                        } else {
-                            self.builder.create_block()
-                        },
-                    )
-                });
-                self.builder.ins().brif(holds, edges[0].1, [], edges[1].1, []);
-                for (target, edge) in edges {
-                    if edge != self.blocks[target.index()] {
-                        self.builder.switch_to_block(edge);
-                        self.exit(&Exit::Jump(target));
-                    }
-                }
+                self.branch(holds, then, otherwise);
             }
+            Exit::Guard { fuel, stack, inlined, call } => self.guard(fuel, stack, inlined, call),
             Exit::Return(value) => {
                 let value = value.map(|value| self.read(value));
                 self.release_references();
                 let results: Vec<_> =
                     [self.builder.use_var(self.fuel)].into_iter().chain(value).collect();
                 self.builder.ins().return_(&results);
+            }
+        }
+    }
+
+    fn branch(&mut self, condition: Value, then: BlockId, otherwise: BlockId) {
+        let edges = [then, otherwise].map(|target| {
+            match self.residency.same_region(self.current, target) {
+                true => (target, self.blocks[target.index()]),
+                false => (target, self.builder.create_block()),
+            }
+        });
+        self.builder.ins().brif(condition, edges[0].1, [], edges[1].1, []);
+        for (target, edge) in edges {
+            if edge != self.blocks[target.index()] {
+                self.builder.switch_to_block(edge);
+                self.exit(&Exit::Jump(target));
             }
         }
     }

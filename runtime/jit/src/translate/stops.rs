@@ -3,7 +3,7 @@
 use cranelift::codegen::ir::BlockArg;
 use cranelift::frontend::Switch;
 use cranelift::prelude::*;
-use lslvm_compiler::ir::{BlockId, Constant, Instr, Place, Register, SiteId};
+use lslvm_compiler::ir::{BlockId, Constant, Exit, Place, Register, SiteId};
 use lslvm_vm::backend::Context;
 
 use super::Translator;
@@ -58,7 +58,7 @@ impl Translator<'_, '_> {
         let room = self.load_field(Context::STACK_ROOM);
         let new_peak = self.builder.ins().icmp(IntCC::SignedGreaterThan, stack, room);
         self.leave_if(new_peak, stopping, &[]);
-        if self.function.instrs().any(|instr| matches!(instr, Instr::Call { .. })) {
+        if self.function.makes_calls() {
             let (here, limit) = (
                 self.builder.ins().get_frame_pointer(POINTER),
                 self.load_field(NATIVE_STACK_LIMIT),
@@ -113,6 +113,40 @@ impl Translator<'_, '_> {
         self.pay_fuel();
     }
 
+    pub(super) fn guard(&mut self, cost: u32, charge: u64, inlined: BlockId, call: BlockId) {
+        let fallback = self.blocks[call.index()];
+        self.builder.set_cold_block(fallback);
+        let (fuel, stack) = (self.builder.use_var(self.fuel), self.builder.use_var(self.stack));
+        let is_short = self.builder.ins().icmp_imm_s(IntCC::SignedLessThan, fuel, i64::from(cost));
+        self.leave_if(is_short, fallback, &[]);
+        let (deeper, room) = (
+            self.builder.ins().iadd_imm_u(stack, charge as i64),
+            self.load_field(Context::STACK_ROOM),
+        );
+        let new_peak = self.builder.ins().icmp(IntCC::SignedGreaterThan, deeper, room);
+        self.leave_if(new_peak, fallback, &[]);
+        let left = self.builder.ins().iadd_imm_s(fuel, -i64::from(cost));
+        self.builder.def_var(self.fuel, left);
+        self.exit(&Exit::Jump(inlined));
+    }
+
+    /// The call behind a guard is rare, so it alone pays for putting what `rest` needs in the frame.
+    pub(super) fn fall_back(
+        &mut self,
+        rest: BlockId,
+        result: Option<Register>,
+        call: impl FnOnce(&mut Self),
+    ) {
+        let [changed, used] = [
+            self.live_in_machine(rest, |region, register| region.written.contains(register)),
+            self.live_in_machine(rest, |region, register| region.used.contains(register)),
+        ]
+        .map(|registers| registers.into_iter().filter(|&it| Some(it) != result));
+        changed.for_each(|register| self.spill(register));
+        call(self);
+        used.for_each(|register| self.reload(register));
+    }
+
     /// Stops because a callee or a routine has.
     pub(super) fn stop_if(&mut self, condition: Value, site: SiteId) {
         let site = self.site_number(site);
@@ -126,7 +160,7 @@ impl Translator<'_, '_> {
 
     /// Marks where a frame that stopped in a call goes on, with `result` found in the frame.
     pub(super) fn resume_point(&mut self, site: SiteId, result: Option<Register>) {
-        let target = self.builder.create_block();
+        let target = self.following_block();
         self.builder.ins().jump(target, []);
         self.builder.switch_to_block(target);
         self.loaded.clear();
@@ -211,9 +245,17 @@ impl Translator<'_, '_> {
         self.builder.def_var(self.fuel, left);
     }
 
+    /// A new block that is as cold as the present one.
+    fn following_block(&mut self) -> Block {
+        match self.residency.is_fallback(self.current) {
+            true => cold_block(&mut self.builder),
+            false => self.builder.create_block(),
+        }
+    }
+
     /// Goes to `target` on a condition, and otherwise on to a new block.
     fn leave_if(&mut self, condition: Value, target: Block, arguments: &[BlockArg]) {
-        let next = self.builder.create_block();
+        let next = self.following_block();
         self.builder.ins().brif(condition, target, arguments, next, []);
         self.builder.seal_block(next);
         self.builder.switch_to_block(next);

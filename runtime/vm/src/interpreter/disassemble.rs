@@ -4,6 +4,7 @@
 use lslvm_compiler::ir::Instr;
 
 use super::Bytecode;
+use super::fusion::Fusion;
 use super::opcode::{CALL_WORDS, Format, Opcode};
 use crate::Program;
 use crate::routine::record::{self, Location};
@@ -20,14 +21,21 @@ pub(super) fn listing(program: &Program, code: &Bytecode) -> String {
         );
         let mut at = start as usize;
         while at < end as usize {
-            let (opcode, format) = Opcode::ALL[usize::from(code.words[at] as u8)];
-            let (fields, length) = match format {
-                Format::Record => {
-                    routine_call(program, runs.next().expect("it has an instruction"))
+            let opcode = code.words[at] as u8;
+            let (name, (fields, length)) = match Opcode::ALL.get(usize::from(opcode)) {
+                Some((name, Format::Record)) => (
+                    format!("{name:?}"),
+                    routine_call(program, runs.next().expect("it has an instruction")),
+                ),
+                Some(&(name, format)) => {
+                    (format!("{name:?}"), fields(format, &code.words[at..], at))
                 }
-                _ => fields(format, &code.words[at..], at),
+                None => (
+                    "Fused".into(),
+                    fused(Fusion::of(opcode).expect("it is no other"), &code.words[at..]),
+                ),
             };
-            let mut line = format!("{at:6}  {:<14} {fields}", format!("{opcode:?}"));
+            let mut line = format!("{at:6}  {name:<14} {fields}");
             if let Ok(index) = code.sites.binary_search_by_key(&(at as u32), |&(start, _)| start) {
                 let position = program.module()[code.sites[index].1].position;
                 line = format!("{line:<64} ; line {}", position.line);
@@ -68,11 +76,34 @@ fn fields(format: Format, words: &[u32], at: usize) -> (String, usize) {
         Format::AbJump => (format!("s{a}, s{b} -> {}", target()), 2),
         Format::ASmallJump => (format!("s{a}, {small} -> {}", target()), 2),
         Format::AFloatJump => (format!("s{a}, {:?} -> {}", float(2), target()), 3),
+        Format::GlobalInt => (format!("g{x}, {}", words[1] as i32), 2),
+        Format::AIntJump => (format!("s{a}, {} -> {}", words[2] as i32, target()), 3),
+        Format::Guard => (format!("fuel {x}, stack +{} -> {}", words[2], target()), 3),
         Format::Call => (
             format!("s{x} = {}, stack +{}, frame at s{}", target(), words[2], words[3]),
             CALL_WORDS,
         ),
     }
+}
+
+fn fused(fusion: Fusion, words: &[u32]) -> (String, usize) {
+    let [_, a, b, c] = words[0].to_le_bytes();
+    let [x, y] = fusion.operands().map(|operand| match (operand, fusion) {
+        ((0, _), _) => format!("s{c}"),
+        ((word, false), _) => format!("s{}", words[word]),
+        ((word, true), Fusion::Int(..)) => (words[word] as i32).to_string(),
+        ((word, true), _) => format!("{:?}", f32::from_bits(words[word])),
+    });
+    let value = match fusion {
+        Fusion::Int(first, second) => format!("{:?}({:?}(s{b}, {x}), {y})", second.0, first.0),
+        Fusion::Float { first, second, swapped, rounds } => {
+            let (between, round) =
+                (format!("F{:?}(s{b}, {x})", first.0), if rounds { "Round" } else { "" });
+            let [left, right] = if swapped { [y, between] } else { [between, y] };
+            format!("F{:?}{round}({left}, {right})", second.0)
+        }
+    };
+    (format!("s{a}, {value}"), fusion.words())
 }
 
 fn routine_call(program: &Program, instr: &Instr) -> (String, usize) {

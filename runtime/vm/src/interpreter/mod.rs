@@ -1,11 +1,15 @@
 //! The interpreter: a register machine over 32-bit words.
 //!
-//! `encode` turns verified IR into bytecode, `run` executes it, and `disassemble` prints it.
+//! `encode` turns verified IR into bytecode, `machine` says what each instruction does, `dispatch`
+//! and `run` execute them, and `disassemble` prints it.
 //! Bytecode is never stored or loaded, so the machine trusts it.
 #![allow(unsafe_code)]
 
 mod disassemble;
+mod dispatch;
 mod encode;
+mod fusion;
+mod machine;
 mod opcode;
 mod run;
 

@@ -24,6 +24,7 @@ pub enum Format {
     XGlobal,
     XCount,
     XInt,
+    GlobalInt,
     XFloat,
     /// `x`, and two words of bits.
     XBits,
@@ -32,6 +33,10 @@ pub enum Format {
     ASmallJump,
     /// `a`, the jump, and then a float.
     AFloatJump,
+    /// `a`, the jump, and then an integer.
+    AIntJump,
+    /// The fuel in `x`; the jump; the stack's charge.
+    Guard,
     /// The result's slot in `x`; the jump; the stack's charge; the size of the caller's frame.
     Call,
     /// A routine's record.
@@ -67,6 +72,10 @@ opcodes! {
     GetGlobalWide: XGlobal,
     /// Slots `y` and `y + 1` of the globals `= x`.
     SetGlobalWide: XGlobal,
+    /// Slot `y` of the globals `+= x`, on integers.
+    AddToGlobal: XGlobal,
+    /// Slot `x` of the globals `+= k`.
+    AddToGlobalK: GlobalInt,
     /// `a = k`.
     LoadSmall: ASmall,
     /// `x = k`.
@@ -212,6 +221,25 @@ opcodes! {
     /// Component `c` of `a` `= b`.
     SetComponent: AbComponent,
 
+    /// `a = llAbs(b)`.
+    Abs: Ab,
+    /// `a = llFabs(b)`.
+    Fabs: Ab,
+    /// `a = llSqrt(b)`.
+    Sqrt: Ab,
+    /// `a = llFloor(b)`.
+    Floor: Ab,
+    /// `a = llCeil(b)`.
+    Ceil: Ab,
+    /// `a = llRound(b)`.
+    Nearest: Ab,
+    /// `a = llVecMag(b)`.
+    VecMag: Ab,
+    /// `a = llVecDist(b, c)`.
+    VecDist: Abc,
+    /// `a = llVecNorm(b)`.
+    VecNorm: Ab,
+
     /// Jumps. Any jump backward also does the work of the `Tick` that it lands on.
     Jump: Jump,
     /// Jumps if `a == b`, on integers.
@@ -246,6 +274,18 @@ opcodes! {
     IfFKLt: AFloatJump,
     /// Jumps unless `k < a`, on floats.
     IfFKGe: AFloatJump,
+    /// Jumps if `a & k` is not 0.
+    IfBits: AIntJump,
+    /// Jumps if `a & k` is 0.
+    IfNoBits: AIntJump,
+    /// Jumps if `++a < b`.
+    CountTo: AbJump,
+    /// Jumps if `++a <= b`.
+    CountThrough: AbJump,
+    /// Jumps if `++a < k`.
+    CountToK: AIntJump,
+    /// Jumps to an inlined body and pays its fuel, unless the call has to be made.
+    Guard: Guard,
 
     /// Starts a function: pays a unit of fuel and checks the stack, or stops.
     Enter: Bare,

@@ -2,7 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use crate::budget::Budget;
+use crate::Str;
+use crate::budget::{Budget, TooLarge};
 use crate::routine::bindings;
 
 /// The capitals in these ranges are paired with their small letters, as in Unicode.
@@ -28,18 +29,28 @@ const TO_MODERN_GEORGIAN: u32 = 'ა' as u32 - 'Ⴀ' as u32;
 const STEPS_PER_LOOKUP: usize = 16;
 
 /// `text` in small letters.
-fn to_lower(budget: &Budget, text: &str) -> String {
-    if text.is_ascii() { text.to_ascii_lowercase() } else { convert(budget, text, lower) }
+fn to_lower(budget: &Budget, text: &Str) -> Result<Str, TooLarge> {
+    convert(budget, text, str::make_ascii_lowercase, lower)
 }
 
 /// `text` in capitals.
-fn to_upper(budget: &Budget, text: &str) -> String {
-    if text.is_ascii() { text.to_ascii_uppercase() } else { convert(budget, text, upper) }
+fn to_upper(budget: &Budget, text: &Str) -> Result<Str, TooLarge> {
+    convert(budget, text, str::make_ascii_uppercase, upper)
 }
 
-fn convert(budget: &Budget, text: &str, mapping: impl Fn(char) -> char) -> String {
-    budget.spend(text.len() * STEPS_PER_LOOKUP);
-    text.chars().map(mapping).collect()
+fn convert(
+    budget: &Budget,
+    text: &Str,
+    in_ascii: fn(&mut str),
+    mapping: fn(char) -> char,
+) -> Result<Str, TooLarge> {
+    let converted = if text.is_ascii() {
+        text.with_ascii_case(in_ascii)
+    } else {
+        budget.spend(text.len() * STEPS_PER_LOOKUP);
+        text.chars().map(mapping).collect::<String>().into()
+    };
+    budget.allow_text(converted.len()).map(|()| converted)
 }
 
 fn lower(letter: char) -> char {
@@ -69,7 +80,7 @@ mod tests {
 
     #[test]
     fn maps_as_on_the_grid() {
-        assert_eq!(to_upper(&budget(), "aäßéÿǅ"), "AÄßÉŸǅ");
-        assert_eq!(to_lower(&budget(), "AÄÉŸǅİ"), "aäéÿǅİ");
+        assert_eq!(to_upper(&budget(), &"aäßéÿǅ".into()).unwrap().as_str(), "AÄßÉŸǅ");
+        assert_eq!(to_lower(&budget(), &"AÄÉŸǅİ".into()).unwrap().as_str(), "aäéÿǅİ");
     }
 }

@@ -5,12 +5,14 @@ use lslvm_compiler::ir::float_to_int;
 use crate::routine::bindings;
 
 /// The size of `value`. The most negative integer has none, and stays as it is.
-fn abs(value: i32) -> i32 {
+#[inline(always)]
+pub fn abs(value: i32) -> i32 {
     value.wrapping_abs()
 }
 
 /// The size of `value`. -0.0 keeps its sign.
-fn fabs(value: f32) -> f32 {
+#[inline(always)]
+pub fn fabs(value: f32) -> f32 {
     if value < 0.0 { -value } else { value }
 }
 
@@ -21,22 +23,26 @@ pub fn truncate(value: f32) -> i32 {
 }
 
 /// The greatest integer not above `value`.
-fn floor(value: f32) -> i32 {
+#[inline(always)]
+pub fn floor(value: f32) -> i32 {
     truncate(value.floor())
 }
 
 /// The least integer not below `value`.
-fn ceil(value: f32) -> i32 {
+#[inline(always)]
+pub fn ceil(value: f32) -> i32 {
     truncate(value.ceil())
 }
 
 /// The nearest integer; halves go up.
-fn round(value: f32) -> i32 {
+#[inline(always)]
+pub fn round(value: f32) -> i32 {
     floor(value + 0.5)
 }
 
 /// The square root; NaN for a negative number.
-fn sqrt(value: f32) -> f32 {
+#[inline(always)]
+pub fn sqrt(value: f32) -> f32 {
     value.sqrt()
 }
 

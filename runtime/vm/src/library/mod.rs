@@ -10,8 +10,8 @@ mod color;
 mod experiences;
 mod hashes;
 mod json;
-mod lists;
-mod math;
+pub mod lists;
+pub mod math;
 mod random;
 mod rotations;
 mod searching;
@@ -24,7 +24,7 @@ mod strings;
 #[cfg(test)]
 mod testing;
 mod urls;
-mod vectors;
+pub mod vectors;
 
 pub(crate) use random::Random;
 

@@ -17,8 +17,7 @@ fn list_find_list(budget: &Budget, list: &[Item], pattern: &[Item]) -> i32 {
             list.iter().position(|item| matches!(item, Item::Integer(value) if value == wanted))
         }
         [Item::String(wanted)] if wanted.len() <= SHORT_TEXT => {
-            let wanted = wanted.as_str();
-            list.iter().position(|item| matches!(item, Item::String(text) if **text == *wanted))
+            list.iter().position(|item| matches!(item, Item::String(text) if text == wanted))
         }
         _ => return nth_match(budget, list, pattern, 0..list.len(), 0),
     };

@@ -42,7 +42,7 @@ fn csv_to_list(text: &str) -> Vec<Item> {
 /// Where several start at one place, the first separator wins, or else the first spacer.
 fn parse_string_to_list(
     budget: &Budget,
-    text: &str,
+    text: &Str,
     separators: &[Item],
     spacers: &[Item],
 ) -> Vec<Item> {
@@ -52,7 +52,7 @@ fn parse_string_to_list(
 /// As `llParseString2List`, with the empty strings kept.
 fn parse_string_keep_nulls(
     budget: &Budget,
-    text: &str,
+    text: &Str,
     separators: &[Item],
     spacers: &[Item],
 ) -> Vec<Item> {
@@ -61,7 +61,7 @@ fn parse_string_keep_nulls(
 
 fn split(
     budget: &Budget,
-    text: &str,
+    text: &Str,
     separators: &[Item],
     spacers: &[Item],
     keep_empty: bool,
@@ -86,7 +86,7 @@ fn split(
             continue;
         };
         if keep_empty || start < offset {
-            pieces.push(Item::String(text[start..offset].into()));
+            pieces.push(Item::String(text.part(start..offset)));
         }
         if separator.is_none() {
             pieces.push(Item::String(delimiter.clone()));
@@ -95,7 +95,7 @@ fn split(
         start = offset;
     }
     if keep_empty || start < text.len() {
-        pieces.push(Item::String(text[start..].into()));
+        pieces.push(Item::String(text.part(start..text.len())));
     }
     budget.spend(steps);
     pieces
@@ -125,8 +125,8 @@ mod tests {
 
     #[test]
     fn delimiters_must_be_strings_and_match_whole_characters() {
-        assert_eq!(parse_string_to_list(&budget(), "a1b", &list("1"), &[]), list("a1b"));
-        assert_eq!(parse_string_to_list(&budget(), "èéê", &[], &list("é")), list("è é ê"));
+        assert_eq!(parse_string_to_list(&budget(), &"a1b".into(), &list("1"), &[]), list("a1b"));
+        assert_eq!(parse_string_to_list(&budget(), &"èéê".into(), &[], &list("é")), list("è é ê"));
     }
 
     #[test]

@@ -35,6 +35,8 @@ fn insert_string(budget: &Budget, text: &Str, index: i32, insertion: &str) -> St
 /// The index of the first `pattern` in `text`, or -1. An empty pattern is at 0.
 fn sub_string_index(budget: &Budget, text: &Str, pattern: &str) -> i32 {
     let found = match pattern.as_bytes() {
+        // Starting the vector search costs as much as looking at so many bytes.
+        &[byte] if text.len() <= 16 => text.bytes().position(|it| it == byte),
         &[byte] => memchr::memchr(byte, text.as_bytes()),
         pattern => memmem::find(text.as_bytes(), pattern),
     };
@@ -112,7 +114,7 @@ fn ord(budget: &Budget, text: &Str, index: i32) -> i32 {
         .map_or(0, |character| character as i32)
 }
 
-#[inline]
+#[inline(always)]
 fn select(budget: &Budget, text: &Str, span: Span) -> Str {
     let start = byte_offset(budget, text, span.middle.start);
     let end = byte_offset(budget, text, span.middle.end);
@@ -120,7 +122,7 @@ fn select(budget: &Budget, text: &Str, span: Span) -> Str {
         true if start == end => text.clone(),
         true => Str::concat(&[&text[..start], &text[end..]]),
         false if end - start == text.len() => text.clone(),
-        false => text[start..end].into(),
+        false => text.part(start..end),
     }
 }
 

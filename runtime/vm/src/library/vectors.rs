@@ -1,25 +1,26 @@
 //! Lengths and directions. Second Life computes these in `f32` throughout.
 
 use lslvm_compiler::Vector;
+pub use lslvm_compiler::geometry::NEGLIGIBLE_LENGTH;
 use lslvm_compiler::geometry::dot;
 
 use crate::routine::bindings;
 
-/// A vector or rotation no longer than this has no direction.
-pub const NEGLIGIBLE_LENGTH: f32 = 1e-7;
-
 /// The length of `vector`.
-fn vec_mag(vector: Vector) -> f32 {
+#[inline(always)]
+pub fn vec_mag(vector: Vector) -> f32 {
     dot(vector.0, vector.0).sqrt()
 }
 
 /// The distance between two points.
-fn vec_dist(from: Vector, to: Vector) -> f32 {
+#[inline(always)]
+pub fn vec_dist(from: Vector, to: Vector) -> f32 {
     vec_mag(Vector(std::array::from_fn(|axis| from.0[axis] - to.0[axis])))
 }
 
 /// `vector` scaled to length 1, or `ZERO_VECTOR` if it has no direction.
-fn vec_norm(vector: Vector) -> Vector {
+#[inline(always)]
+pub fn vec_norm(vector: Vector) -> Vector {
     direction(vector.0).map_or(Vector::ZERO, Vector)
 }
 

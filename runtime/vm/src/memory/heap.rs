@@ -12,8 +12,9 @@ use lslvm_compiler::{Type, Value};
 use rustc_hash::FxHashSet;
 
 use super::{Collision, Meter, Profile};
+use crate::library::lists::Edit;
 use crate::slot::{Scalar, Slot};
-use crate::value::{Header, Shape};
+use crate::value::{Header, Shape, blocks};
 use crate::{Item, Str};
 
 /// Stands for the line that made a value, in a script that surveys itself; otherwise 0.
@@ -127,10 +128,10 @@ pub(crate) struct Heap {
 
 impl Heap {
     /// Holds a result or a literal. LSO makes a copy of each, so there it is never shared.
-    #[inline]
+    #[inline(always)]
     pub fn hold_text(&mut self, text: Str) -> Held {
         let copies = self.meter.profile() == Profile::Lso && text.header().holders.get() > 0;
-        self.add_holder(if copies { Str::from(text.as_str()) } else { text })
+        self.add_holder(if copies { text.part(0..text.len()) } else { text })
     }
 
     #[inline]
@@ -139,7 +140,11 @@ impl Heap {
         self.meter.charge(price);
         let header = Header::new(Shape::List);
         header.holders.set(1);
-        Held(NonNull::from(Box::leak(Box::new(List { header, price, items }))).cast())
+        let block = blocks::allocate(blocks::SMALL).cast();
+        const { assert!(size_of::<List>() <= blocks::SMALL.size()) };
+        // SAFETY: the block is new, and large enough.
+        unsafe { block.write(List { header, price, items }) };
+        Held(block.cast())
     }
 
     /// Writes a value from outside the script, charged but not tested, over whatever is there.
@@ -186,9 +191,9 @@ impl Heap {
     }
 
     /// # Safety
-    /// `text` is a text from [`Held::take_unique`], and `tail` does not borrow from it.
-    #[inline]
-    pub unsafe fn push_text(&mut self, text: Held, tail: &str) -> Held {
+    /// `text` is a text from [`Held::take_unique`], and `tail` is another.
+    #[inline(always)]
+    pub unsafe fn push_text(&mut self, text: Held, tail: &Str) -> Held {
         // SAFETY: the only hold owns the only `Str`.
         let mut text = unsafe { Str::from_raw(text.0) };
         let profile = self.meter.profile();
@@ -215,7 +220,36 @@ impl Heap {
         self.meter.charge(growth);
     }
 
-    #[inline]
+    /// # Safety
+    /// `held` is a list from [`Held::take_unique`], and the edit's items are not its own.
+    pub unsafe fn edit(&mut self, held: &mut Held, Edit { head, middle, tail }: Edit<'_>) {
+        // SAFETY: nothing else can see the list.
+        let List { header, price, items } = unsafe { held.0.cast::<List>().as_mut() };
+        let profile = self.meter.profile();
+        let mut added = self.hold_items(middle);
+        let mut removed = profile.list(items.len());
+        for gap in [0..head.start, head.end..tail.start, tail.end..items.len()] {
+            removed += items[gap.clone()].iter().map(|item| profile.item(item)).sum::<u64>();
+            self.release_items(&items[gap]);
+        }
+        items.truncate(tail.end);
+        match &mut items[head.end..tail.start] {
+            gap if gap.len() == middle.len() => gap.clone_from_slice(middle),
+            _ => drop(items.splice(head.end..tail.start, middle.iter().cloned())),
+        }
+        items.drain(..head.start);
+        // Room that is not charged for must not pile up.
+        if items.capacity() > 4 * items.len() {
+            items.shrink_to_fit();
+        }
+        added += profile.list(items.len());
+        *price = *price + added - removed;
+        header.appended.set(false);
+        self.meter.charge(added);
+        self.meter.refund(removed);
+    }
+
+    #[inline(always)]
     pub fn release(&mut self, held: Held) {
         held.header().holders.update(|holders| holders - 1);
         if held.header().holders.get() == 0 {
@@ -256,14 +290,15 @@ impl Heap {
     #[inline]
     pub unsafe fn slack(&self, slot: *const Slot, new_price: u64) -> u64 {
         // SAFETY: as the caller promises.
-        let value = unsafe { (*slot).reference }.map(Held);
-        match value.filter(|value| value.header().appended.get() && self.price(value) <= new_price)
-        {
-            Some(value) => {
-                value.list().map_or(self.price(&value), |list| 2 * list.items.len() as u64)
-            }
-            None => 0,
+        unsafe { (*slot).reference }.map_or(0, |value| self.slack_of(&Held(value), new_price))
+    }
+
+    #[inline]
+    pub fn slack_of(&self, value: &Held, new_price: u64) -> u64 {
+        if !value.header().appended.get() || self.price(value) > new_price {
+            return 0;
         }
+        value.list().map_or(self.price(value), |list| 2 * list.items.len() as u64)
     }
 
     #[inline]
@@ -276,7 +311,7 @@ impl Heap {
 
     /// Tests that a value just made fits. `live_before` is the meter's count before it was made,
     /// and `freed_after` is what LSO would still be holding besides the meter's count.
-    #[inline]
+    #[inline(always)]
     pub fn admit(
         &mut self,
         value: &Held,
@@ -287,6 +322,7 @@ impl Heap {
     ) -> Result<(), Collision> {
         let verdict = match self.meter.profile() {
             Profile::Lso => self.meter.raise_top(freed_after, stack),
+            Profile::Mono if self.meter.is_within_limit(stack) => return Ok(()),
             Profile::Mono => {
                 let growth = self.meter.live().saturating_sub(live_before);
                 self.meter.allow(self.price(value), growth, stack, site)
@@ -335,7 +371,7 @@ impl Heap {
         list.items.len()
     }
 
-    #[inline]
+    #[inline(always)]
     fn add_holder(&mut self, text: Str) -> Held {
         let header = text.header();
         header.holders.update(|holders| holders + 1);
@@ -358,18 +394,28 @@ impl Heap {
         items.iter().map(|item| profile.item(item)).sum()
     }
 
-    fn free(&mut self, last: Held) {
-        self.meter.refund(self.price(&last));
-        if let Some(text) = last.text() {
-            return drop(ManuallyDrop::into_inner(text));
-        }
-        // SAFETY: the list came from a box, and this was its last hold.
-        let list = unsafe { Box::from_raw(last.0.cast::<List>().as_ptr()) };
+    #[inline]
+    fn release_items(&mut self, items: &[Item]) {
         if self.meter.profile() == Profile::Mono {
-            list.items
-                .iter()
-                .filter_map(Item::text)
-                .for_each(|text| self.release(Held(text.as_raw())));
+            items.iter().filter_map(Item::text).for_each(|text| self.release(Held(text.as_raw())));
         }
+    }
+
+    fn free(&mut self, last: Held) {
+        let Some(text) = last.text() else { return self.free_list(last) };
+        self.meter.refund(self.meter.profile().text(&text));
+        drop(ManuallyDrop::into_inner(text));
+    }
+
+    #[inline(never)]
+    fn free_list(&mut self, last: Held) {
+        // SAFETY: `hold_list` has put the list in a small block, and this was its last hold.
+        let list = unsafe {
+            let list = last.0.cast::<List>().read();
+            blocks::free(last.0.cast(), blocks::SMALL);
+            list
+        };
+        self.meter.refund(list.price);
+        self.release_items(&list.items);
     }
 }

@@ -53,6 +53,10 @@ pub(crate) struct Meter {
     /// The most stack that sets no new peak and passes no limit. A back end compares with this as
     /// it enters a function, and stops for [`Meter::test`] only when it is exceeded.
     pub stack_room: i64,
+    /// What `stack_room` would be with no value alive, and how much of `live` is left out of it:
+    /// under LSO, all. So charging for a value takes no branch.
+    bare_room: i64,
+    uncounted: u64,
     profile: Profile,
     limit: u32,
     /// What `llSetMemoryLimit` may raise the limit back to.
@@ -82,6 +86,8 @@ impl Meter {
         };
         Self {
             stack_room: 0,
+            bare_room: 0,
+            uncounted: 0,
             profile,
             limit,
             granted_limit: limit,
@@ -128,13 +134,13 @@ impl Meter {
     #[inline]
     pub fn charge(&mut self, bytes: u64) {
         self.live += bytes;
-        self.refresh_room();
+        self.follow_live();
     }
 
     #[inline]
     pub fn refund(&mut self, bytes: u64) {
         self.live -= bytes;
-        self.refresh_room();
+        self.follow_live();
     }
 
     /// LSO: makes room for what is alive and for `extra` bytes that are about to be freed.
@@ -155,8 +161,13 @@ impl Meter {
         }
     }
 
-    /// Mono: lets a new value of `price` bytes, which added `growth`, stand until the next test.
     #[inline]
+    pub fn is_within_limit(&self, stack: u64) -> bool {
+        self.code + stack + self.live_heap() <= self.limit.into()
+    }
+
+    /// Mono: lets a new value of `price` bytes, which added `growth` and passes the limit, stand until the next test.
+    #[cold]
     pub fn allow(
         &mut self,
         price: u64,
@@ -165,9 +176,6 @@ impl Meter {
         site: SiteId,
     ) -> Result<(), Collision> {
         let (total, limit) = (self.code + stack + self.live_heap(), u64::from(self.limit));
-        if total <= limit {
-            return Ok(());
-        }
         if price > limit || total > MONO_OVERDRAFT_FACTOR * limit {
             return Err(self.collision(stack, 0));
         }
@@ -283,7 +291,17 @@ impl Meter {
     #[inline]
     fn refresh_room(&mut self) {
         let ceiling = self.peak.min(self.limit.into());
-        self.stack_room = ceiling as i64 - (self.code + self.tested_heap()) as i64;
+        let (top, uncounted) = match self.profile {
+            Profile::Lso => (self.heap_top, u64::MAX),
+            Profile::Mono => (0, self.prepaid),
+        };
+        (self.bare_room, self.uncounted) = (ceiling as i64 - (self.code + top) as i64, uncounted);
+        self.follow_live();
+    }
+
+    #[inline]
+    fn follow_live(&mut self) {
+        self.stack_room = self.bare_room - self.live.saturating_sub(self.uncounted) as i64;
     }
 
     #[cold]

@@ -185,7 +185,7 @@ impl Output for () {
 impl Output for Str {
     const TY: Option<Ty> = Some(Ty::Text);
 
-    #[inline]
+    #[inline(always)]
     fn deliver(self, call: &mut Call) -> Step {
         call.context().budget.spend(self.len());
         call.give(0, |heap| heap.hold_text(self))

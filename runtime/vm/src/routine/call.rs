@@ -219,8 +219,11 @@ impl Call {
     pub fn give_made(&mut self, value: Held, live_before: u64, replaced: u64) -> Step {
         let (slot, stack, site) = (self.result_slot(), self.stack(), self.site());
         let heap = self.heap();
-        // SAFETY: the result is a reference.
-        let slack = slot.map_or(0, |slot| unsafe { heap.slack(slot, heap.price(&value)) });
+        let slack = match (heap.meter.profile(), slot) {
+            // SAFETY: the result is a reference.
+            (Profile::Lso, Some(slot)) => unsafe { heap.slack(slot, heap.price(&value)) },
+            _ => 0,
+        };
         match heap.admit(&value, live_before, replaced + slack, stack, site) {
             Ok(()) => {
                 self.store(Some(value));
@@ -267,7 +270,7 @@ impl Call {
 
     #[cold]
     fn collide(&mut self, collision: Collision) -> Interrupted {
-        self.interrupt(Interrupt::Fault(FaultKind::Collision(collision), None))
+        self.interrupt(Interrupt::Fault(FaultKind::Collision(collision).into(), None))
     }
 
     #[inline(always)]

@@ -63,7 +63,7 @@ fn ask_host(call: &mut Call) -> Step {
         Reply::Value(value) => (Some(value), None),
         Reply::Sleep(seconds) => (None, Some(Interrupt::Sleep(seconds))),
         Reply::Reset => (None, Some(Interrupt::Reset)),
-        Reply::Fault(error) => (None, Some(Interrupt::Fault(FaultKind::Host(error), None))),
+        Reply::Fault(error) => (None, Some(Interrupt::Fault(FaultKind::Host(error).into(), None))),
     };
     let extra = host(call).extra_fuel();
     call.context().budget.spend_fuel(extra);

@@ -7,6 +7,7 @@
 
 mod binding;
 mod call;
+mod edits;
 mod host;
 mod memory;
 mod operators;
@@ -29,7 +30,9 @@ pub type Thunk =
 /// Indexed by [`Builtin::index`]: the library functions that this crate implements.
 static BOUND: LazyLock<Vec<Option<Thunk>>> = LazyLock::new(|| {
     let mut bound = vec![None; Builtin::all().len()];
-    for binding in library::TABLES.iter().copied().chain([memory::BINDINGS]).flatten() {
+    for binding in
+        library::TABLES.iter().copied().chain([memory::BINDINGS, edits::BINDINGS]).flatten()
+    {
         let builtin = binding.builtin();
         assert!(
             bound[builtin.index()].replace(binding.thunk).is_none(),

@@ -27,10 +27,15 @@ macro_rules! operators {
         }),*];
     };
     (@typed $function:path) => { bindings!(@one "", $function).thunk };
-    (@raw $function:path) => {{
+    (@raw $function:path) => { raw_thunk!($function) };
+}
+
+/// The thunk of a function that works on the call itself.
+macro_rules! raw_thunk {
+    ($function:path) => {{
         unsafe extern "C" fn thunk(
-            context: *mut Context,
-            frame: *mut Slot,
+            context: *mut crate::backend::Context,
+            frame: *mut crate::backend::Slot,
             record: *const u32,
         ) -> *const u32 {
             // SAFETY: the function reads the record as `Routine::signature` describes it.
@@ -39,6 +44,7 @@ macro_rules! operators {
         thunk
     }};
 }
+pub(super) use raw_thunk;
 
 operators! {
     Routine::Assign => raw assign,
@@ -92,21 +98,21 @@ struct Growing {
 
 /// A left operand that the routine is about to empty or overwrite.
 #[derive(Clone, Copy)]
-struct Dying {
-    slot: *mut Slot,
-    in_variable: bool,
+pub(super) struct Dying {
+    pub slot: *mut Slot,
+    pub in_variable: bool,
 }
 
 impl Dying {
     #[inline(always)]
-    fn next_operand(call: &Call) -> Option<Self> {
+    pub fn next_operand(call: &Call) -> Option<Self> {
         let (slot, in_variable) = (call.peek_slot()?, !matches!(call.peek(), Location::Taken(_)));
         (!in_variable || call.result_slot() == Some(slot)).then_some(Self { slot, in_variable })
     }
 
     /// In `s += s` the tail would move as the head grew.
     #[inline(always)]
-    fn is_not_next_operand(&self, call: &Call) -> bool {
+    pub fn is_not_next_operand(&self, call: &Call) -> bool {
         call.peek_slot() != Some(self.slot)
     }
 
@@ -125,9 +131,9 @@ impl Dying {
 
 fn concat_text(call: &mut Call) -> Step {
     let dying = Dying::next_operand(call);
-    let head = call.text().as_str();
+    let head = call.text();
     let dying = dying.filter(|head| head.is_not_next_operand(call));
-    let tail = call.text().as_str();
+    let tail = call.text();
     call.fit_literals()?;
     let allowed = call.context().budget.allow_text(head.len() + tail.len());
     allowed.map_err(|too_large| call.refuse(too_large))?;
@@ -139,7 +145,7 @@ fn concat_text(call: &mut Call) -> Step {
         call.release_operands();
         return call.give_made(value.appended(), live_before, replaced);
     }
-    let joined = Str::concat(&[head, tail]);
+    let joined = Str::join(head, tail);
     call.context().budget.spend(joined.len());
     call.release_operands();
     call.give(0, |heap| heap.hold_text(joined).appended())
@@ -196,7 +202,7 @@ fn make_list(call: &mut Call) -> Step {
     items.deliver(call)
 }
 
-fn text_equal(budget: &Budget, a: &str, b: &str) -> bool {
+fn text_equal(budget: &Budget, a: &Str, b: &Str) -> bool {
     if a.len() == b.len() {
         budget.spend(a.len());
     }
@@ -223,7 +229,7 @@ parsers! {
 fn check_memory(call: &mut Call) -> Step {
     let stack = call.context().stack;
     call.heap().meter.test_settled(stack).map_err(|(collision, cause)| {
-        call.interrupt(Interrupt::Fault(FaultKind::Collision(collision), cause))
+        call.interrupt(Interrupt::Fault(FaultKind::Collision(collision).into(), cause))
     })
 }
 
@@ -233,7 +239,7 @@ fn change_state(call: &mut Call) -> Step {
 }
 
 fn invalid_program(call: &mut Call) -> Step {
-    Err(call.interrupt(Interrupt::Fault(FaultKind::InvalidProgram, None)))
+    Err(call.interrupt(Interrupt::Fault(FaultKind::InvalidProgram.into(), None)))
 }
 
 fn visit(call: &mut Call) -> Step {

@@ -44,8 +44,9 @@ pub fn csv(values: &[lslvm_compiler::Value]) -> String {
 }
 
 /// `(string)` of an integer.
+#[inline]
 pub fn integer(value: i32) -> Str {
-    itoa::Buffer::new().format(value).into()
+    Str::from_ascii(itoa::Buffer::new().format(value))
 }
 
 /// `(string)` of a float.

@@ -1,6 +1,7 @@
 //! The values that scripts compute with, and their conversions to and from text.
 
-pub(crate) mod format;
+pub(crate) mod blocks;
+pub mod format;
 mod item;
 pub(crate) mod parse;
 mod string;

@@ -1,12 +1,14 @@
 //! Reference-counted text behind one thin pointer, so that it fits a frame slot.
 #![allow(unsafe_code)]
 
-use std::alloc::{self, Layout};
+use std::alloc::Layout;
 use std::cell::Cell;
 use std::fmt;
 use std::mem::ManuallyDrop;
-use std::ops::Deref;
+use std::ops::{Deref, Range};
 use std::ptr::NonNull;
+
+use super::blocks;
 
 /// The start of every heap value, string or list.
 #[repr(C)]
@@ -49,13 +51,50 @@ pub struct Str(NonNull<Body>);
 
 impl Str {
     /// Joins `parts` in one allocation.
-    #[inline]
+    #[inline(always)]
     pub fn concat(parts: &[&str]) -> Self {
         let mut joined = Self::with_capacity(parts.iter().map(|part| part.len()).sum());
-        for part in parts {
-            joined.push(part);
-        }
+        // SAFETY: it is new, and has room for all of them.
+        parts.iter().for_each(|part| unsafe { joined.extend(part, count_units(part)) });
         joined
+    }
+
+    /// The same for two whose characters have been counted.
+    #[inline(always)]
+    pub(crate) fn join(head: &Self, tail: &Self) -> Self {
+        let mut joined = Self::with_capacity(head.len() + tail.len());
+        // SAFETY: it is new, and has room for both.
+        [head, tail].into_iter().for_each(|part| unsafe { joined.extend(part, part.units()) });
+        joined
+    }
+
+    /// A copy of text that is known to be ASCII.
+    #[inline(always)]
+    pub(crate) fn from_ascii(text: &str) -> Self {
+        debug_assert!(text.is_ascii());
+        let mut copy = Self::with_capacity(text.len());
+        // SAFETY: it is new, and has room.
+        unsafe { copy.extend(text, (text.len() as u32, text.len() as u32)) };
+        copy
+    }
+
+    /// A copy of some of its bytes.
+    #[inline(always)]
+    pub(crate) fn part(&self, bytes: Range<usize>) -> Self {
+        if self.is_ascii() { Self::from_ascii(&self[bytes]) } else { self[bytes].into() }
+    }
+
+    /// A copy in which `change` has turned ASCII letters into others.
+    pub(crate) fn with_ascii_case(&self, change: impl FnOnce(&mut str)) -> Self {
+        let copy = self.part(0..self.len());
+        // SAFETY: nothing else can see the copy.
+        change(unsafe {
+            std::str::from_utf8_unchecked_mut(std::slice::from_raw_parts_mut(
+                copy.data(),
+                copy.len(),
+            ))
+        });
+        copy
     }
 
     /// The length in code points, which is what LSL indexes by. O(1).
@@ -80,22 +119,34 @@ impl Str {
     }
 
     /// Appends in place, unless the text is shared: then `self` becomes a copy first.
-    #[inline]
-    pub(crate) fn push(&mut self, tail: &str) {
+    #[inline(always)]
+    pub(crate) fn push(&mut self, tail: &Self) {
         let length = self.len();
         let needed = length + tail.len();
         if self.is_shared() || needed > self.body().capacity as usize {
             self.move_to_capacity(needed.max(length.saturating_mul(2).min(u32::MAX as usize)));
         }
-        let (chars, utf16_units) = count_units(tail);
         // SAFETY: `self` is the only owner, and there is room for `needed` bytes.
+        unsafe { self.extend(tail, tail.units()) }
+    }
+
+    /// # Safety
+    /// `self` is the only owner and has room for `tail`, which has so many characters and units.
+    #[inline(always)]
+    unsafe fn extend(&mut self, tail: &str, (chars, utf16_units): (u32, u32)) {
+        // SAFETY: as the caller promises.
         unsafe {
-            self.data().add(length).copy_from_nonoverlapping(tail.as_ptr(), tail.len());
+            copy_bytes(tail.as_bytes(), self.data().add(self.len()));
             let body = self.0.as_mut();
-            body.bytes = needed as u32;
+            body.bytes += tail.len() as u32;
             body.chars += chars;
             body.utf16_units += utf16_units;
         }
+    }
+
+    #[inline]
+    fn units(&self) -> (u32, u32) {
+        (self.body().chars, self.body().utf16_units)
     }
 
     #[inline]
@@ -131,16 +182,13 @@ impl Str {
         Self(raw.cast())
     }
 
-    #[inline]
+    #[inline(always)]
     fn with_capacity(bytes: usize) -> Self {
         // Allocators round up anyway, and the spare bytes serve the next short append.
-        let rounded = (size_of::<Body>() + bytes).next_multiple_of(16) + 8 - size_of::<Body>();
-        let capacity = u32::try_from(rounded).expect("memory limits keep strings below 4 GiB");
-        let layout = layout(capacity);
-        // SAFETY: the layout is never empty.
-        let Some(body) = NonNull::new(unsafe { alloc::alloc(layout) }.cast::<Body>()) else {
-            alloc::handle_alloc_error(layout)
-        };
+        let size = (size_of::<Body>() + bytes).next_multiple_of(16).max(blocks::SMALL.size());
+        let capacity = u32::try_from(size - size_of::<Body>())
+            .expect("memory limits keep strings below 4 GiB");
+        let body = blocks::allocate(layout(capacity)).cast::<Body>();
         let header = Header::new(Shape::Text);
         let owners = Cell::new(1);
         // SAFETY: the allocation is fresh, and sized and aligned for a body.
@@ -172,8 +220,33 @@ impl Str {
 
 #[inline]
 fn layout(capacity: u32) -> Layout {
-    Layout::from_size_align(size_of::<Body>() + capacity as usize, align_of::<Body>())
+    Layout::from_size_align(size_of::<Body>() + capacity as usize, blocks::SMALL.align())
         .expect("a string's size fits an isize")
+}
+
+/// Short text is copied as two pieces that may overlap, which saves calling `memcpy`.
+///
+/// # Safety
+/// `to` has room for `from`, and is apart from it.
+#[inline(always)]
+unsafe fn copy_bytes(from: &[u8], to: *mut u8) {
+    // SAFETY: as the caller promises; each piece is no longer than the whole.
+    unsafe {
+        let ends = |piece: usize| {
+            to.copy_from_nonoverlapping(from.as_ptr(), piece);
+            to.add(from.len() - piece)
+                .copy_from_nonoverlapping(from.as_ptr().add(from.len() - piece), piece);
+        };
+        match from.len() {
+            0 => {}
+            1..4 => [0, from.len() / 2, from.len() - 1]
+                .into_iter()
+                .for_each(|at| *to.add(at) = *from.as_ptr().add(at)),
+            4..8 => ends(4),
+            8..=16 => ends(8),
+            _ => to.copy_from_nonoverlapping(from.as_ptr(), from.len()),
+        }
+    }
 }
 
 /// The length of `text` in code points and in UTF-16 units.
@@ -196,13 +269,13 @@ impl Clone for Str {
 }
 
 impl Drop for Str {
-    #[inline]
+    #[inline(always)]
     fn drop(&mut self) {
         if self.is_shared() {
             self.body().owners.update(|owners| owners - 1);
         } else {
             // SAFETY: this is the last owner, and the layout is the one allocated with.
-            unsafe { alloc::dealloc(self.0.as_ptr().cast(), layout(self.body().capacity)) }
+            unsafe { blocks::free(self.0.cast(), layout(self.body().capacity)) }
         }
     }
 }
@@ -238,7 +311,12 @@ impl Default for Str {
 impl PartialEq for Str {
     #[inline]
     fn eq(&self, other: &Self) -> bool {
-        self.as_str() == other.as_str()
+        // Texts of one length mostly differ at one end or the other, and comparing is a call.
+        let (a, b) = (self.as_bytes(), other.as_bytes());
+        a.len() == b.len()
+            && a.last() == b.last()
+            && a.first() == b.first()
+            && (a.len() <= 2 || a == b)
     }
 }
 
@@ -266,7 +344,7 @@ mod tests {
         let original = Str::from("ab");
         let mut longer = original.clone();
         for _ in 0..100 {
-            longer.push("c");
+            longer.push(&"c".into());
         }
         assert_eq!(original.as_str(), "ab");
         assert_eq!(longer.as_str(), format!("ab{}", "c".repeat(100)));

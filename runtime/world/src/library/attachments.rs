@@ -68,6 +68,7 @@ impl Region {
         self.stop_motion(object);
         self.agenda.cancel(self.objects[object].departure.take());
         self[object].whereabouts = Whereabouts::Stowed;
+        self.relocate(object);
         for prim in self[object].prims.clone() {
             self.things.remove(&self.prims[prim].key);
         }
@@ -136,6 +137,7 @@ impl Region {
         let root = self[object].root();
         self[root].local = if point == last_point { last_place } else { Placement::default() };
         self[object].whereabouts = Whereabouts::Worn { point, temporarily };
+        self.relocate(object);
         self[avatar].attachments.push(object);
         self.greet(object, &Raised::new(Event::ATTACH, values![self[avatar].key]));
         self.hand_over(object, avatar);
@@ -156,6 +158,7 @@ impl Region {
         self[object].last_worn = Some((self[object].attachment_point(), self[root].local));
         self[root].local = self.root_placement(object);
         self[object].whereabouts = Whereabouts::Rezzed;
+        self.relocate(object);
         self[wearer].attachments.retain(|&worn| worn != object);
         self.stop_motion(object);
         self.lapse(object, wearer, PERMISSION_TAKE_CONTROLS | PERMISSION_CONTROL_CAMERA);
@@ -165,6 +168,7 @@ impl Region {
     fn unstow(&mut self, object: ObjectId) {
         (self[object].whereabouts, self[object].rezzed_at) = (Whereabouts::Rezzed, self.now);
         self[object].prims.clone().into_iter().for_each(|prim| self.give_key(prim));
+        self.relocate(object);
         self.freeze_scripts(object, false);
         self.announce_rez(object, 0);
     }

@@ -13,6 +13,7 @@ const TYPED_BYTES: usize = 1023;
 /// What a viewer sends on a negative channel travels as a dialog's reply.
 pub(super) const REPLY_BYTES: usize = 254;
 
+const FEW_LISTENERS: usize = 16;
 const MAX_LISTENS: usize = 65;
 
 /// For the two channels that viewers show. Second Life counts by owner; counting by object keeps
@@ -29,9 +30,9 @@ pub(crate) struct Listen {
 #[derive(PartialEq)]
 struct Filter {
     channel: i32,
-    name: String,
+    name: Box<str>,
     key: Key,
-    text: String,
+    text: Box<str>,
 }
 
 #[derive(Clone, Copy)]
@@ -68,17 +69,26 @@ impl Region {
         let passes = |Listen { filter, active, .. }: &Listen| {
             *active
                 && filter.channel == channel
-                && (filter.name.is_empty() || filter.name == *name)
+                && (filter.name.is_empty() || *filter.name == *name)
                 && (filter.key.is_null() || filter.key == key)
-                && (filter.text.is_empty() || filter.text == text)
+                && (filter.text.is_empty() || *filter.text == *text)
         };
         let hears = |&script: &ScriptId| {
             let prim = self[script].prim;
             speaker != Thing::Prim(prim)
+                && !self[script].frozen
                 && self.is_in(audience, prim, channel)
                 && self[script].life.listens.iter().any(passes)
         };
-        let hearers: Vec<_> = listeners.iter().copied().filter(hears).collect();
+        let hearers: Vec<_> = match self.objects_for(audience, listeners.len()) {
+            Some(objects) => {
+                objects.into_iter().flat_map(|it| self.scripts_in(it)).filter(hears).collect()
+            }
+            None => listeners.iter().copied().filter(hears).collect(),
+        };
+        if hearers.is_empty() {
+            return;
+        }
         let raised = Raised::new(Event::LISTEN, values![channel, name, key, text]);
         hearers.into_iter().for_each(|script| self.raise(script, &raised));
     }
@@ -94,6 +104,24 @@ impl Region {
             {
                 self.listeners.remove(&channel);
             }
+        }
+    }
+
+    /// The objects that an audience is in, unless asking so many listeners is quicker.
+    fn objects_for(&self, audience: Audience, listeners: usize) -> Option<Vec<ObjectId>> {
+        match audience {
+            _ if listeners <= FEW_LISTENERS => None,
+            Audience::Everyone => None,
+            Audience::Only(Thing::Prim(prim)) => Some(vec![self[prim].object]),
+            Audience::Only(Thing::Avatar(avatar)) => Some(self[avatar].attachments.clone()),
+            Audience::Within(range, from) => (self.crowding(from, range) < listeners).then(|| {
+                let near = self
+                    .avatars
+                    .keys()
+                    .filter(|&it| self.avatar_position(it).distance(from) <= range);
+                let worn = near.flat_map(|avatar| &self[avatar].attachments).copied();
+                self.objects_within(from, range).chain(worn).collect()
+            }),
         }
     }
 
@@ -124,7 +152,7 @@ fn chat(call: &mut Call<'_>, range: ChatRange, channel: i32, text: &str) {
 
 fn may_speak_in_public(call: &mut Call<'_>) -> bool {
     let now = call.region.now;
-    let passage = call.object().throttles.chat.attempt(PUBLIC_RATE, now);
+    let passage = call.object().throttles.get_or_insert_default().chat.attempt(PUBLIC_RATE, now);
     if passage == Passage::JustShut {
         let Rate { times, seconds } = PUBLIC_RATE;
         let text = format!("public chat is dropped while it exceeds {times} lines in {seconds} s");
@@ -183,6 +211,7 @@ fn listen(call: &mut Call<'_>, channel: i32, name: &str, key: Key, text: &str) -
     }
     life.last_listen_handle = life.last_listen_handle % i32::MAX + 1;
     let handle = life.last_listen_handle;
+    life.listens.reserve_exact(1);
     life.listens.push(Listen { handle, filter, active: true });
     call.region.listeners.entry(channel).or_default().insert(call.script);
     Reply::Value(handle.into_value())

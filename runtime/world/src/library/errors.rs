@@ -54,11 +54,12 @@ impl Region {
     /// Speaks on the debug channel. Gives what was said, which in a flood is little or nothing.
     fn say_error(&mut self, prim: PrimId, text: &str) -> Option<String> {
         let (object, now) = (self[prim].object, self.now);
-        let text = match self[object].throttles.errors.attempt(ERROR_RATE, now) {
-            Passage::Allowed => cut(text, super::chat::CHAT_BYTES),
-            Passage::JustShut => FLOOD_NOTICE,
-            Passage::Shut => return None,
-        };
+        let text =
+            match self[object].throttles.get_or_insert_default().errors.attempt(ERROR_RATE, now) {
+                Passage::Allowed => cut(text, super::chat::CHAT_BYTES),
+                Passage::JustShut => FLOOD_NOTICE,
+                Passage::Shut => return None,
+            };
         let audience = Audience::Within(SAY_RANGE, self.position_of(Thing::Prim(prim)));
         self.speak(Thing::Prim(prim), audience, DEBUG_CHANNEL, text);
         Some(text.to_owned())

@@ -96,7 +96,7 @@ fn request(call: &mut Call<'_>, url: &str, options: &[Value], body: &str) -> Att
         return Err("URL passed to llHTTPRequest is not valid".into());
     }
     let now = call.region.now;
-    match call.object().throttles.http.attempt(RATE, now) {
+    match call.object().throttles.get_or_insert_default().http.attempt(RATE, now) {
         Passage::Allowed => {}
         _ if options.verbose_throttle => return Err("Too many HTTP requests too fast.".into()),
         _ => return Ok(None),

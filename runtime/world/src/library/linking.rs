@@ -15,6 +15,7 @@ impl Region {
             self[prim].local = if index == 0 { root } else { root.localise(placement) };
         }
         self[object].prims = prims.iter().map(|&(prim, _)| prim).collect();
+        self.relocate(object);
         self.object_changed(object, CHANGED_LINK);
     }
 
@@ -64,6 +65,7 @@ fn create_link(call: &mut Call<'_>, target: Key, as_parent: bool) -> Attempt {
     let mut prims = region.loosen(parent);
     prims.splice(1..1, region.loosen(child));
     let absorbed = region.objects.remove(child).expect("it was there above");
+    region.relocate(child);
     region.agenda.cancel(absorbed.departure);
     region[parent].data.absorb(absorbed.data);
     region.relink(parent, &prims);

@@ -14,7 +14,7 @@ const COMPILED_PATTERN_BYTES: usize = 1 << 16;
 
 #[derive(Default)]
 pub(crate) struct LinksetData {
-    pairs: BTreeMap<String, Entry>,
+    pairs: crate::sparse::Sparse<BTreeMap<String, Entry>>,
     used: usize,
 }
 
@@ -39,8 +39,8 @@ impl Entry {
 
 impl LinksetData {
     /// Adds as many of `other`'s pairs as are new and fit.
-    pub fn absorb(&mut self, other: Self) {
-        for (name, entry) in other.pairs {
+    pub fn absorb(&mut self, mut other: Self) {
+        for (name, entry) in std::mem::take(&mut *other.pairs) {
             if !self.pairs.contains_key(&name) {
                 self.write(&name, entry);
             }

@@ -102,6 +102,7 @@ impl Region {
             Some(wearer) => self[wearer].local = placement,
             None => self[root].local = placement,
         }
+        self.relocate(self[root].object);
         self.start_motion(object);
     }
 }

@@ -61,6 +61,7 @@ impl Call<'_> {
         };
         let local = self.local(target);
         local.position = position.unwrap_or(local.position);
+        self.region.relocate(self.object);
         Ok(())
     }
 
@@ -109,6 +110,7 @@ fn set_region_pos(call: &mut Call<'_>, wanted: Vec3) -> Attempt<bool> {
     }
     let (root, position) = (call.object().root(), call.region.confine(wanted));
     call.region[root].local.position = position;
+    call.region.relocate(call.object);
     Ok(position.distance(wanted) <= 0.1)
 }
 

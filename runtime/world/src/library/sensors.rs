@@ -1,7 +1,6 @@
 //! Sweeps for nearby avatars and objects.
 
 use super::prelude::*;
-use crate::object::Whereabouts;
 use crate::timer::Timer;
 
 const MAX_RANGE: f32 = 96.0;
@@ -52,12 +51,13 @@ impl Region {
     fn search(&self, from: PrimId, search: &Search) -> Vec<Thing> {
         let (eye, own) = (self.placement_of(Thing::Prim(from)), self[from].object);
         let avatars = self.present_avatars().filter(|&avatar| self[own].wearer() != Some(avatar));
-        let objects = self
-            .objects
-            .iter()
-            .filter(|&(id, object)| id != own && object.whereabouts == Whereabouts::Rezzed);
-        let things =
-            avatars.map(Thing::Avatar).chain(objects.map(|(_, it)| Thing::Prim(it.root())));
+        let mut objects: Vec<_> =
+            self.objects_within(eye.position, search.range).filter(|&id| id != own).collect();
+        // Equal distances must come in the same order however the objects have moved.
+        objects.sort_unstable();
+        let things = avatars
+            .map(Thing::Avatar)
+            .chain(objects.iter().map(|&it| Thing::Prim(self[it].root())));
         let in_view = |thing| {
             let offset = self.position_of(thing) - eye.position;
             let is_ahead = search.arc <= 0.0

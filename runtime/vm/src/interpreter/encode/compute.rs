@@ -1,6 +1,8 @@
 //! Chooses the instruction for each operation.
 
-use lslvm_compiler::ir::{Comparison, Constant, FloatOp, IntOp, Op, Operand, Place, SiteId, Ty};
+use lslvm_compiler::ir::{
+    Comparison, Constant, FloatOp, IntOp, Intrinsic, Op, Operand, Place, SiteId, Ty,
+};
 
 use super::Opcode::{self, *};
 use super::operands::float_bits;
@@ -20,11 +22,9 @@ impl Encoder<'_> {
         operands: &[Operand],
         site: Option<SiteId>,
     ) {
-        let ty = self.type_of(Operand::Read(result));
-        let (rounds, wide) = (ty == Ty::Float, Slot::width(ty) == 2);
-        let slot = argument.or(result.register().map(|register| self.layout.slot(register)));
+        let rounds = self.type_of(Operand::Read(result)) == Ty::Float;
         let narrows = rounds && self.type_of(operands[0]) == Ty::Double;
-        let mut written = slot.and_then(|slot| u8::try_from(slot).ok()).unwrap_or(SCRATCH as u8);
+        let (slot, mut written) = self.destination(result, argument);
         match (op, slot) {
             (Op::Copy, Some(slot)) if !narrows => return self.load(slot, operands[0]),
             (Op::Copy, None) if !narrows => written = self.near(operands[0], SCRATCH),
@@ -43,6 +43,22 @@ impl Encoder<'_> {
                 }
             }
         }
+        self.deliver(result, slot, written);
+    }
+
+    /// The result's frame slot, if it has one, and the near slot to compute it in.
+    pub(super) fn destination(
+        &self,
+        result: Place,
+        argument: Option<usize>,
+    ) -> (Option<usize>, u8) {
+        let slot = argument.or(result.register().map(|register| self.layout.slot(register)));
+        (slot, slot.and_then(|slot| u8::try_from(slot).ok()).unwrap_or(SCRATCH as u8))
+    }
+
+    /// Moves a result from where it was computed, if that is not its place.
+    pub(super) fn deliver(&mut self, result: Place, slot: Option<usize>, written: u8) {
+        let wide = Slot::width(self.type_of(Operand::Read(result))) == 2;
         match (slot, result) {
             (None, Place::Global(global)) => {
                 let opcode = if wide { SetGlobalWide } else { SetGlobal };
@@ -84,6 +100,17 @@ impl Encoder<'_> {
             Op::Rotate => Rotate,
             Op::Compose => Compose,
             Op::Conjugate => Conjugate,
+            Op::Intrinsic(intrinsic) => match intrinsic {
+                Intrinsic::Abs => Abs,
+                Intrinsic::Fabs => Fabs,
+                Intrinsic::Sqrt => Sqrt,
+                Intrinsic::Floor => Floor,
+                Intrinsic::Ceil => Ceil,
+                Intrinsic::Round => Nearest,
+                Intrinsic::VecMag => VecMag,
+                Intrinsic::VecDist => VecDist,
+                Intrinsic::VecNorm => VecNorm,
+            },
             Op::WithComponent(_) => unreachable!("it works in place"),
         };
         match *operands {

@@ -1,11 +1,12 @@
 //! IR to bytecode: functions, blocks, jumps and calls.
 
 mod compute;
+mod fuse;
 mod operands;
 
 use lslvm_compiler::ir::{
-    BlockId, Comparison, Constant, Exit, Function, FunctionId, Instr, Liveness, Operand, Register,
-    SiteId, Ty,
+    BlockId, Comparison, Constant, Exit, Function, FunctionId, Instr, Liveness, Operand, Place,
+    Reads, Register, SiteId, Ty,
 };
 use rustc_hash::FxHashMap;
 
@@ -51,36 +52,56 @@ struct Encoder<'a> {
 
 impl Encoder<'_> {
     fn function(mut self) {
-        let function = self.function;
-        let makes_calls = function.instrs().any(|instr| matches!(instr, Instr::Call { .. }));
-        let liveness = makes_calls.then(|| Liveness::of(function));
+        let (function, liveness) = (self.function, Liveness::of(self.function));
         let mut starts = Vec::with_capacity(function.blocks.len());
-        for (id, block) in function.numbered_blocks() {
+        for id in (0..function.blocks.len() as u32).map(BlockId) {
             starts.push(self.code.words.len());
-            let reads = liveness.as_ref().map(|liveness| liveness.reads_in(function, id).results);
-            // The next instruction that may overwrite the frame after this one, or abandon it.
-            let mut barriers = (0..block.instrs.len())
-                .filter(|&index| self.program.may_suspend(&block.instrs[index]))
-                .collect::<Vec<_>>()
-                .into_iter()
-                .peekable();
-            for (index, instr) in block.instrs.iter().enumerate() {
-                barriers.next_if_eq(&index);
-                let only_reader =
-                    reads.as_ref().and_then(|reads| reads[index]).filter(|r| r.count == 1);
-                let next_call =
-                    barriers.peek().filter(|&&at| only_reader.is_some_and(|r| r.last == at));
-                self.instr(instr, next_call.map(|&at| &block.instrs[at]));
-            }
-            self.exit(&block.exit, BlockId(id.0 + 1));
+            self.block(id, &liveness.reads_in(function, id).results);
         }
         for (at, target) in self.jumps {
             patch(&mut self.code.words, at, starts[target.index()]);
         }
     }
 
-    /// `reader` is the next instruction that may suspend, if it alone reads the result.
-    fn instr(&mut self, instr: &Instr, reader: Option<&Instr>) {
+    fn block(&mut self, id: BlockId, reads: &[Option<Reads>]) {
+        let (block, next) = (&self.function[id], BlockId(id.0 + 1));
+        // The instructions that may overwrite the frame after this one, or abandon it.
+        let barriers: Vec<_> = (0..block.instrs.len())
+            .filter(|&at| self.program.may_suspend(&block.instrs[at]))
+            .collect();
+        let only_reader = |index: usize| reads[index].filter(|it| it.count == 1).map(|it| it.last);
+        let argument = |this: &Self, index: usize| {
+            let barrier = *barriers.get(barriers.partition_point(|&at| at <= index))?;
+            let register = block.instrs[index]
+                .result()?
+                .register()
+                .filter(|_| only_reader(index) == Some(barrier))?;
+            this.argument_slot(register, &block.instrs[barrier])
+        };
+        let mut index = 0;
+        while let Some(instr) = block.instrs.get(index) {
+            let is_for_next = only_reader(index) == Some(index + 1);
+            match block.instrs.get(index + 1) {
+                None if self.fuse_branch(instr, &block.exit, next, is_for_next).is_some() => return,
+                Some(second)
+                    if is_for_next
+                        && self.fuse(instr, second, argument(self, index + 1)).is_some() =>
+                {
+                    index += 1
+                }
+                _ if self.add_to_global(instr).is_some() => {}
+                _ => self.instr(instr, argument(self, index)),
+            }
+            if let Instr::Compute { result: Place::Register(register), .. } = block.instrs[index] {
+                self.outgoing.extend(argument(self, index).map(|slot| (register, slot)));
+            }
+            index += 1;
+        }
+        self.exit(&block.exit, next);
+    }
+
+    /// `argument` is where the next call wants a computed result, if only that call reads it.
+    fn instr(&mut self, instr: &Instr, argument: Option<usize>) {
         match *instr {
             Instr::Enter(site) => {
                 self.checkpoint(Opcode::Enter, site);
@@ -88,10 +109,7 @@ impl Encoder<'_> {
             }
             Instr::Tick(site) => self.checkpoint(Opcode::Tick, site),
             Instr::Compute { op, result, ref operands, site } => {
-                let argument =
-                    result.register().zip(reader).and_then(|(r, call)| self.argument_slot(r, call));
                 self.compute(op, result, argument, operands, site);
-                self.outgoing.extend(result.register().zip(argument));
             }
             Instr::Call { function, result, ref operands, site } => {
                 self.call(function, result, operands, site);
@@ -152,6 +170,12 @@ impl Encoder<'_> {
             Exit::Branch { test, operands, then, otherwise } => {
                 self.branch(test, operands, then);
                 self.jump_unless_next(otherwise, next);
+            }
+            Exit::Guard { fuel, stack, inlined, call } => {
+                self.jumps.push((self.code.words.len(), inlined));
+                self.far(Opcode::Guard, fuel as usize);
+                self.code.words.extend([0, u32::try_from(stack).unwrap_or(u32::MAX)]);
+                self.jump_unless_next(call, next);
             }
             Exit::Return(value) => {
                 let (opcode, slot) = match value {
