@@ -112,7 +112,7 @@ impl Stage {
     /// In a grid, 8 m apart, from this height up.
     fn fill(&mut self, backend: Arc<dyn Backend>, count: u32, height: f32) {
         let blueprint = self.region.reserve_blueprint();
-        let code = ScriptCode::new(backend, 65_536, "").unwrap();
+        let code = self.region.add_code(&ScriptCode::new(backend, 65_536, "").unwrap());
         self.region.define_blueprint(blueprint, Blueprint::of_script("script", code));
         for index in 0..count {
             let cell =

@@ -1,117 +1,184 @@
-//! The choice of back end. Only this module knows whether the JIT was built in.
+//! Compiling and loading, with the host's own functions.
 
+use std::fmt;
 use std::sync::Arc;
 
-use clap::ValueEnum;
-use lslvm_vm::{Backend, Interpreter, Profile, Program};
-use serde::Deserialize;
+use lslvm_compiler::ir::{self, Import};
+use lslvm_compiler::{Compilation, Options, Source, Value as Inner, Vocabulary};
+use lslvm_vm::stored::{self, Kind};
+use lslvm_vm::{Interpreter, Linker, Native, Program};
 
-use crate::failure::Failure;
-pub use jit::listing as jit_listing;
+use crate::{Diagnostic, Error, HostFunction, Instance, Region, Reply, Script, Value, host};
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash, ValueEnum, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Engine {
-    /// The bytecode interpreter; its own profile is lso
-    Interp,
-    /// Machine code from Cranelift; its own profile is mono
-    Jit,
-}
-
-impl Default for Engine {
-    fn default() -> Self {
-        if cfg!(feature = "jit") { Engine::Jit } else { Engine::Interp }
-    }
-}
-
-#[derive(Clone, Copy, Default, ValueEnum)]
-pub enum Engines {
-    /// The bytecode interpreter; its own profile is lso
+/// What executes a script. Both give the same results, and what one has saved the other resumes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Backend {
+    /// The bytecode interpreter. It is the default without the `jit` feature.
     #[cfg_attr(not(feature = "jit"), default)]
-    Interp,
-    /// Machine code from Cranelift; its own profile is mono
+    Interpreter,
+    /// Machine code from Cranelift. It is the default with the `jit` feature, and an error without it.
     #[cfg_attr(feature = "jit", default)]
     Jit,
-    /// Each in turn
-    Both,
 }
 
-impl Engines {
-    pub fn engines(self) -> &'static [Engine] {
-        match self {
-            Engines::Interp => &[Engine::Interp],
-            Engines::Jit => &[Engine::Jit],
-            Engines::Both => &[Engine::Interp, Engine::Jit],
-        }
-    }
+/// Compiles scripts, and opens what has been saved. It touches no file and no network.
+///
+/// Any number of threads can share one. Scripts and regions do not borrow it.
+#[derive(Clone, Default)]
+pub struct Engine {
+    vocabulary: Vocabulary,
+    linkers: Arc<Linkers>,
 }
 
-/// When the JIT compiles a handler.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Compile {
-    OnFirstUse,
-    Now,
+#[derive(Clone)]
+pub(crate) struct Linkers {
+    interpreter: Linker,
+    jit: Linker,
 }
 
 impl Engine {
-    pub fn name(self) -> &'static str {
-        match self {
-            Engine::Interp => "interp",
-            Engine::Jit => "jit",
+    /// One that knows Second Life's functions and constants, and no others.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Lets the scripts that are compiled or loaded from now on call `function`.
+    ///
+    /// It hides a library function of the same name, and a script's own function hides it. If it
+    /// panics, the script faults. The name must be an identifier that is not defined yet.
+    pub fn define_function<Parameters, F: HostFunction<Parameters>>(
+        &mut self,
+        name: &str,
+        function: F,
+    ) -> Result<(), Error> {
+        self.require_free(name)?;
+        let signature =
+            Import { name: name.into(), parameters: F::PARAMETERS.into(), result: F::RESULT };
+        let name = name.to_owned();
+        let native: Native = Arc::new(move |arguments| {
+            host::answer(&name, F::RESULT, || {
+                match function.call_with(arguments.into_iter().map(Value::of).collect()) {
+                    Ok(value) => value.map_or(Reply::Nothing, Reply::Value),
+                    Err(error) => Reply::Fault(error),
+                }
+            })
+        });
+        let Linkers { interpreter, jit } = Arc::make_mut(&mut self.linkers);
+        [interpreter, jit]
+            .into_iter()
+            .for_each(|linker| linker.define(signature.clone(), native.clone()));
+        self.vocabulary.functions.push(signature);
+        Ok(())
+    }
+
+    /// Gives a name to a value, which is compiled into the scripts that use it.
+    ///
+    /// The name must be an identifier that is not defined yet, and the value no list and no NaN.
+    pub fn define_constant(&mut self, name: &str, value: impl Into<Value>) -> Result<(), Error> {
+        self.require_free(name)?;
+        let value = value.into();
+        let is_nan = value.ne(&value);
+        let value = value.into_inner().ok().filter(|it| !is_nan && !matches!(it, Inner::List(_)));
+        let value = value.ok_or_else(|| {
+            Error::refused(format_args!("cannot define `{name}`: a constant is no list and no NaN"))
+        })?;
+        self.vocabulary.constants.push((name.into(), value));
+        Ok(())
+    }
+
+    /// Compiles LSL. `name` is what diagnostics and faults call the source, such as `door.lsl`.
+    pub fn compile(&self, name: &str, source: &str) -> Result<Script, Error> {
+        let source = Source::named(name, source);
+        let Compilation { module, diagnostics } =
+            lslvm_compiler::compile_for(&source, Options::default(), &self.vocabulary);
+        let diagnostics = diagnostics.into_iter().map(|it| Diagnostic::of(&source, it)).collect();
+        match module {
+            Some(module) => Ok(Script::new(module, diagnostics, self.linkers.clone())),
+            None => Err(Error::of_diagnostics(diagnostics)),
         }
     }
 
-    pub fn own_profile(self) -> Profile {
-        match self {
-            Engine::Interp => Profile::Lso,
-            Engine::Jit => Profile::Mono,
-        }
+    /// Reads the text form of the IR, which other languages can be compiled to.
+    pub fn compile_ir(&self, name: &str, text: &str) -> Result<Script, Error> {
+        let source = Source::named(name, text);
+        let module = ir::parse(&source)
+            .map_err(|it| Error::of_diagnostics(vec![Diagnostic::of(&source, it)]))?;
+        Ok(Script::new(module, Vec::new(), self.linkers.clone()))
     }
 
-    pub fn load(self, program: Program, when: Compile) -> Result<Arc<dyn Backend>, Failure> {
-        match self {
-            Engine::Interp => Ok(Arc::new(Interpreter::new(program.into()))),
-            Engine::Jit => jit::load(program, when),
+    /// Verifies a compiled script, from [`Script::to_bytes`] or `lslvm build`.
+    pub fn load(&self, bytes: &[u8]) -> Result<Script, Error> {
+        let module = Kind::Script.open(bytes).and_then(stored::unpack);
+        Ok(Script::new(
+            module.map_err(|cause| Error::unloadable("the script", cause))?,
+            Vec::new(),
+            self.linkers.clone(),
+        ))
+    }
+
+    /// Resumes what [`Instance::save`] has written, with the budget that it had.
+    ///
+    /// While another instance of the same script is alive on `backend`, nothing is compiled.
+    pub fn restore_instance(&self, bytes: &[u8], backend: Backend) -> Result<Instance, Error> {
+        Instance::restore(bytes, self.linkers.of(backend))
+            .map_err(|cause| Error::unloadable("the instance", cause))
+    }
+
+    /// An empty region, whose scripts run on `backend`.
+    ///
+    /// Its keys and random numbers follow from `name` and `seed`. Regions that exchange travellers
+    /// should differ in one of them.
+    pub fn new_region(&self, name: &str, seed: u64, backend: Backend) -> Region {
+        let settings = lslvm_world::Settings { seed, shuffle: false };
+        Region::new(lslvm_world::Region::named(settings, name), self.linkers.clone(), backend)
+    }
+
+    /// Resumes a saved world. [`Region::save`] writes one region, and `lslvm run --save` may write more.
+    pub fn restore_regions(&self, bytes: &[u8], backend: Backend) -> Result<Vec<Region>, Error> {
+        let regions = lslvm_world::Region::restore_world(bytes, self.linkers.of(backend));
+        let regions = regions.map_err(|cause| Error::unloadable("the world", cause))?;
+        Ok(regions.into_iter().map(|it| Region::new(it, self.linkers.clone(), backend)).collect())
+    }
+
+    fn require_free(&self, name: &str) -> Result<(), Error> {
+        let objection = self.vocabulary.objection_to(name);
+        objection.map_or(Ok(()), |cause| {
+            Err(Error::refused(format_args!("cannot define `{name}`: {cause}")))
+        })
+    }
+}
+
+impl fmt::Debug for Engine {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Engine").finish_non_exhaustive()
+    }
+}
+
+impl Linkers {
+    pub fn of(&self, backend: Backend) -> &Linker {
+        match backend {
+            Backend::Interpreter => &self.interpreter,
+            Backend::Jit => &self.jit,
+        }
+    }
+}
+
+impl Default for Linkers {
+    fn default() -> Self {
+        Self {
+            interpreter: Linker::new(|program| Ok(Arc::new(Interpreter::new(program)))),
+            jit: Linker::new(jit),
         }
     }
 }
 
 #[cfg(feature = "jit")]
-mod jit {
-    use lslvm_jit::{Jit, JitError, Stage};
-
-    use super::*;
-
-    impl From<JitError> for Failure {
-        fn from(error: JitError) -> Self {
-            Failure::NoJit(error.to_string())
-        }
-    }
-
-    pub fn load(program: Program, when: Compile) -> Result<Arc<dyn Backend>, Failure> {
-        let jit = Jit::new(program.into())?;
-        if when == Compile::Now {
-            jit.compile_handlers()?;
-        }
-        Ok(Arc::new(jit))
-    }
-
-    pub fn listing(program: Program, assembly: bool) -> Result<String, Failure> {
-        Ok(Jit::listing(program.into(), if assembly { Stage::Assembly } else { Stage::Clif })?)
-    }
+fn jit(program: Arc<Program>) -> Result<Arc<dyn lslvm_vm::Backend>, String> {
+    Ok(Arc::new(lslvm_jit::Jit::new(program).map_err(|error| error.to_string())?))
 }
 
 #[cfg(not(feature = "jit"))]
-mod jit {
-    use super::*;
-
-    const MISSING: &str = "this lslvm was built without the `jit` feature";
-
-    pub fn load(_: Program, _: Compile) -> Result<Arc<dyn Backend>, Failure> {
-        Err(Failure::NoJit(MISSING.into()))
-    }
-
-    pub fn listing(_: Program, _: bool) -> Result<String, Failure> {
-        Err(Failure::NoJit(MISSING.into()))
-    }
+fn jit(_: Arc<Program>) -> Result<Arc<dyn lslvm_vm::Backend>, String> {
+    Err("there is no JIT, since lslvm was built without its `jit` feature".into())
 }

@@ -28,6 +28,14 @@ pub struct EventInfo {
     pub parameters: &'static [Type],
 }
 
+impl EventInfo {
+    /// Whether they have exactly its parameters' types.
+    #[inline]
+    pub fn takes(&self, arguments: &[Value]) -> bool {
+        arguments.iter().map(Value::ty).eq(self.parameters.iter().copied())
+    }
+}
+
 #[derive(Debug)]
 pub struct ConstantInfo {
     pub name: &'static str,
@@ -72,6 +80,20 @@ macro_rules! handle {
 
             fn deref(&self) -> &$row {
                 &$table[self.index()]
+            }
+        }
+
+        /// By name, since the table grows.
+        impl serde::Serialize for $name {
+            fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                serializer.serialize_str(self.name)
+            }
+        }
+
+        impl<'de> serde::Deserialize<'de> for $name {
+            fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                let name = <&str>::deserialize(deserializer)?;
+                Self::named(name).ok_or_else(|| serde::de::Error::custom(format_args!("`{name:.64}` is unknown")))
             }
         }
 

@@ -23,6 +23,12 @@ pub struct Diagnostic {
     pub help: Option<String>,
 }
 
+impl Diagnostic {
+    pub fn error(span: Span, message: impl Into<String>) -> Self {
+        Self { severity: Severity::Error, span, message: message.into(), help: None }
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct Diagnostics {
     reported: Vec<Diagnostic>,

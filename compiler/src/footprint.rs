@@ -4,11 +4,12 @@
 //! the tree. The numbers below are the lengths of the instructions that it emits.
 
 use crate::check::{Analysis, Binding, RoutineFacts, always_returns};
+use crate::ir::Module;
 use crate::syntax::ast::{ExprId, ExprKind, Routine, Script, StmtId, StmtKind, UnaryOp};
 use crate::{Type, Value, descend};
 
 /// A script's size before it runs, in bytes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Footprint {
     /// LSO's header, globals and bytecode.
     pub lso_code: u64,
@@ -107,28 +108,28 @@ pub mod mono_estimate {
     }
 }
 
-/// With the share of each of [`Script::routines`] in LSO's code.
-pub(crate) fn measure(script: &Script<'_>, analysis: &Analysis) -> (Footprint, Vec<u64>) {
-    let routines = script.routines().zip(&analysis.routines);
-    let routines: Vec<_> =
-        routines.map(|(routine, facts)| routine_bytes(script, analysis, routine, facts)).collect();
-    let tables = HEADER
-        + if script.functions.is_empty() { 0 } else { FUNCTION_TABLE }
-        + STATE * script.states.len() as u64;
-    let globals = script.globals.iter().map(|g| GLOBAL + u64::from(g.ty.lso_slot_bytes()));
-    let footprint = Footprint {
-        lso_code: tables + globals.sum::<u64>() + routines.iter().sum::<u64>(),
-        lso_heap: lso_heap::BLOCK_HEADER
-            + analysis.globals.iter().map(lso_heap::of_value).sum::<u64>(),
-        mono_estimate: mono_estimate::BASE
-            + mono_estimate::scaled(tables + lso_heap::BLOCK_HEADER)
-            + analysis.globals.iter().map(mono_estimate::of_global).sum::<u64>()
-            + routines.iter().copied().map(mono_estimate::of_routine).sum::<u64>(),
-    };
-    (footprint, routines)
+impl Footprint {
+    pub(crate) fn of(module: &Module) -> Self {
+        let handlers: usize = module.states.iter().map(|state| state.handlers.len()).sum();
+        let tables = HEADER
+            + if module.functions.len() > handlers { FUNCTION_TABLE } else { 0 }
+            + STATE * module.states.len() as u64;
+        let values = || module.globals.iter().map(|global| &global.initial);
+        let globals = values().map(|value| GLOBAL + u64::from(value.ty().lso_slot_bytes()));
+        let routines = || module.functions.iter().map(|function| function.code_bytes);
+        Self {
+            lso_code: tables + globals.sum::<u64>() + routines().sum::<u64>(),
+            lso_heap: lso_heap::BLOCK_HEADER + values().map(lso_heap::of_value).sum::<u64>(),
+            mono_estimate: mono_estimate::BASE
+                + mono_estimate::scaled(tables + lso_heap::BLOCK_HEADER)
+                + values().map(mono_estimate::of_global).sum::<u64>()
+                + routines().map(mono_estimate::of_routine).sum::<u64>(),
+        }
+    }
 }
 
-fn routine_bytes(
+/// A function's or a handler's share of LSO's code.
+pub(crate) fn routine_bytes(
     script: &Script<'_>,
     analysis: &Analysis,
     routine: &Routine<'_>,
@@ -197,7 +198,7 @@ impl Sizer<'_, '_> {
     fn expression(&self, id: ExprId) -> u64 {
         descend(|| match (&self.script[id].kind, self.analysis[id].binding) {
             (ExprKind::Literal(value), _) => constant(value),
-            (_, Binding::Constant(named)) => constant(&named.value()),
+            (_, Binding::Constant(named)) => constant(&self.analysis.value_of(named)),
             (ExprKind::Name { .. }, _) => ACCESS,
             (&ExprKind::Parenthesised(inner), _) => self.expression(inner),
             (&ExprKind::Cast(_, operand), _) => match self.script[operand].kind {
@@ -240,17 +241,18 @@ impl Sizer<'_, '_> {
 
     fn call(&self, callee: Binding, arguments: &[ExprId]) -> u64 {
         let pass = |(&argument, ty)| self.converted(argument, ty);
-        match callee {
-            Binding::Builtin(builtin) => {
-                let types = builtin.parameters.iter().copied();
-                LIBRARY_CALL + arguments.iter().zip(types).map(pass).sum::<u64>()
+        let (call, types) = match callee {
+            Binding::Builtin(builtin) => (LIBRARY_CALL, builtin.parameters),
+            Binding::Import(import) => {
+                (LIBRARY_CALL, &self.analysis.imports[import.index()].parameters[..])
             }
             Binding::Function(index) => {
                 let types = self.script.functions[index as usize].parameters.iter().map(|p| p.ty);
-                USER_CALL + arguments.iter().zip(types).map(pass).sum::<u64>()
+                return USER_CALL + arguments.iter().zip(types).map(pass).sum::<u64>();
             }
             _ => unreachable!("a call is bound to a function"),
-        }
+        };
+        call + arguments.iter().zip(types.iter().copied()).map(pass).sum::<u64>()
     }
 }
 

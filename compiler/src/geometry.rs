@@ -55,11 +55,11 @@ pub fn rotate<T: Real>(v: [T; 3], [qx, qy, qz, s]: [T; 4]) -> [T; 3] {
 }
 
 /// An LSL vector: x, y, z.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Vector(pub [f32; 3]);
 
 /// An LSL rotation: x, y, z, s. It need not have unit length.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Rotation(pub [f32; 4]);
 
 impl Vector {

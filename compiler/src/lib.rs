@@ -15,12 +15,14 @@ mod lower;
 mod source;
 mod syntax;
 mod value;
+mod vocabulary;
 
 pub use diagnostic::{Diagnostic, Severity, suggest};
 pub use footprint::{Footprint, lso_heap, mono_estimate};
 pub use geometry::{Rotation, Vector};
-pub use source::{Position, Source, Span};
+pub use source::{Line, Position, Source, Span};
 pub use value::{Type, Value};
+pub use vocabulary::Vocabulary;
 
 use diagnostic::Diagnostics;
 
@@ -36,12 +38,19 @@ pub struct Compilation {
     pub diagnostics: Vec<Diagnostic>,
 }
 
+impl From<Result<ir::Verified, Diagnostic>> for Compilation {
+    fn from(result: Result<ir::Verified, Diagnostic>) -> Self {
+        match result {
+            Ok(module) => Self { module: Some(module), diagnostics: Vec::new() },
+            Err(error) => Self { module: None, diagnostics: vec![error] },
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Options {
     /// Whether the IR counts how often each statement runs. A script cannot tell.
     pub counts_visits: bool,
-    /// Whether the IR surveys its own memory. A script cannot tell.
-    pub surveys_memory: bool,
     /// Whether to warn where LSO would differ from Mono.
     pub warns_of_lso: bool,
     /// Whether lslvm's own functions exist, beside Second Life's.
@@ -54,8 +63,12 @@ pub fn compile(source: &Source) -> Compilation {
 }
 
 pub fn compile_with(source: &Source, options: Options) -> Compilation {
+    compile_for(source, options, &Vocabulary::default())
+}
+
+pub fn compile_for(source: &Source, options: Options, vocabulary: &Vocabulary) -> Compilation {
     let mut diagnostics = Diagnostics::default();
-    let module = run_stages(source, options, &mut diagnostics);
+    let module = run_stages(source, options, vocabulary, &mut diagnostics);
     Compilation { module, diagnostics: diagnostics.into_sorted() }
 }
 
@@ -77,6 +90,7 @@ pub fn constant(text: &str) -> Option<Value> {
 fn run_stages(
     source: &Source,
     options: Options,
+    vocabulary: &Vocabulary,
     diagnostics: &mut Diagnostics,
 ) -> Option<ir::Verified> {
     if source.text().len() > MAX_SOURCE_BYTES {
@@ -85,19 +99,16 @@ fn run_stages(
         return None;
     }
     let script = syntax::parse(source.text(), diagnostics)?;
-    let analysis = check::check(&script, options.extensions, diagnostics);
+    let analysis = check::check(&script, options.extensions, vocabulary, diagnostics);
     if diagnostics.has_errors() {
         return None;
     }
     if options.warns_of_lso {
         lint::compare_with_lso(&script, &analysis, diagnostics);
     }
-    let mut module = lower::lower(&script, &analysis, source, options, diagnostics);
+    let module = lower::lower(&script, &analysis, source, options, diagnostics);
     if diagnostics.has_errors() {
         return None;
-    }
-    if options.surveys_memory {
-        module.add_surveys();
     }
     module
         .verify()

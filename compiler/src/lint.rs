@@ -154,7 +154,7 @@ impl Linter<'_, '_> {
         let id = self.script.unbracketed(id);
         match (&self.script[id].kind, self.analysis[id].binding) {
             (ExprKind::Literal(value), _) => Some(value.clone()),
-            (_, Binding::Constant(constant)) => Some(constant.value()),
+            (_, Binding::Constant(constant)) => Some(self.analysis.value_of(constant)),
             _ => None,
         }
     }

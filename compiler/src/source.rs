@@ -28,8 +28,28 @@ impl Span {
 /// A line and a column, both from 1. Columns count characters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Position {
+    /// 0 for the script's own, and then those that it includes.
+    pub file: u32,
     pub line: u32,
     pub column: u32,
+}
+
+impl Position {
+    pub const UNKNOWN: Self = Self { file: 0, line: 0, column: 0 };
+
+    pub fn known_line(self) -> Option<u32> {
+        Some(self.line).filter(|&line| line > 0)
+    }
+
+    pub fn whole_line(self) -> Line {
+        Line { file: self.file, number: self.line }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Line {
+    pub file: u32,
+    pub number: u32,
 }
 
 impl fmt::Display for Position {
@@ -41,6 +61,7 @@ impl fmt::Display for Position {
 /// A script's text, indexed for finding positions.
 #[derive(Debug)]
 pub struct Source {
+    name: String,
     text: String,
     line_starts: Vec<u32>,
     /// Offsets of the bytes that do not start a character, so that a column needs no scan.
@@ -49,6 +70,10 @@ pub struct Source {
 
 impl Source {
     pub fn new(text: impl Into<String>) -> Self {
+        Self::named("", text)
+    }
+
+    pub fn named(name: &str, text: impl Into<String>) -> Self {
         let text = text.into();
         let mut line_starts = vec![0];
         let mut continuations = Vec::new();
@@ -59,7 +84,15 @@ impl Source {
                 _ => {}
             }
         }
-        Self { text, line_starts, continuations }
+        Self { name: name.into(), text, line_starts, continuations }
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub(crate) fn file_names(&self) -> Vec<String> {
+        vec![self.name.clone()]
     }
 
     pub fn text(&self) -> &str {
@@ -72,7 +105,7 @@ impl Source {
         let characters_before =
             |offset: u32| offset - self.continuations.partition_point(|&at| at < offset) as u32;
         let column = characters_before(span.start) - characters_before(self.line_starts[line - 1]);
-        Position { line: line as u32, column: column + 1 }
+        Position { file: 0, line: line as u32, column: column + 1 }
     }
 
     /// The text of a line, counted from 1, without its line break.
@@ -90,7 +123,7 @@ mod tests {
     fn columns_count_characters() {
         let source = Source::new("é\nañ€ x\n");
         let x = source.text().find('x').unwrap();
-        assert_eq!(source.position(Span::new(x, x + 1)), Position { line: 2, column: 5 });
+        assert_eq!(source.position(Span::new(x, x + 1)), Position { file: 0, line: 2, column: 5 });
         assert_eq!(source.line(2), Some("añ€ x"));
     }
 }

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use serde::{Deserialize, Deserializer, Serialize};
+
 use crate::{Rotation, Vector};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -81,7 +83,7 @@ impl fmt::Display for Type {
 }
 
 /// A value that belongs to no running script: a constant, an event's argument, a host's reply.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Value {
     Integer(i32),
     Float(f32),
@@ -90,7 +92,25 @@ pub enum Value {
     Vector(Vector),
     Rotation(Rotation),
     /// Never holds another list.
-    List(Vec<Value>),
+    List(#[serde(deserialize_with = "items")] Vec<Value>),
+}
+
+/// Refuses a list in a list before reading into it, so that a file cannot nest them without end.
+fn items<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Value>, D::Error> {
+    #[derive(Deserialize)]
+    #[serde(remote = "Value")]
+    enum Flat {
+        Integer(i32),
+        Float(f32),
+        String(String),
+        Key(String),
+        Vector(Vector),
+        Rotation(Rotation),
+    }
+    #[derive(Deserialize)]
+    #[serde(transparent)]
+    struct Item(#[serde(with = "Flat")] Value);
+    Ok(Vec::<Item>::deserialize(deserializer)?.into_iter().map(|item| item.0).collect())
 }
 
 impl Value {

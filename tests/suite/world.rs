@@ -215,7 +215,7 @@ fn floods_take_no_more_memory_as_they_go_on() {
             let mut region = Region::new(Settings::default());
             let (owner, id) =
                 (region.add_avatar(Visitor::new("owner")), region.reserve_blueprint());
-            let mut blueprint = Blueprint::of_script("flood", code.clone());
+            let mut blueprint = Blueprint::of_script("flood", region.add_code(&code));
             blueprint.root.items.push(Item::new("copy", Asset::Object(id)));
             region.define_blueprint(id, blueprint);
             (0..2).for_each(|_| _ = region.place(id, "flood", owner, Placement::at(REGION_CENTRE)));

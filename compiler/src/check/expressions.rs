@@ -2,8 +2,9 @@
 
 use super::names::Meaning;
 use super::operators::{binary_result, unary_result};
-use super::{Binding, Checker, Effects, ExprFacts, Reported, Variable, a, signature};
+use super::{Binding, Checker, Constant, Effects, ExprFacts, Reported, Variable, a, signature};
 use crate::builtins::{Builtin, NamedConstant};
+use crate::ir::ImportId;
 use crate::syntax::ast::{BinaryOp, ExprId, ExprKind, Name, UnaryOp};
 use crate::{Span, Type, descend};
 
@@ -120,7 +121,13 @@ impl<'s> Checker<'_, 's> {
             self.facts(id).binding = Binding::Variable { variable, component };
             return Ok(if component.is_some() { Type::Float } else { ty });
         }
-        let Some(constant) = NamedConstant::named(name.text) else {
+        let of_host = self.vocabulary.constant(name.text).map(|value| {
+            self.analysis.host_constants.push(value.clone());
+            Constant::Host(self.analysis.host_constants.len() as u32 - 1)
+        });
+        let Some(constant) =
+            of_host.or_else(|| NamedConstant::named(name.text).map(Constant::BuiltIn))
+        else {
             let constants = NamedConstant::all().map(|constant| constant.name);
             return Err(self.undeclared(name, "variable", variable, constants));
         };
@@ -128,7 +135,7 @@ impl<'s> Checker<'_, 's> {
             return self.fail(member.span, "only a variable has components, not a constant");
         }
         self.facts(id).binding = Binding::Constant(constant);
-        Ok(constant.value().ty())
+        Ok(self.analysis.value_of(constant).ty())
     }
 
     fn component(&mut self, ty: Type, member: Name<'s>) -> Result<u8, Reported> {
@@ -161,8 +168,10 @@ impl<'s> Checker<'_, 's> {
 
     fn target(&mut self, id: ExprId) -> Result<Type, Reported> {
         let ty = self.value(id)?;
-        if let Binding::Constant(constant) = self.analysis[id].binding {
-            let message = format!("`{}` is a constant and cannot be changed", constant.name);
+        if let (Binding::Constant(_), ExprKind::Name { name, .. }) =
+            (self.analysis[id].binding, &self.script[id].kind)
+        {
+            let message = format!("`{}` is a constant and cannot be changed", name.text);
             return self.fail(self.script[id].span, message);
         }
         Ok(ty)
@@ -224,6 +233,13 @@ impl<'s> Checker<'_, 's> {
                 let callee = &self.script.functions[index as usize];
                 declared = callee.parameters.iter().map(|parameter| parameter.ty).collect();
                 (Binding::Function(index), &declared[..], callee.result)
+            } else if let Some(import) = self.vocabulary.function(name.text) {
+                let imports = &mut self.analysis.imports;
+                let index = imports.iter().position(|known| known == import).unwrap_or_else(|| {
+                    imports.push(import.clone());
+                    imports.len() - 1
+                });
+                (Binding::Import(ImportId(index as u32)), &import.parameters[..], import.result)
             } else if let Some(builtin) = self.builtin(name.text) {
                 (Binding::Builtin(builtin), builtin.parameters, builtin.result)
             } else {
@@ -271,7 +287,7 @@ impl<'s> Checker<'_, 's> {
             ExprKind::Call(_, arguments) => {
                 match self.analysis[id].binding {
                     Binding::Builtin(builtin) if builtin.pure => own.may_fault = true,
-                    Binding::Builtin(_) => own.calls_world = true,
+                    Binding::Builtin(_) | Binding::Import(_) => own.calls_world = true,
                     _ => own.calls_function = true,
                 }
                 arguments

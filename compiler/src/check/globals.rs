@@ -1,6 +1,6 @@
 //! Evaluates the initial values of globals, which LSL restricts to constants.
 
-use super::{Binding, Checker, Reported, Variable};
+use super::{Binding, Checker, Constant, Reported, Variable};
 use crate::syntax::ast::{ExprId, ExprKind, UnaryOp};
 use crate::{Type, Value, descend};
 
@@ -27,7 +27,7 @@ impl Checker<'_, '_> {
         };
         let value = match (&expr.kind, self.analysis[id].binding) {
             (ExprKind::Literal(value), _) => Some(value.clone()),
-            (_, Binding::Constant(constant)) => Some(constant.value()),
+            (_, Binding::Constant(constant)) => Some(self.analysis.value_of(constant)),
             (_, Binding::Variable { variable: Variable::Global(index), component: None }) => {
                 return self.earlier_global(id, index, bytes_left);
             }
@@ -78,9 +78,12 @@ impl Checker<'_, '_> {
     pub(super) fn signable(&self, id: ExprId) -> Option<Value> {
         let value = match (&self.script[id].kind, self.analysis[id].binding) {
             (ExprKind::Literal(value), _) => value.clone(),
-            (_, Binding::Constant(constant)) if !matches!(constant.name, "TRUE" | "FALSE") => {
-                constant.value()
+            (_, Binding::Constant(Constant::BuiltIn(it)))
+                if matches!(it.name, "TRUE" | "FALSE") =>
+            {
+                return None;
             }
+            (_, Binding::Constant(constant)) => self.analysis.value_of(constant),
             _ => return None,
         };
         value.ty().is_number().then_some(value)

@@ -18,8 +18,9 @@ pub use statements::always_returns;
 
 use crate::builtins::{Builtin, Event, NamedConstant};
 use crate::diagnostic::Diagnostics;
+use crate::ir::{Import, ImportId};
 use crate::syntax::ast::{ExprId, Routine, Script, State, StmtId};
-use crate::{Type, Value};
+use crate::{Type, Value, Vocabulary};
 use names::{Meaning, Scopes};
 
 /// What the checker learned about a script.
@@ -32,6 +33,9 @@ pub struct Analysis {
     pub globals: Vec<Value>,
     /// In the order of [`Script::routines`].
     pub routines: Vec<RoutineFacts>,
+    /// The host's functions that it calls, and the value of each use of the host's constants.
+    pub imports: Vec<Import>,
+    host_constants: Vec<Value>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -52,9 +56,16 @@ pub enum Binding {
         variable: Variable,
         component: Option<u8>,
     },
-    Constant(NamedConstant),
+    Constant(Constant),
     Function(u32),
     Builtin(Builtin),
+    Import(ImportId),
+}
+
+#[derive(Clone, Copy)]
+pub enum Constant {
+    BuiltIn(NamedConstant),
+    Host(u32),
 }
 
 #[derive(Clone, Copy)]
@@ -79,6 +90,13 @@ impl Analysis {
         self[expr].ty.expect("the checker refuses a missing value")
     }
 
+    pub fn value_of(&self, constant: Constant) -> Value {
+        match constant {
+            Constant::BuiltIn(constant) => constant.value(),
+            Constant::Host(index) => self.host_constants[index as usize].clone(),
+        }
+    }
+
     pub fn target_of(&self, stmt: StmtId) -> u32 {
         self.stmt_targets[stmt.0 as usize]
     }
@@ -99,6 +117,7 @@ struct Reported;
 struct Checker<'a, 's> {
     script: &'a Script<'s>,
     extensions: bool,
+    vocabulary: &'a Vocabulary,
     diagnostics: &'a mut Diagnostics,
     analysis: Analysis,
     scopes: Scopes<'s>,
@@ -115,14 +134,20 @@ struct CurrentRoutine<'s> {
     label_names: rustc_hash::FxHashSet<&'s str>,
 }
 
-pub fn check(script: &Script<'_>, extensions: bool, diagnostics: &mut Diagnostics) -> Analysis {
+pub fn check(
+    script: &Script<'_>,
+    extensions: bool,
+    vocabulary: &Vocabulary,
+    diagnostics: &mut Diagnostics,
+) -> Analysis {
     let analysis = Analysis {
         exprs: vec![ExprFacts::default(); script.exprs.len()],
         stmt_targets: vec![0; script.stmts.len()],
         ..Analysis::default()
     };
     let (scopes, routine) = Default::default();
-    let mut checker = Checker { script, extensions, diagnostics, analysis, scopes, routine };
+    let mut checker =
+        Checker { script, extensions, vocabulary, diagnostics, analysis, scopes, routine };
     checker.declare_top_level();
     checker.evaluate_globals();
     for function in &script.functions {

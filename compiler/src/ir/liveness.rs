@@ -78,6 +78,11 @@ impl Liveness {
     }
 
     pub fn reads_in(&self, function: &Function, id: BlockId) -> BlockReads {
+        self.reads_from(function, id, 0)
+    }
+
+    /// As if the block started with its instruction number `first`.
+    pub fn reads_from(&self, function: &Function, id: BlockId, first: usize) -> BlockReads {
         let block = &function[id];
         let mut live = FxHashMap::default();
         let note = |live: &mut FxHashMap<_, Reads>, register, at| {
@@ -92,7 +97,7 @@ impl Liveness {
         }
         note_operands(&mut live, block.exit.operands(), block.instrs.len());
         let mut results = vec![None; block.instrs.len()];
-        for (index, instr) in block.instrs.iter().enumerate().rev() {
+        for (index, instr) in block.instrs.iter().enumerate().skip(first).rev() {
             results[index] = instr.result().and_then(Place::register).and_then(|r| live.remove(&r));
             note_operands(&mut live, instr.operands(), index);
         }

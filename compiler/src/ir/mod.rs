@@ -11,19 +11,24 @@
 //!
 //! [`Module::verify`] checks all of this; the back ends take only its result.
 
+mod charges;
 mod intrinsic;
 mod liveness;
+mod numbering;
 mod ops;
 mod optimise;
-mod print;
 mod survey;
+mod text;
 mod verify;
 
 use std::ops::Index;
 
+pub(crate) use charges::LINKAGE_BYTES;
 pub use intrinsic::Intrinsic;
 pub use liveness::{BlockReads, Liveness, Reads};
 pub use ops::{Comparison, FloatOp, IntOp, Op, Routine, float_to_int};
+pub(crate) use text::is_routine;
+pub use text::parse;
 pub use verify::{MAX_GLOBALS, MAX_REGISTERS, Verified, VerifyError};
 
 use crate::builtins::Event;
@@ -32,7 +37,7 @@ use crate::{Footprint, Position, Rotation, Type, Value, Vector};
 macro_rules! ids {
     ($($(#[$doc:meta])* $name:ident $(in $owner:ident . $field:ident : $item:ty)?;)*) => {$(
         $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
         pub struct $name(pub u32);
 
         impl $name {
@@ -56,6 +61,7 @@ macro_rules! ids {
 ids! {
     FunctionId in Module.functions: Function;
     GlobalId in Module.globals: Global;
+    ImportId in Module.imports: Import;
     /// State 0 is `default`.
     StateId in Module.states: State;
     LiteralId in Module.literals: String;
@@ -66,14 +72,26 @@ ids! {
 }
 
 /// One script.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Module {
+    /// The names of the files that its positions are in.
+    pub files: Vec<String>,
+    pub imports: Vec<Import>,
     pub globals: Vec<Global>,
     pub functions: Vec<Function>,
     pub states: Vec<State>,
     pub literals: Vec<String>,
     pub sites: Vec<Site>,
+    /// Verifying works it out from the rest.
     pub footprint: Footprint,
+}
+
+/// A function of the host's own.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Import {
+    pub name: String,
+    pub parameters: Vec<Type>,
+    pub result: Option<Type>,
 }
 
 #[derive(Clone, Debug)]
@@ -98,14 +116,14 @@ pub struct Site {
 }
 
 /// A function or an event handler.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Function {
     pub name: String,
     /// The first registers are the parameters; this is how many.
     pub parameters: usize,
     pub result: Option<Ty>,
     pub registers: Vec<Ty>,
-    /// Those of the first registers, which are the script's own variables.
+    /// Those of the first registers, which are the script's own variables. One may be empty.
     pub local_names: Vec<String>,
     /// Its share of [`Footprint::lso_code`].
     pub code_bytes: u64,
@@ -198,6 +216,11 @@ pub enum Constant {
 }
 
 impl Module {
+    /// Empty if it is not known.
+    pub fn file_name(&self, file: u32) -> &str {
+        self.files.get(file as usize).map_or("", String::as_str)
+    }
+
     pub fn place_type(&self, function: &Function, place: Place) -> Ty {
         match place {
             Place::Register(register) => function[register],
@@ -226,13 +249,7 @@ impl Function {
     }
 
     pub fn name_of(&self, register: Register) -> Option<&str> {
-        self.local_names.get(register.index()).map(String::as_str)
-    }
-
-    /// The least that a frame may be charged, if the function can recur. LSO has nothing like
-    /// temporaries that are not in use, and without this they would take real memory for free.
-    pub fn least_frame_bytes(&self) -> u32 {
-        if self.makes_calls() { self.registers.len() as u32 / 2 } else { 0 }
+        self.local_names.get(register.index()).map(String::as_str).filter(|name| !name.is_empty())
     }
 
     pub fn makes_calls(&self) -> bool {
@@ -322,6 +339,16 @@ impl Instr {
             Instr::Compute { result, .. } => Some(result),
             Instr::Call { result, .. } => result.map(Place::Register),
             Instr::Run { result, .. } => result,
+        }
+    }
+
+    fn site_mut(&mut self) -> Option<&mut SiteId> {
+        match self {
+            Instr::Compute { site, .. } => site.as_mut(),
+            Instr::Enter(site)
+            | Instr::Tick(site)
+            | Instr::Call { site, .. }
+            | Instr::Run { site, .. } => Some(site),
         }
     }
 

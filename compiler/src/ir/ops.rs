@@ -1,6 +1,6 @@
 //! The IR's operations, and the meaning of the scalar ones. `None` stands for a Math Error.
 
-use super::{Constant, Intrinsic, StateId, Ty};
+use super::{Constant, ImportId, Intrinsic, Module, StateId, Ty};
 use crate::builtins::Builtin;
 use crate::{Rotation, Type, Vector};
 
@@ -80,6 +80,8 @@ pub enum Comparison {
 pub enum Routine {
     /// A library function; its forced delay follows its work.
     Library(Builtin),
+    /// A function of the host's own.
+    Import(ImportId),
     /// Shares a text or a list with the result. With no result, it lets go of a taken operand.
     Assign,
     /// Joins two texts.
@@ -243,12 +245,16 @@ impl Op {
 impl Routine {
     /// The types of the operands and of the result, given the first operand's; `None` for a
     /// routine that does not exist, such as a list of lists.
-    pub fn signature(&self, first: Option<Ty>) -> Option<(Vec<Ty>, Option<Ty>)> {
+    pub fn signature(&self, module: &Module, first: Option<Ty>) -> Option<(Vec<Ty>, Option<Ty>)> {
         let convert = |types: &[Type]| types.iter().map(|&ty| Ty::from(ty)).collect::<Vec<_>>();
         let items = |types: &[Type]| (!types.contains(&Type::List)).then(|| convert(types));
         Some(match self {
             Routine::Library(builtin) => {
                 (convert(builtin.parameters), builtin.result.map(Ty::from))
+            }
+            Routine::Import(import) => {
+                let import = module.imports.get(import.index())?;
+                (convert(&import.parameters), import.result.map(Ty::from))
             }
             Routine::Assign => (vec![first.filter(|ty| ty.is_reference())?], first),
             Routine::Survey => (Vec::from_iter(first.filter(|ty| ty.is_reference())), None),

@@ -4,7 +4,7 @@ use super::{Instr, Module, Operand, Routine, SiteId};
 
 impl Module {
     /// Puts a [`Routine::Survey`] after each instruction that can allocate or set a new peak.
-    pub(crate) fn add_surveys(&mut self) {
+    pub(super) fn add_surveys(&mut self) {
         let mut functions = std::mem::take(&mut self.functions);
         for function in &mut functions {
             for index in 0..function.blocks.len() {

@@ -4,9 +4,9 @@ use std::ops::Deref;
 
 use super::{
     BlockId, Constant, Exit, Function, FunctionId, Instr, Liveness, Module, Op, Operand, Place,
-    Routine, SiteId, Ty,
+    Routine, Site, SiteId, Ty,
 };
-use crate::{Type, Value};
+use crate::{Footprint, Position, Type, Value};
 
 /// The most registers in one function. It bounds a frame on the native stack.
 pub const MAX_REGISTERS: usize = 20_000;
@@ -17,6 +17,9 @@ pub const MAX_GLOBALS: usize = 100_000;
 /// The most sites, literals or functions in a module: bytecode gives each 24 bits.
 const MAX_ENTRIES: usize = 1 << 24;
 
+/// Of a frame, or of the operands above it. Bytecode keeps their sum in 32 bits.
+const MAX_STACK_BYTES: u32 = 1 << 28;
+
 /// A module that has passed [`Module::verify`].
 #[derive(Clone, Debug)]
 pub struct Verified(Module);
@@ -26,6 +29,20 @@ impl Verified {
     pub(super) fn trusted(module: Module) -> Self {
         debug_assert_eq!(module.check(true).err().map(|error| error.to_string()), None);
         Self(module)
+    }
+
+    /// The same without what tells of its source: files, positions and the names of locals.
+    pub fn stripped(mut self) -> Self {
+        self.0.files.clear();
+        self.0.sites.iter_mut().for_each(|site| site.position = Position::UNKNOWN);
+        self.0.functions.iter_mut().for_each(|function| function.local_names.clear());
+        self
+    }
+
+    /// The same, but it surveys its own memory. A script cannot tell.
+    pub fn surveyed(mut self) -> Result<Self, VerifyError> {
+        self.0.add_surveys();
+        self.0.verify()
     }
 }
 
@@ -38,11 +55,15 @@ impl Deref for Verified {
 }
 
 #[derive(Debug, thiserror::Error)]
-#[error("invalid IR in {place}: {problem}")]
+#[error("{problem}")]
 pub struct VerifyError {
-    pub place: String,
+    pub function: Option<FunctionId>,
+    /// The instruction's block, and its number there. The exit follows the last instruction.
+    pub step: Option<Step>,
     pub problem: &'static str,
 }
+
+type Step = (BlockId, usize);
 
 type Verdict<T = ()> = Result<T, &'static str>;
 
@@ -51,26 +72,54 @@ fn require(condition: bool, problem: &'static str) -> Verdict {
 }
 
 impl Module {
-    pub fn verify(self) -> Result<Verified, VerifyError> {
-        self.check(false).map(|()| Verified(self))
+    pub fn verify(mut self) -> Result<Verified, VerifyError> {
+        self.check(false)?;
+        self.renumber();
+        self.verify_charges()?;
+        self.footprint = Footprint::of(&self);
+        Ok(Verified(self))
     }
 
     fn check(&self, is_optimised: bool) -> Result<(), VerifyError> {
-        self.verify_tables()
-            .map_err(|problem| VerifyError { place: "the module".into(), problem })?;
+        self.verify_tables().map_err(|problem| VerifyError {
+            function: None,
+            step: None,
+            problem,
+        })?;
         let mut used_sites = vec![false; self.sites.len()];
         for (id, function) in (0..).map(FunctionId).zip(&self.functions) {
+            let used_sites = &mut used_sites;
             let mut verifier =
-                Verifier { module: self, id, function, used_sites: &mut used_sites, is_optimised };
-            let place = |block: Option<BlockId>| match block {
-                Some(block) => format!("`{}`, {block}", function.name),
-                None => format!("`{}`", function.name),
-            };
-            verifier
-                .function()
-                .map_err(|(at, problem)| VerifyError { place: place(at), problem })?;
+                Verifier { module: self, id, function, used_sites, is_optimised, step: None };
+            verifier.function().map_err(|problem| VerifyError {
+                function: Some(id),
+                step: verifier.step,
+                problem,
+            })?;
         }
         Ok(())
+    }
+
+    /// A file states its own charges, and must not get memory for less than it takes.
+    fn verify_charges(&self) -> Result<(), VerifyError> {
+        let mut is_called = vec![false; self.functions.len()];
+        for callee in self.functions.iter().flat_map(Function::instrs).filter_map(Instr::callee) {
+            is_called[callee.index()] = true;
+        }
+        for (id, function) in (0..).map(FunctionId).zip(&self.functions) {
+            let least_frame = function.least_frame_bytes(is_called[id.index()]);
+            require(function.frame_bytes >= least_frame, "`frame` is less than its registers take")
+                .and(require(function.frame_bytes <= MAX_STACK_BYTES, "`frame` is too large"))
+                .and(require(
+                    function.code_bytes >= function.least_code_bytes(),
+                    "`code` is less than its instructions take",
+                ))
+                .map_err(|problem| VerifyError { function: Some(id), step: None, problem })?;
+        }
+        let code: u64 = self.functions.iter().map(|function| function.code_bytes).sum();
+        let literals: usize = self.literals.iter().map(String::len).sum();
+        require(code >= literals as u64, "the functions' `code` is less than their texts take")
+            .map_err(|problem| VerifyError { function: None, step: None, problem })
     }
 
     fn verify_tables(&self) -> Verdict {
@@ -89,6 +138,10 @@ impl Module {
                 "a parameter has no register",
             )?;
         }
+        for state in &self.states {
+            let is_first = |&(event, handler)| state.handler(event) == Some(handler);
+            require(state.handlers.iter().all(is_first), "a state handles an event twice")?;
+        }
         for (event, handler) in self.states.iter().flat_map(|state| &state.handlers) {
             let handler = self.functions.get(handler.index()).ok_or("a handler does not exist")?;
             let wanted = event.parameters.iter().map(|&ty| Ty::from(ty));
@@ -105,29 +158,31 @@ struct Verifier<'a> {
     function: &'a Function,
     used_sites: &'a mut [bool],
     is_optimised: bool,
+    /// What is being checked.
+    step: Option<Step>,
 }
 
 impl Verifier<'_> {
-    fn function(&mut self) -> Result<(), (Option<BlockId>, &'static str)> {
+    fn function(&mut self) -> Verdict {
         let function = self.function;
-        let whole = |verdict: Verdict| verdict.map_err(|problem| (None, problem));
-        whole(require(function.registers.len() <= MAX_REGISTERS, "too many registers"))?;
-        whole(require(!function.blocks.is_empty(), "there is no entry block"))?;
-        for (id, _) in function.numbered_blocks() {
-            self.block(id).map_err(|problem| (Some(id), problem))?;
-        }
+        require(function.registers.len() <= MAX_REGISTERS, "too many registers")?;
+        require(!function.blocks.is_empty(), "there is no entry block")?;
+        function.numbered_blocks().try_for_each(|(id, _)| self.block(id))?;
+        self.step = None;
         let all_set = Liveness::of(function).unset_at_entry(function).is_empty();
-        whole(require(all_set, "a register may be read before it is written"))
+        require(all_set, "a register may be read before it is written")
     }
 
     fn block(&mut self, id: BlockId) -> Verdict {
         let block = &self.function[id];
+        self.step = Some((id, 0));
         let enters = matches!(block.instrs.first(), Some(Instr::Enter(_)));
         require(enters == (id.0 == 0), "`enter` must start the entry block, and no other")?;
         for (index, instr) in block.instrs.iter().enumerate() {
             let is_checkpoint = matches!(instr, Instr::Enter(_) | Instr::Tick(_));
             require(!is_checkpoint || index == 0, "`enter` and `tick` must start their block")?;
             self.instr(instr)?;
+            self.step = Some((id, index + 1));
         }
         for next in block.exit.successors() {
             let target = self.function.blocks.get(next.index()).ok_or("no such block")?;
@@ -174,7 +229,7 @@ impl Verifier<'_> {
                 if let Routine::ChangeState(state) = routine {
                     require(state.index() < self.module.states.len(), "no such state")?;
                 }
-                let signature = routine.signature(types.first().copied());
+                let signature = routine.signature(self.module, types.first().copied());
                 let (parameters, result) = signature.ok_or("no such routine")?;
                 require(parameters == types, "the operands do not suit the routine")?;
                 result
@@ -200,7 +255,13 @@ impl Verifier<'_> {
     }
 
     fn claim(&mut self, site: SiteId) -> Verdict {
-        let owner = self.module.sites.get(site.index()).ok_or("no such site")?.function;
+        let &Site { function: owner, position, pending_bytes } =
+            self.module.sites.get(site.index()).ok_or("no such site")?;
+        require(pending_bytes <= MAX_STACK_BYTES, "the bytes after `+` are too many")?;
+        require(
+            position.file == 0 || (position.file as usize) < self.module.files.len(),
+            "no such source",
+        )?;
         let reused = std::mem::replace(&mut self.used_sites[site.index()], true);
         require(owner == self.id && !reused, "a site belongs to one instruction")
     }

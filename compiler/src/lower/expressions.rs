@@ -1,9 +1,11 @@
 //! Lowers expressions, in LSL's order of evaluation.
 
+use super::Lowering;
 use super::emit::Hint;
-use super::{LINKAGE_BYTES, Lowering};
 use crate::check::{Binding, Effects, Variable};
-use crate::ir::{FunctionId, GlobalId, Instr, Op, Operand, Place, Register, Routine, Ty};
+use crate::ir::{
+    FunctionId, GlobalId, Instr, LINKAGE_BYTES, Op, Operand, Place, Register, Routine, Ty,
+};
 use crate::syntax::ast::{ExprId, ExprKind};
 use crate::{Span, Type, descend};
 
@@ -32,7 +34,9 @@ impl Lowering<'_, '_> {
         let span = script[id].span;
         descend(|| match (&script[id].kind, analysis[id].binding) {
             (ExprKind::Literal(value), _) => self.constant(value, hint, span),
-            (_, Binding::Constant(constant)) => self.constant(&constant.value(), hint, span),
+            (_, Binding::Constant(constant)) => {
+                self.constant(&analysis.value_of(constant), hint, span)
+            }
             (_, Binding::Variable { variable, component }) => {
                 let whole = Operand::Read(variable.into());
                 component
@@ -182,19 +186,26 @@ impl Lowering<'_, '_> {
                 this.sequence(arguments, types, passing, Effects::default())
             })
         };
+        let outside = |this: &mut Self, routine, parameters: &[Type]| {
+            let operands = evaluate(this, parameters, Passing::Lent);
+            let frame = LINKAGE_BYTES + stack_bytes(parameters, Passing::Lent);
+            this.above(result_slot + frame, |this| match result {
+                Some((ty, hint)) => Some(this.run(routine, operands, ty, hint, span)),
+                None => {
+                    this.perform(routine, operands, span);
+                    None
+                }
+            })
+        };
         match facts.binding {
             Binding::Builtin(builtin) => {
-                let operands = evaluate(self, builtin.parameters, Passing::Lent);
-                let frame = LINKAGE_BYTES + stack_bytes(builtin.parameters, Passing::Lent);
-                let routine = Routine::Library(builtin);
-                self.above(result_slot + frame, |this| match result {
-                    Some((ty, hint)) => Some(this.run(routine, operands, ty, hint, span)),
-                    None => {
-                        this.perform(routine, operands, span);
-                        None
-                    }
-                })
+                outside(self, Routine::Library(builtin), builtin.parameters)
             }
+            Binding::Import(import) => outside(
+                self,
+                Routine::Import(import),
+                &self.analysis.imports[import.index()].parameters,
+            ),
             Binding::Function(index) => {
                 let parameters = &self.script.functions[index as usize].parameters;
                 let types: Vec<_> = parameters.iter().map(|parameter| parameter.ty).collect();

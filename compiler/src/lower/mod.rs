@@ -23,9 +23,6 @@ use crate::syntax::ast::{Routine, Script};
 use crate::{Options, Source, Type, footprint};
 use blocks::{Blocks, Label};
 
-/// LSO's return address and saved frame pointer.
-const LINKAGE_BYTES: u32 = 8;
-
 pub fn lower(
     script: &Script<'_>,
     analysis: &Analysis,
@@ -36,28 +33,24 @@ pub fn lower(
     if let Some(excess) = script.globals.get(ir::MAX_GLOBALS) {
         diagnostics.error(excess.name.span, format!("more than {} globals", ir::MAX_GLOBALS));
     }
-    let (footprint, code_bytes) = footprint::measure(script, analysis);
     let globals = script.globals.iter().zip(&analysis.globals);
     let mut module = Module {
         globals: globals
             .map(|(global, value)| Global { name: global.name.text.into(), initial: value.clone() })
             .collect(),
-        functions: Vec::new(),
+        files: source.file_names(),
+        imports: analysis.imports.clone(),
         states: states(script, analysis),
-        literals: Vec::new(),
-        sites: Vec::new(),
-        footprint,
+        ..Module::default()
     };
     let mut literal_ids = FxHashMap::default();
-    for ((routine, facts), code_bytes) in script.routines().zip(&analysis.routines).zip(code_bytes)
-    {
+    for (routine, facts) in script.routines().zip(&analysis.routines) {
         let lowering =
             Lowering::new(script, analysis, source, &mut module, &mut literal_ids, routine, facts);
-        let mut function =
-            Function { code_bytes, ..Lowering { options, ..lowering }.routine(routine) };
-        if facts.event.is_none() {
-            function.frame_bytes = function.frame_bytes.max(function.least_frame_bytes());
-        }
+        let mut function = Lowering { options, ..lowering }.routine(routine);
+        let code_bytes = footprint::routine_bytes(script, analysis, routine, facts);
+        function.code_bytes = code_bytes.max(function.least_code_bytes());
+        function.frame_bytes = function.least_frame_bytes(facts.event.is_none());
         if function.registers.len() > ir::MAX_REGISTERS {
             let (name, limit) = (&function.name, ir::MAX_REGISTERS);
             let message = format!("`{name}` holds more than {limit} values at once");
@@ -128,10 +121,7 @@ impl<'a, 's> Lowering<'a, 's> {
                 .iter()
                 .map(|span| source.text()[span.range()].into())
                 .collect(),
-            code_bytes: 0,
-            frame_bytes: LINKAGE_BYTES
-                + facts.locals.iter().map(|ty| ty.lso_slot_bytes()).sum::<u32>(),
-            blocks: Vec::new(),
+            ..Function::default()
         };
         Self {
             script,

@@ -48,6 +48,11 @@ pub fn literal(text: &str) -> Option<Value> {
     }
 }
 
+/// Whether the whole of `text` is an identifier, and no keyword.
+pub fn is_name(text: &str) -> bool {
+    matches!(lexer::tokens(text).next(), Some(Ok((_, Token::Name(name), _))) if name == text)
+}
+
 /// What the grammar's actions build the tree with.
 pub struct Builder<'s, 'd> {
     script: Script<'s>,

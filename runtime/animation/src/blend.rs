@@ -14,7 +14,7 @@ use crate::{BONE_COUNT, Clip, Pose};
 const MAX_LAYERS: u8 = 6;
 
 /// What has been sampled of one clip at one moment.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Samples {
     /// A key's.
     time: f32,

@@ -58,6 +58,10 @@ impl BuiltIn {
         ALL.iter().find(|known| known.name.eq_ignore_ascii_case(name))
     }
 
+    pub(crate) fn with_clip(clip: &Arc<Clip>) -> Option<&'static Self> {
+        ALL.iter().find(|known| known.clip.get().is_some_and(|own| Arc::ptr_eq(own, clip)))
+    }
+
     pub fn clip(&self) -> &Arc<Clip> {
         self.clip.get_or_init(|| {
             let file = AnimFile {

@@ -113,6 +113,26 @@ impl Clip {
         }
     }
 
+    /// A file that gives the same clip.
+    pub(crate) fn to_file(&self) -> AnimFile {
+        let empty = |name: &str, priority| JointKeys {
+            name: name.into(),
+            priority,
+            rotations: Vec::new(),
+            positions: Vec::new(),
+        };
+        let mut joints = BTreeMap::new();
+        for (priority, bone, keys) in self.rotations.all() {
+            joints.entry(bone).or_insert(empty(bone.name(), priority)).rotations = keys.into();
+        }
+        for (priority, bone, keys) in self.positions.all() {
+            joints.entry(bone).or_insert(empty(bone.name(), priority)).positions = keys.into();
+        }
+        // A file has at least one joint.
+        joints.entry(Bone::PELVIS).or_insert(empty(Bone::PELVIS.name(), 0));
+        AnimFile { priority: -1, ..AnimFile::of(self.timing, joints.into_values().collect()) }
+    }
+
     pub fn has_motion(&self) -> bool {
         self.track_count() > 0
     }
@@ -202,6 +222,17 @@ impl Tracks {
             count += found as u64;
         }
         count
+    }
+
+    /// Each track's priority, bone and keys.
+    fn all(&self) -> impl Iterator<Item = (i32, Bone, &[Key])> {
+        let tracks = self
+            .groups
+            .iter()
+            .flat_map(|group| self.of(group).iter().map(|it| (group.priority, it)));
+        tracks.map(|(priority, Track { bone, keys, .. })| {
+            (priority, *bone, &self.keys[keys.start as usize..keys.end as usize])
+        })
     }
 
     fn bytes(&self) -> usize {

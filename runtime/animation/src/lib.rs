@@ -25,6 +25,7 @@ mod pose;
 mod reduce;
 mod retarget;
 mod sampling;
+mod saved;
 mod skeleton;
 mod upload;
 
@@ -39,6 +40,7 @@ pub use motion::{Deviation, Motion, Reading, UpAxis};
 pub use playback::{ActorId, Crowd, Merging};
 pub use pose::{Frame, Pose, angle_between};
 pub use reduce::Reducer;
+pub use saved::Saved;
 pub use skeleton::{BONE_COUNT, Bone, Lod};
 pub use upload::{Choices, Upload};
 

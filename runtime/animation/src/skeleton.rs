@@ -82,7 +82,9 @@ impl Bone {
 }
 
 /// A level of detail. Each adds bones to the one before.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize,
+)]
 pub struct Lod(u8);
 
 impl Lod {

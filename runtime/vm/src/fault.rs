@@ -17,7 +17,7 @@ pub enum FaultKind {
     InvalidProgram,
     /// The host has stopped the script.
     #[error("{0}")]
-    Host(&'static str),
+    Host(String),
     /// A back end could not run the script at all.
     #[error("Back End Failure")]
     Backend(String),
@@ -75,6 +75,7 @@ impl Context {
         }
         let listed = sites.iter().map(|site| CallSite {
             function: module[site.function].name.clone(),
+            file: module.file_name(site.position.file).into(),
             position: site.position,
         });
         CallStackTrace { listed: listed.collect(), omitted }
@@ -96,5 +97,7 @@ impl Context {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct CallSite {
     pub function: String,
+    /// Empty, and the position unknown, if the script has been stripped.
+    pub file: String,
     pub position: Position,
 }

@@ -1,7 +1,7 @@
 //! What a script needs from the world around it.
 
 use lslvm_compiler::builtins::Builtin;
-use lslvm_compiler::{Rotation, Value, Vector};
+use lslvm_compiler::{Rotation, Type, Value, Vector};
 
 use crate::Item;
 
@@ -28,8 +28,8 @@ pub trait Host {
         true
     }
 
-    /// LSL's `print`.
-    fn print(&mut self, text: &str);
+    /// LSL's `print`. Only a fault in the reply counts, since a script cannot wait there.
+    fn print(&mut self, text: &str) -> Reply;
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -40,7 +40,33 @@ pub enum Argument<'a> {
     Text(&'a str),
     Vector(Vector),
     Rotation(Rotation),
-    List(&'a [Item]),
+    List(Items<'a>),
+}
+
+/// A list that can only be copied from. A host that shared its text could not let the script move
+/// to another thread.
+#[derive(Clone, Copy, Debug)]
+pub struct Items<'a>(pub(crate) &'a [Item]);
+
+impl Items<'_> {
+    pub fn to_values(self) -> Vec<Value> {
+        self.0.iter().map(Item::to_value).collect()
+    }
+}
+
+impl Argument<'_> {
+    /// `ty` tells a key from a string.
+    pub fn to_value(self, ty: Type) -> Value {
+        match self {
+            Argument::Integer(number) => Value::Integer(number),
+            Argument::Float(number) => Value::Float(number),
+            Argument::Text(text) if ty == Type::Key => Value::Key(text.into()),
+            Argument::Text(text) => Value::String(text.into()),
+            Argument::Vector(vector) => Value::Vector(vector),
+            Argument::Rotation(rotation) => Value::Rotation(rotation),
+            Argument::List(items) => Value::List(items.to_values()),
+        }
+    }
 }
 
 /// How a call ends. Without a value of the function's type, the script gets that type's default.
@@ -53,5 +79,5 @@ pub enum Reply {
     /// Abandons the handler; the host then resets the script.
     Reset,
     /// Stops the script with this run-time error.
-    Fault(&'static str),
+    Fault(String),
 }

@@ -35,11 +35,15 @@ pub enum Outcome {
 }
 
 pub struct Instance {
-    context: Context,
-    state: StateId,
-    faulted: bool,
-    fuel_paid: u64,
+    pub(crate) context: Context,
+    pub(crate) state: StateId,
+    pub(crate) faulted: bool,
+    pub(crate) fuel_paid: u64,
 }
+
+// SAFETY: an instance owns every value that it points to, and none is shared outside it: a host
+// gets only copies, and the pointer to the host is set only while it runs.
+unsafe impl Send for Instance {}
 
 impl Instance {
     /// An instance in the `default` state. `limit` is cut to [`MAX_LIMIT`].
@@ -88,6 +92,10 @@ impl Instance {
         (self.state, self.faulted) = (StateId(0), false);
     }
 
+    pub fn reseed(&mut self, seed: u64) {
+        self.context.random = Random::new(seed);
+    }
+
     pub fn program(&self) -> &Arc<Program> {
         &self.context.program
     }
@@ -131,6 +139,11 @@ impl Instance {
         self.context.heap.meter.usage(self.context.calls.frames.last().map_or(0, |top| top.stack))
     }
 
+    /// The limit that it was made with.
+    pub fn granted_limit(&self) -> u32 {
+        self.context.heap.meter.granted_limit()
+    }
+
     pub fn peak(&self) -> Breakdown {
         self.context.heap.meter.peak()
     }
@@ -151,8 +164,7 @@ impl Instance {
     /// If the instance is busy, or the arguments do not have the event's types.
     pub fn begin(&mut self, event: Event, arguments: &[Value]) -> bool {
         assert!(!self.is_busy(), "handlers are never interrupted");
-        let types = arguments.iter().map(Value::ty);
-        assert!(types.eq(event.parameters.iter().copied()), "wrong arguments for {event:?}");
+        assert!(event.takes(arguments), "wrong arguments for {event:?}");
         let Context { program, calls, heap, .. } = &mut self.context;
         let handler = program.module()[self.state].handler(event);
         let Some(handler) = handler.filter(|_| !self.faulted) else { return false };
@@ -288,7 +300,7 @@ impl Instance {
         self.context.next_state = None;
     }
 
-    fn release_everything(&mut self) {
+    pub(crate) fn release_everything(&mut self) {
         self.release_frames();
         let context = &mut self.context;
         let globals = context.globals();

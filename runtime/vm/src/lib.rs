@@ -13,21 +13,27 @@ mod instance;
 mod interpreter;
 mod layout;
 mod library;
+mod linker;
 mod memory;
+mod phase;
 mod program;
 mod routine;
 mod slot;
+pub mod stored;
 mod value;
 
 pub use backend::Backend;
 pub use fault::{CallSite, CallStackTrace, Fault, FaultKind, Inquest};
-pub use host::{Argument, Host, Reply};
+pub use host::{Argument, Host, Items, Reply};
 pub use instance::{Instance, Outcome};
 pub use interpreter::Interpreter;
+pub use linker::{Linker, Native};
 pub use memory::{
     Breakdown, Collision, DoesNotFit, Holder, Ledger, MAX_LIMIT, MemoryUsage, Operation, Profile,
     Survey,
 };
+pub use phase::Phase;
 pub use program::Program;
 pub use routine::{is_replaceable, needs_host};
-pub use value::{Item, Str, format::csv};
+pub use value::format::{cast_to_string, csv};
+use value::{Item, Str};

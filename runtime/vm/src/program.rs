@@ -2,20 +2,23 @@
 
 use std::collections::BTreeMap;
 use std::ops::Range;
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use lslvm_compiler::builtins::Builtin;
 use lslvm_compiler::ir::{
-    Function, FunctionId, GlobalId, Instr, Register, Routine, SiteId, Verified,
+    Function, FunctionId, GlobalId, ImportId, Instr, Register, Routine, SiteId, Verified,
 };
+use lslvm_compiler::{Line, Value};
 
 use crate::layout::FrameLayout;
 use crate::routine::record::{ConstantPool, Recorder};
 use crate::slot::Slot;
-use crate::{Profile, needs_host};
+use crate::stored::{self, Suspensions};
+use crate::{Native, Profile, Reply, needs_host};
 
 /// Everything about a script that its instances and back ends share. Only its counts of
-/// visits ever change.
+/// visits and its caches ever change.
 pub struct Program {
     /// As it was compiled.
     original: Verified,
@@ -31,6 +34,11 @@ pub struct Program {
     constants: Vec<u64>,
     /// Empty unless the module was compiled to count them.
     visits: BTreeMap<SiteId, AtomicU64>,
+    /// For each import, once it has been linked.
+    pub(crate) natives: Vec<Native>,
+    /// What saving and restoring have worked out so far.
+    pub(crate) image: OnceLock<Vec<u8>>,
+    pub(crate) suspensions: Suspensions,
 }
 
 /// What the instruction at a site is, as far as stopping and resuming there go.
@@ -63,6 +71,11 @@ impl Program {
 
     pub fn original(&self) -> &Verified {
         &self.original
+    }
+
+    /// The original module, as files hold it.
+    pub fn image(&self) -> &[u8] {
+        self.image.get_or_init(|| stored::pack(&self.original))
     }
 
     fn lay_out(module: Verified, original: Verified, profile: Profile) -> Self {
@@ -106,7 +119,21 @@ impl Program {
                 _ => None,
             });
         let (visits, constants) = (visits.collect(), pool.into_bits());
-        Self { original, module, profile, layouts, global_slots, sites, records, constants, visits }
+        let (natives, image, suspensions) = Default::default();
+        Self {
+            original,
+            module,
+            profile,
+            layouts,
+            global_slots,
+            sites,
+            records,
+            constants,
+            visits,
+            natives,
+            image,
+            suspensions,
+        }
     }
 
     #[inline]
@@ -160,13 +187,18 @@ impl Program {
     }
 
     /// For each line that starts a statement or a routine: how often all instances have run it.
-    pub fn line_visits(&self) -> BTreeMap<u32, u64> {
+    pub fn line_visits(&self) -> BTreeMap<Line, u64> {
         let mut lines = BTreeMap::new();
         for (&site, visits) in &self.visits {
-            let most = lines.entry(self.module[site].position.line).or_insert(0);
+            let most = lines.entry(self.module[site].position.whole_line()).or_insert(0);
             *most = visits.load(Ordering::Relaxed).max(*most);
         }
         lines
+    }
+
+    pub(crate) fn call_import(&self, import: ImportId, arguments: Vec<Value>) -> Reply {
+        let unlinked = || Reply::Fault(format!("`{}` is not linked", self.module[import].name));
+        self.natives.get(import.index()).map_or_else(unlinked, |native| native(arguments))
     }
 
     pub(crate) fn count_visit(&self, site: SiteId) {

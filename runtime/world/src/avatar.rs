@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use glam::Vec3;
 use lslvm_animation::ActorId;
+use serde::{Deserialize, Serialize};
 
 use crate::library::{Dialog, Question};
 use crate::playlist::Animation;
@@ -13,7 +14,7 @@ use crate::{Key, Placement, PrimId};
 pub(crate) const AVATAR_SIZE: Vec3 = Vec3::new(0.45, 0.6, 1.9);
 
 /// Who an avatar is, and what it brings along.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Visitor {
     /// What scenes and happenings call it.
     pub label: String,
@@ -48,11 +49,15 @@ impl Visitor {
     }
 }
 
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Avatar {
     pub(crate) key: Key,
     pub(crate) visitor: Visitor,
     pub(crate) group: Key,
     pub(crate) present: bool,
+    /// Set while it is in another region, to the balance that it had then. What it is paid here
+    /// meanwhile reaches it when it comes back.
+    pub(crate) abroad: Option<i64>,
     /// In the region; while it sits, relative to the root of its seat.
     pub(crate) local: Placement,
     pub(crate) seat: Option<Seat>,
@@ -62,7 +67,7 @@ pub struct Avatar {
     pub(crate) outfit: Vec<ObjectId>,
     pub actor: ActorId,
     /// By movement state.
-    pub(crate) overrides: BTreeMap<&'static str, Animation>,
+    pub(crate) overrides: BTreeMap<String, Animation>,
     /// Oldest first.
     pub(crate) dialogs: Vec<Dialog>,
     pub(crate) questions: Vec<Question>,
@@ -71,14 +76,14 @@ pub struct Avatar {
     pub(crate) joined_experience: bool,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Seat {
     pub prim: PrimId,
     /// Whether the avatar has taken the prim's sit target.
     pub on_target: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Movement {
     Standing,
     Walking,
@@ -117,6 +122,7 @@ impl Avatar {
             visitor,
             group,
             present: true,
+            abroad: None,
             local: Placement::at(position),
             seat: None,
             movement: Movement::Standing,
@@ -152,7 +158,7 @@ impl Avatar {
         !self.questions.is_empty()
     }
 
-    pub(crate) fn label(&self) -> String {
+    pub fn label(&self) -> String {
         self.visitor.label.clone()
     }
 }

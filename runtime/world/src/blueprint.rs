@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 use lslvm_vm::{Backend, DoesNotFit};
+use serde::{Deserialize, Serialize};
 
 use crate::{Asset, Item, Masks, Placement};
 
@@ -26,11 +27,15 @@ impl ScriptCode {
     }
 }
 
+/// A script's code, among those that a region knows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct CodeId(pub(crate) u32);
+
 /// Blueprints name each other by number, so an object can hold a copy of itself.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct BlueprintId(pub(crate) usize);
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Blueprint {
     pub root: PrimPlan,
     /// In the order of their link numbers.
@@ -40,7 +45,7 @@ pub struct Blueprint {
     pub is_rigid: bool,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct PrimPlan {
     /// A root with no name takes the one under which its object comes into the region.
     pub name: Option<String>,
@@ -65,7 +70,7 @@ impl Default for PrimPlan {
 
 impl Blueprint {
     /// One prim, at the centre of the region, that holds one script.
-    pub fn of_script(name: &str, code: Arc<ScriptCode>) -> Self {
+    pub fn of_script(name: &str, code: CodeId) -> Self {
         let root = PrimPlan {
             placement: Placement::at(crate::REGION_CENTRE),
             items: vec![Item::new(name, Asset::Script { code, running: true })],
@@ -76,5 +81,9 @@ impl Blueprint {
 
     pub fn prims(&self) -> impl Iterator<Item = &PrimPlan> {
         std::iter::once(&self.root).chain(&self.children)
+    }
+
+    pub(crate) fn items_mut(&mut self) -> impl Iterator<Item = &mut Item> {
+        std::iter::once(&mut self.root).chain(&mut self.children).flat_map(|prim| &mut prim.items)
     }
 }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use lslvm_vm::Fault;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use strum::{IntoStaticStr, VariantNames};
 
 use crate::WorldTime;
@@ -17,7 +17,7 @@ pub struct Happening {
 }
 
 /// The script that caused a happening.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Origin {
     /// The name under which its object came into the region. No script can change it.
     pub object: Arc<str>,

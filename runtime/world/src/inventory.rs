@@ -5,13 +5,14 @@ use std::sync::Arc;
 
 use lslvm_animation::ClipId;
 use lslvm_compiler::builtins::constants::*;
+use serde::{Deserialize, Serialize};
 
 use crate::values::cut;
-use crate::{BlueprintId, Key, ScriptCode, WorldTime};
+use crate::{BlueprintId, CodeId, Key, WorldTime};
 
 const NAME_BYTES: usize = 63;
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Item {
     pub name: Arc<str>,
     pub description: String,
@@ -22,14 +23,15 @@ pub struct Item {
     pub(crate) acquired: WorldTime,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub enum Asset {
     /// `running` says how it starts.
     Script {
-        code: Arc<ScriptCode>,
+        code: CodeId,
         running: bool,
     },
-    Notecard(Arc<[String]>),
+    /// Its lines go to the region when its blueprint does.
+    Notecard(#[serde(skip)] Arc<[String]>),
     Object(BlueprintId),
     /// `None` if it is only a name.
     Animation(Option<ClipId>),
@@ -39,7 +41,7 @@ pub enum Asset {
 }
 
 /// What the owner, and the next owner, may do with an item or an object: `PERM_*` bits.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Masks {
     pub owner: i32,
     pub next: i32,
@@ -104,7 +106,7 @@ impl Item {
 }
 
 /// Items in the order in which scripts see them. No two have one name.
-#[derive(Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Inventory(Vec<Item>);
 
 impl Inventory {
@@ -149,8 +151,13 @@ impl Inventory {
         self.search(name).ok().map(|index| self.0.remove(index))
     }
 
+    /// Their names must stay as they are.
+    pub fn items_mut(&mut self) -> impl Iterator<Item = &mut Item> {
+        self.0.iter_mut()
+    }
+
     pub fn hand_on(&mut self) {
-        self.0.iter_mut().for_each(|item| item.masks = item.masks.handed_on());
+        self.items_mut().for_each(|item| item.masks = item.masks.handed_on());
     }
 
     fn search(&self, name: &str) -> Result<usize, usize> {

@@ -4,17 +4,22 @@ use std::fmt;
 
 use rand_pcg::Pcg64Mcg;
 use rand_pcg::rand_core::{Rng, SeedableRng};
+use serde::{Deserialize, Serialize};
+use sha1::{Digest, Sha1};
 use uuid::Uuid;
 use uuid::fmt::Hyphenated;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize,
+)]
+#[serde(from = "u128", into = "u128")]
 pub struct Key(Uuid);
 
 impl Key {
     pub const NULL: Self = Self(Uuid::nil());
 
     /// Text that is no UUID reads as the null key, as it does in the simulator.
-    pub(crate) fn parse(text: &str) -> Self {
+    pub fn parse(text: &str) -> Self {
         let uuid = Some(text).filter(|text| text.len() == Hyphenated::LENGTH);
         Self(uuid.and_then(|text| Uuid::try_parse(text).ok()).unwrap_or_default())
     }
@@ -43,6 +48,7 @@ impl fmt::Display for Key {
 }
 
 /// Fresh keys, the same from the same seed.
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct KeySource(Pcg64Mcg);
 
 impl KeySource {
@@ -50,7 +56,17 @@ impl KeySource {
         Self(Pcg64Mcg::seed_from_u64(seed))
     }
 
+    /// Leaves the sequence that a region with the same seed has.
+    pub fn stir(&mut self, bytes: &[u8]) {
+        *self = Self::new(self.0.next_u64() ^ digest(bytes));
+    }
+
     pub fn fresh(&mut self) -> Key {
         Key(Uuid::from_u64_pair(self.0.next_u64(), self.0.next_u64()))
     }
+}
+
+/// The same in every release, so that it can be saved.
+pub(crate) fn digest(bytes: &[u8]) -> u64 {
+    u64::from_le_bytes(*Sha1::digest(bytes).first_chunk().expect("a digest has 20 bytes"))
 }

@@ -6,11 +6,15 @@
 //! A [`Region`] is plain data: objects, prims, scripts and avatars that name each other by id, and
 //! an agenda of what is due. `scheduler` works through the agenda. `library` has one module for
 //! each subject, with the functions that scripts call and the things that a visitor can do.
+//!
+//! The names of the types' fields and variants are the format of a saved world. None may change,
+//! and a new field needs a default.
 #![forbid(unsafe_code)]
 
 mod agenda;
 mod avatar;
 mod blueprint;
+mod crossing;
 mod event;
 mod grid;
 mod happening;
@@ -25,6 +29,7 @@ mod population;
 mod prim;
 mod queue;
 mod region;
+mod saved;
 mod scheduler;
 mod script;
 mod space;
@@ -35,7 +40,8 @@ mod timer;
 mod values;
 
 pub use avatar::{Movement, Visitor};
-pub use blueprint::{Blueprint, BlueprintId, PrimPlan, ScriptCode};
+pub use blueprint::{Blueprint, BlueprintId, CodeId, PrimPlan, ScriptCode};
+pub use crossing::{Parcel, Traveller};
 pub use happening::{ChatRange, Happening, HappeningKind, Origin, SoundAction};
 pub use inventory::{Asset, Item, Masks};
 pub use key::Key;

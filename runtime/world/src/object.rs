@@ -2,13 +2,17 @@
 
 use lslvm_animation::ActorId;
 use lslvm_compiler::builtins::constants::*;
+use serde::{Deserialize, Serialize};
 
 use crate::agenda::Ticket;
 use crate::library::{LinksetData, Motion};
 use crate::throttle::Throttle;
 use crate::{AvatarId, Key, Masks, Placement, PrimId, WorldTime};
 
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Object {
+    /// Counts the region's objects in the order of their making. Ids have no order that lasts.
+    pub serial: u64,
     /// In link order. Never empty.
     pub prims: Vec<PrimId>,
     /// In the order in which they sat down.
@@ -39,7 +43,7 @@ pub(crate) struct Object {
     pub throttles: Option<Box<Throttles>>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Whereabouts {
     Rezzed,
     /// By its owner.
@@ -51,7 +55,7 @@ pub(crate) enum Whereabouts {
     Stowed,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Throttles {
     pub chat: Throttle,
     pub errors: Throttle,
@@ -61,6 +65,7 @@ pub(crate) struct Throttles {
 impl Object {
     pub fn new(owner: AvatarId, creator: Key, masks: Masks, now: WorldTime) -> Self {
         Self {
+            serial: 0,
             prims: Vec::new(),
             sitters: Vec::new(),
             whereabouts: Whereabouts::Rezzed,

@@ -6,9 +6,10 @@ use std::sync::Arc;
 use lslvm_animation::{
     ActorId, BuiltIn, Clip, ClipId, Crowd, Error, Library, Notice, Pose, Status,
 };
+use serde::{Deserialize, Serialize};
 
 use crate::agenda::{Task, Ticket};
-use crate::object::Whereabouts;
+use crate::object::{Object, Whereabouts};
 use crate::region::Thing;
 use crate::{
     Asset, AvatarId, BlueprintId, Happening, HappeningKind, Key, Origin, Placement, PrimId,
@@ -20,34 +21,36 @@ const MAX_PLAYING: usize = 30;
 /// So many clips become usable at a time, which bounds what a frame spends on them.
 const PUBLISHED_AT_ONCE: usize = 16;
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Animation {
     pub name: String,
     pub key: Key,
     pub motion: Motion,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) enum Motion {
-    BuiltIn(&'static BuiltIn),
+    BuiltIn(#[serde(with = "by_name")] &'static BuiltIn),
     /// `None` for an item that is only a name.
     Uploaded(Option<ClipId>),
 }
 
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Playlist {
     /// `None` for an object's.
-    avatar: Option<AvatarId>,
+    pub avatar: Option<AvatarId>,
     /// Oldest first.
     pub entries: Vec<Entry>,
 }
 
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Entry {
     pub animation: Animation,
     /// The script that started it, and that script's prim.
     pub cause: Option<(Origin, PrimId)>,
     /// When its easing in is over; `None` while its clip has yet to arrive.
-    eased_in: Option<WorldTime>,
-    end: Option<Ticket>,
+    pub eased_in: Option<WorldTime>,
+    pub end: Option<Ticket>,
 }
 
 /// Something with a skeleton, as it is to be drawn.
@@ -101,13 +104,7 @@ impl Region {
     pub fn publish_clips(&mut self) -> Vec<(String, Error)> {
         let notices = self.library.publish(PUBLISHED_AT_ONCE);
         if !notices.is_empty() {
-            for actor in self.playlists.keys().collect::<Vec<_>>() {
-                for index in 0..self.playlists[actor].entries.len() {
-                    if self.playlists[actor].entries[index].eased_in.is_none() {
-                        self.begin_entry(actor, index);
-                    }
-                }
-            }
+            self.begin_waiting_entries();
         }
         let failure = |notice| match notice {
             Notice::Failed(clip, error) => Some((self.library.source(clip).name.clone(), error)),
@@ -139,9 +136,12 @@ impl Region {
             placement: self.placement_of(Thing::Avatar(id)),
             is_seated: self[id].is_sitting(),
         });
-        let objects =
-            self.objects.iter().filter(|(_, object)| object.whereabouts != Whereabouts::Stowed);
-        avatars.chain(objects.filter_map(|(id, object)| {
+        let performs =
+            |object: &Object| object.actor.is_some() && object.whereabouts != Whereabouts::Stowed;
+        let mut objects: Vec<_> =
+            self.objects.iter().filter(|(_, object)| performs(object)).collect();
+        objects.sort_by_key(|(_, object)| object.serial);
+        avatars.chain(objects.into_iter().filter_map(|(id, object)| {
             let (actor, label) = (object.actor?, self[object.root()].label.to_string());
             Some(Performer { label, actor, placement: self.root_placement(id), is_seated: false })
         }))
@@ -194,7 +194,7 @@ impl Region {
         if matches!(animation.motion, Motion::BuiltIn(it) if it.is_emote) {
             return;
         }
-        if entries.len() == MAX_PLAYING {
+        if entries.len() >= MAX_PLAYING {
             let Animation { name, key, .. } = entries[0].animation.clone();
             self.stop_playing(actor, |entry| entry.animation.key == key);
             let text =
@@ -229,6 +229,17 @@ impl Region {
         self.happenings.push(Happening { time: self.now, origin, kind });
     }
 
+    /// Plays what was started before its clip had arrived.
+    pub(crate) fn begin_waiting_entries(&mut self) {
+        for actor in self.playlists.keys().collect::<Vec<_>>() {
+            for index in 0..self.playlists[actor].entries.len() {
+                if self.playlists[actor].entries[index].eased_in.is_none() {
+                    self.begin_entry(actor, index);
+                }
+            }
+        }
+    }
+
     fn clip(&self, animation: &Animation) -> Option<&Arc<Clip>> {
         match animation.motion {
             Motion::BuiltIn(built_in) => Some(built_in.clip()),
@@ -255,5 +266,23 @@ impl Region {
             .natural_stop()
             .map(|stop| self.agenda.book(after(stop), Task::EndAnimation(actor, key)));
         self.crowd.start(actor, key.into(), clip, self.now.seconds());
+    }
+}
+
+mod by_name {
+    use serde::de::Error;
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    use super::BuiltIn;
+
+    pub fn serialize<S: Serializer>(animation: &BuiltIn, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(animation.name)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(
+        deserializer: D,
+    ) -> Result<&'static BuiltIn, D::Error> {
+        BuiltIn::named(Deserialize::deserialize(deserializer)?)
+            .ok_or_else(|| Error::custom("a built-in animation is unknown"))
     }
 }

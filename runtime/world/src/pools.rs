@@ -52,7 +52,11 @@ impl Region {
         is_worn: bool,
     ) -> Result<(), Refusal> {
         let items = self.blueprint(blueprint).prims().flat_map(|prim| &prim.items);
-        self.afford(Tenant { owner, is_worn }, items.map(reservation).sum(), |_| false)
+        self.afford(
+            Tenant { owner, is_worn },
+            items.map(|item| self.reservation(item)).sum(),
+            |_| false,
+        )
     }
 
     /// Whether they have room for an object to come out of an inventory, change hands or be worn.
@@ -80,6 +84,23 @@ impl Region {
             self[script].memory_limit = limit;
         }
         fits
+    }
+
+    /// What an item will reserve once it is in a prim.
+    pub(crate) fn reservation(&self, item: &Item) -> u64 {
+        match item.asset {
+            Asset::Script { code, .. } => self[code].memory_limit.into(),
+            _ => 0,
+        }
+    }
+
+    /// Whether they would have had room for an object that has come from elsewhere.
+    pub(crate) fn admit_newcomer(&mut self, object: ObjectId) -> Result<(), Refusal> {
+        let Some(tenant) = self.tenant(object) else { return Ok(()) };
+        let whereabouts = std::mem::replace(&mut self[object].whereabouts, Whereabouts::Stowed);
+        let verdict = self.admit_move(object, tenant);
+        self[object].whereabouts = whereabouts;
+        verdict
     }
 
     /// `None` in an inventory, where nothing is reserved.
@@ -123,13 +144,5 @@ impl Region {
             Pool::Owner => format!("{name}'s pool"),
             Pool::Attachments => format!("the pool of {name}'s attachments"),
         }
-    }
-}
-
-/// What an item will reserve once it is in a prim.
-pub(crate) fn reservation(item: &Item) -> u64 {
-    match &item.asset {
-        Asset::Script { code, .. } => code.memory_limit.into(),
-        _ => 0,
     }
 }

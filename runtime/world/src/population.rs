@@ -1,19 +1,21 @@
 //! Making and deleting objects, prims, items and scripts, within what a region can hold.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use lslvm_compiler::builtins::constants::CHANGED_INVENTORY;
 use lslvm_vm::Instance;
-use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
 use crate::library::Notecard;
 use crate::object::Object;
 use crate::prim::Prim;
 use crate::region::{ObjectId, Thing};
-use crate::script::{Life, Script};
+use crate::script::{Handled, Life, Script};
 use crate::throttle::Throttle;
 use crate::{
-    Asset, AvatarId, Blueprint, BlueprintId, HappeningKind, Item, Key, MemoryReport, Placement,
-    PrimId, PrimPlan, Region, ScriptCode, ScriptId,
+    Asset, AvatarId, Blueprint, BlueprintId, CodeId, HappeningKind, Item, Key, MemoryReport,
+    Placement, PrimId, PrimPlan, Region, ScriptCode, ScriptId,
 };
 
 /// Scripts cannot take the region past these. They bound the memory of the process.
@@ -24,15 +26,17 @@ const MAX_ITEMS: usize = 200_000;
 /// So many scripts that have gone are still in the memory report.
 const REMEMBERED_SCRIPTS: usize = 1000;
 
-#[derive(Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Census {
-    items: usize,
+    #[serde(skip)]
+    pub items: usize,
+    objects_made: u64,
     scripts_made: u32,
     /// Whether the last request for room was refused.
     full: bool,
     pub departed: Vec<MemoryReport>,
     /// By [`Object::family`].
-    pub rezzes: FxHashMap<Key, Throttle>,
+    pub rezzes: BTreeMap<Key, Throttle>,
 }
 
 impl Region {
@@ -43,14 +47,28 @@ impl Region {
     }
 
     pub fn define_blueprint(&mut self, id: BlueprintId, mut blueprint: Blueprint) {
-        let prims = std::iter::once(&mut blueprint.root).chain(&mut blueprint.children);
-        for item in prims.flat_map(|prim| &mut prim.items) {
-            item.key = self.keys.fresh();
-            if let Asset::Notecard(lines) = &item.asset {
-                self.notecards.insert(item.key, Notecard::new(lines.clone()));
-            }
-        }
+        blueprint.items_mut().for_each(|item| self.upload(item));
         self.blueprints[id.0] = blueprint.into();
+    }
+
+    /// The region keeps a copy of its own, so that no count of references is shared between threads.
+    pub fn add_code(&mut self, code: &ScriptCode) -> CodeId {
+        let identity = (Arc::as_ptr(&code.backend).addr(), code.memory_limit, code.file.clone());
+        *self.code_ids.entry(identity).or_insert_with(|| {
+            self.codes.push(Arc::new(ScriptCode {
+                backend: code.backend.clone(),
+                memory_limit: code.memory_limit,
+                file: (*code.file).into(),
+            }));
+            CodeId(self.codes.len() as u32 - 1)
+        })
+    }
+
+    /// Puts an item in a prim, as its owner would. The prim must not have died.
+    pub fn put_item(&mut self, prim: PrimId, mut item: Item) {
+        self.upload(&mut item);
+        self.prim_changed(prim, CHANGED_INVENTORY);
+        self.add_item(prim, item);
     }
 
     pub fn blueprint(&self, id: BlueprintId) -> &Blueprint {
@@ -65,30 +83,61 @@ impl Region {
         owner: AvatarId,
         placement: Placement,
     ) -> PrimId {
-        let object = self.build(blueprint, label.into(), owner, placement);
+        self.place_plan(&self.blueprints[blueprint.0].clone(), label, owner, placement)
+    }
+
+    /// The same for one prim that holds nothing.
+    pub fn place_prim(&mut self, name: &str, owner: AvatarId, placement: Placement) -> PrimId {
+        self.place_plan(&Blueprint::default(), name, owner, placement)
+    }
+
+    /// The same for one prim, at the centre of the region, that holds one script.
+    pub fn place_script(&mut self, name: &str, code: Arc<ScriptCode>, owner: AvatarId) -> PrimId {
+        let mut blueprint = Blueprint::of_script(name, self.add_code(&code));
+        blueprint.items_mut().for_each(|item| self.upload(item));
+        self.place_plan(&blueprint, name, owner, blueprint.root.placement)
+    }
+
+    fn place_plan(
+        &mut self,
+        plan: &Blueprint,
+        label: &str,
+        owner: AvatarId,
+        placement: Placement,
+    ) -> PrimId {
+        let object = self.build(plan, label.into(), owner, placement);
         let root = self[object].root();
         self[object].family = self[root].key;
         root
     }
 
-    /// The same for one prim, at the centre of the region, that holds one script.
-    pub fn place_script(&mut self, name: &str, code: Arc<ScriptCode>, owner: AvatarId) -> PrimId {
-        let (id, blueprint) = (self.reserve_blueprint(), Blueprint::of_script(name, code));
-        let placement = blueprint.root.placement;
-        self.define_blueprint(id, blueprint);
-        self.place(id, name, owner, placement)
+    fn upload(&mut self, item: &mut Item) {
+        item.key = self.keys.fresh();
+        if let Asset::Notecard(lines) = &item.asset {
+            self.notecards.insert(item.key, Notecard::new(lines.clone()));
+        }
+    }
+
+    pub(crate) fn add_object(&mut self, object: Object) -> ObjectId {
+        self.census.objects_made = self.census.objects_made.wrapping_add(1);
+        self.objects.insert(Object { serial: self.census.objects_made, ..object })
+    }
+
+    pub(crate) fn next_script_serial(&mut self) -> u32 {
+        let serial = self.census.scripts_made;
+        self.census.scripts_made = serial.wrapping_add(1);
+        serial
     }
 
     pub(crate) fn build(
         &mut self,
-        blueprint: BlueprintId,
+        blueprint: &Blueprint,
         label: Arc<str>,
         owner: AvatarId,
         placement: Placement,
     ) -> ObjectId {
-        let blueprint = self.blueprints[blueprint.0].clone();
         let object = Object::new(owner, self[owner].key, blueprint.masks, self.now);
-        let object = self.objects.insert(Object { is_animesh: !blueprint.is_rigid, ..object });
+        let object = self.add_object(Object { is_animesh: !blueprint.is_rigid, ..object });
         self[object].prims.reserve_exact(1 + blueprint.children.len());
         blueprint.prims().for_each(|plan| self.add_prim(object, plan, &label));
         let root = self[object].root();
@@ -198,21 +247,23 @@ impl Region {
         &mut self,
         prim: PrimId,
         name: Arc<str>,
-        code: Arc<ScriptCode>,
+        code: CodeId,
         enabled: bool,
     ) -> ScriptId {
         // An odd multiplier spreads neighbouring scripts' seeds far apart.
         const SEED_STEP: u64 = 0x9E37_79B9_7F4A_7C15;
-        let serial = self.census.scripts_made;
-        self.census.scripts_made = serial.wrapping_add(1);
+        let serial = self.next_script_serial();
         let seed = self.settings.seed.wrapping_add(SEED_STEP.wrapping_mul(serial.into()));
-        let instance = Instance::new(code.backend.program().clone(), code.memory_limit, seed);
+        let ScriptCode { ref backend, memory_limit, .. } = self[code];
+        let instance = Instance::new(backend.program().clone(), memory_limit, seed)
+            .expect("a `ScriptCode` fits its limit");
         let id = self.scripts.insert(Script {
             prim,
             name,
             serial,
-            instance: Some(Box::new(instance.expect("a `ScriptCode` fits its limit"))),
-            memory_limit: code.memory_limit,
+            handled: Handled::by(&instance),
+            instance: Some(Box::new(instance)),
+            memory_limit,
             code,
             enabled,
             faulted: false,

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 use lslvm_compiler::Value;
+use serde::{Deserialize, Serialize};
 
 use crate::inventory::Inventory;
 use crate::library::{Mail, PlayingSound};
@@ -18,9 +19,10 @@ pub(crate) const LARGEST_SIZE: f32 = 64.0;
 const NAME_BYTES: usize = 63;
 const DESCRIPTION_BYTES: usize = 127;
 
-#[derive(Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Prim {
     pub(crate) key: Key,
+    #[serde(skip)]
     pub(crate) object: ObjectId,
     /// See [`Origin::object`](crate::Origin::object).
     pub(crate) label: Arc<str>,
@@ -36,7 +38,7 @@ pub struct Prim {
     /// The `PRIM_MEDIA_*` rules that have been set, by face and rule.
     pub(crate) media: Sparse<BTreeMap<(usize, i32), Value>>,
     /// What is set for viewers to show, such as particles, by name.
-    pub(crate) settings: Sparse<BTreeMap<&'static str, Vec<Value>>>,
+    pub(crate) settings: Sparse<BTreeMap<String, Vec<Value>>>,
     pub(crate) sit_target: Option<Placement>,
     pub(crate) sound: Option<Box<PlayingSound>>,
     /// `PASS_*`.

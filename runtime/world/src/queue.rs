@@ -4,14 +4,16 @@ use std::collections::VecDeque;
 
 use lslvm_compiler::Value;
 use lslvm_compiler::builtins::Event;
+use serde::{Deserialize, Serialize};
 
 use crate::WorldTime;
 use crate::event::Raised;
+use crate::time::Shift;
 use crate::values::item;
 
 const CAPACITY: usize = 64;
 
-#[derive(Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct EventQueue {
     /// In the order in which they are to be handled.
     waiting: VecDeque<Waiting>,
@@ -20,6 +22,7 @@ pub(crate) struct EventQueue {
     spaced_until: WorldTime,
 }
 
+#[derive(Clone, Serialize, Deserialize)]
 struct Waiting {
     raised: Raised,
     due: WorldTime,
@@ -68,12 +71,12 @@ impl EventQueue {
     pub fn push(&mut self, raised: &Raised, due: WorldTime) {
         let class = Class::of(raised.event);
         let may_merge = class != Class::Message || raised.event == Event::CONTROL;
-        if may_merge && self.merge(raised) || self.waiting.len() == CAPACITY {
+        if may_merge && self.merge(raised) || self.waiting.len() >= CAPACITY {
             return;
         }
         let mut place = self.waiting.len();
         for earlier in self.waiting.iter_mut().rev() {
-            if Class::of(earlier.raised.event) <= class || earlier.overtaken == CAPACITY {
+            if Class::of(earlier.raised.event) <= class || earlier.overtaken >= CAPACITY {
                 break;
             }
             earlier.overtaken += 1;
@@ -112,6 +115,15 @@ impl EventQueue {
         self.waiting.clear();
     }
 
+    pub fn events(&self) -> impl Iterator<Item = &Raised> {
+        self.waiting.iter().map(|waiting| &waiting.raised)
+    }
+
+    pub fn shift(&mut self, shift: Shift) {
+        shift.apply(&mut self.spaced_until);
+        self.waiting.iter_mut().for_each(|waiting| shift.apply(&mut waiting.due));
+    }
+
     fn ready_at(&self, waiting: &Waiting) -> WorldTime {
         let is_spaced = Class::of(waiting.raised.event).is_spaced();
         if is_spaced { waiting.due.max(self.spaced_until) } else { waiting.due }
@@ -131,7 +143,7 @@ impl EventQueue {
         let Some(old) = waiting.rfind(is_partner) else { return false };
         match class {
             // A key that stays down repeats the same event.
-            Class::Message => return old.arguments == new.arguments,
+            Class::Message => return *old.arguments == *new.arguments,
             Class::Timer | Class::Sensor | Class::Target => *old = new.clone(),
             Class::Contact => {
                 let is_new = |key| old.detected.iter().all(|known| known.key != key);
@@ -141,7 +153,7 @@ impl EventQueue {
             }
             Class::Changed => {
                 let bits = item::<i32>(&old.arguments, 0) | item::<i32>(&new.arguments, 0);
-                old.arguments = [Value::Integer(bits)].into();
+                old.arguments = vec![Value::Integer(bits)].into();
             }
         }
         true

@@ -10,12 +10,13 @@ use lslvm_compiler::Value;
 use lslvm_compiler::builtins::Builtin;
 use lslvm_vm::{Breakdown, Instance, Ledger, MemoryUsage, Profile};
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 use slotmap::{SecondaryMap, SlotMap, new_key_type};
 
 use crate::agenda::Agenda;
 use crate::avatar::Avatar;
 use crate::grid::Grid;
-use crate::key::KeySource;
+use crate::key::{KeySource, digest};
 use crate::library::{Land, Notecard, Web};
 use crate::object::{Object, Whereabouts};
 use crate::playlist::Playlist;
@@ -24,7 +25,9 @@ use crate::population::Census;
 use crate::prim::Prim;
 use crate::scheduler::{Load, price};
 use crate::script::Script;
-use crate::{Blueprint, Happening, HappeningKind, Key, Origin, Placement, WorldTime};
+use crate::{
+    Blueprint, CodeId, Happening, HappeningKind, Key, Origin, Placement, ScriptCode, WorldTime,
+};
 
 new_key_type! {
     pub(crate) struct ObjectId;
@@ -34,7 +37,7 @@ new_key_type! {
     pub struct AvatarId;
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub struct Settings {
     pub seed: u64,
     /// Whether scripts take their turns in a new order each frame, and not oldest first.
@@ -44,7 +47,7 @@ pub struct Settings {
 /// Why something that was asked from outside cannot be done.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
-pub struct Refusal(pub(crate) String);
+pub struct Refusal(pub String);
 
 /// What a key can name.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -53,22 +56,25 @@ pub(crate) enum Thing {
     Avatar(AvatarId),
 }
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct MemoryReport {
     pub origin: Origin,
-    /// Counts the region's scripts in the order of their making.
-    pub serial: u32,
+    /// Counts scripts by their region's place, and then in the order of their making.
+    pub serial: u64,
     pub profile: Profile,
     pub usage: MemoryUsage,
     pub peak: Breakdown,
+    #[serde(skip)]
     pub ledger: Option<Box<Ledger>>,
 }
 
+#[derive(Serialize, Deserialize)]
 pub struct Region {
     pub(crate) settings: Settings,
     pub(crate) now: WorldTime,
     pub(crate) agenda: Agenda,
     pub(crate) load: Load,
+    #[serde(skip)]
     pub(crate) happenings: Vec<Happening>,
     pub(crate) keys: KeySource,
 
@@ -78,14 +84,24 @@ pub struct Region {
     /// Those who have left too.
     pub(crate) avatars: SlotMap<AvatarId, Avatar>,
     /// What is in the region now.
+    #[serde(skip)]
     pub(crate) things: FxHashMap<Key, Thing>,
+    #[serde(skip)]
     pub(crate) grid: Grid,
     /// The scripts that have a listen open, by channel.
+    #[serde(skip)]
     pub(crate) listeners: FxHashMap<i32, BTreeSet<ScriptId>>,
 
     pub(crate) blueprints: Vec<Arc<Blueprint>>,
-    pub(crate) notecards: FxHashMap<Key, Notecard>,
+    #[serde(skip)]
+    pub(crate) codes: Vec<Arc<ScriptCode>>,
+    /// By the back end's address, the limit and the file.
+    #[serde(skip)]
+    pub(crate) code_ids: FxHashMap<(usize, u32, Arc<str>), CodeId>,
+    pub(crate) notecards: BTreeMap<Key, Notecard>,
+    #[serde(skip)]
     pub(crate) library: Library,
+    #[serde(skip)]
     pub(crate) crowd: Crowd,
     pub(crate) playlists: SecondaryMap<ActorId, Playlist>,
     pub(crate) census: Census,
@@ -95,6 +111,8 @@ pub struct Region {
     /// The name and key of the experience that every script belongs to.
     pub(crate) experience: Option<(String, Key)>,
     pub(crate) stubs: BTreeMap<Builtin, Value>,
+    /// What objects are called from outside. A name outlasts its object.
+    pub names: BTreeMap<String, PrimId>,
 }
 
 macro_rules! index {
@@ -122,6 +140,14 @@ index! {
     AvatarId => avatars: Avatar,
 }
 
+impl Index<CodeId> for Region {
+    type Output = ScriptCode;
+
+    fn index(&self, id: CodeId) -> &ScriptCode {
+        &self.codes[id.0 as usize]
+    }
+}
+
 impl Region {
     pub fn new(settings: Settings) -> Self {
         let mut keys = KeySource::new(settings.seed);
@@ -139,7 +165,9 @@ impl Region {
             grid: Grid::default(),
             listeners: FxHashMap::default(),
             blueprints: Vec::new(),
-            notecards: FxHashMap::default(),
+            codes: Vec::new(),
+            code_ids: FxHashMap::default(),
+            notecards: BTreeMap::new(),
             library: Library::default(),
             crowd: Crowd::default(),
             playlists: SecondaryMap::new(),
@@ -149,8 +177,40 @@ impl Region {
             web: Web::default(),
             experience: None,
             stubs: BTreeMap::new(),
+            names: BTreeMap::new(),
             keys,
         }
+    }
+
+    /// One of several, whose keys differ from those of any other name.
+    pub fn named(settings: Settings, name: &str) -> Self {
+        let mut region =
+            Self::new(Settings { seed: settings.seed ^ digest(name.as_bytes()), ..settings });
+        region.land.name = name.into();
+        region
+    }
+
+    /// An empty region so many places east of this one, with its time, its owner and its fixtures.
+    pub fn neighbour(&self, name: &str, place: u16) -> Self {
+        let mut region = Self {
+            now: self.now,
+            caps: self.caps,
+            experience: self.experience.clone(),
+            stubs: self.stubs.clone(),
+            ..Self::named(self.settings, name)
+        };
+        (region.land.place, region.web.fixtures) = (place, self.web.fixtures.clone());
+        region.land.owner = self.land.owner.map(|owner| region.introduce(&self[owner]));
+        region
+    }
+
+    /// How many places east of the first region it is.
+    pub fn number(&self) -> u16 {
+        self.land.place
+    }
+
+    pub fn name(&self) -> &str {
+        &self.land.name
     }
 
     pub fn now(&self) -> WorldTime {
@@ -179,25 +239,33 @@ impl Region {
 
     /// One for each script, with the first of those that have gone.
     pub fn memory_reports(&self) -> impl Iterator<Item = MemoryReport> {
-        let present = self.scripts.keys().filter_map(|script| self.memory_report(script));
+        let mut present: Vec<_> =
+            self.scripts.keys().filter_map(|script| self.memory_report(script)).collect();
+        present.sort_by_key(|report| report.serial);
         self.census.departed.iter().cloned().chain(present)
     }
 
     /// The same more cheaply, by serial, for those that are there now.
-    pub fn memory_usages(&self) -> impl Iterator<Item = (u32, MemoryUsage)> {
-        self.scripts.values().filter_map(|it| Some((it.serial, it.instance.as_ref()?.memory())))
+    pub fn memory_usages(&self) -> impl Iterator<Item = (u64, MemoryUsage)> {
+        self.scripts
+            .values()
+            .filter_map(|it| Some((self.serial_of(it), it.instance.as_ref()?.memory())))
     }
 
     pub(crate) fn memory_report(&self, id: ScriptId) -> Option<MemoryReport> {
         let instance = self[id].instance.as_ref()?;
         Some(MemoryReport {
             origin: self.origin(id),
-            serial: self[id].serial,
+            serial: self.serial_of(&self[id]),
             profile: instance.program().profile(),
             usage: instance.memory(),
             peak: instance.peak(),
             ledger: instance.ledger().cloned().map(Box::new),
         })
+    }
+
+    fn serial_of(&self, script: &Script) -> u64 {
+        u64::from(self.land.place) << 32 | u64::from(script.serial)
     }
 
     pub(crate) fn report(&mut self, script: ScriptId, kind: HappeningKind) {
@@ -211,7 +279,7 @@ impl Region {
             object: prim.label.clone(),
             prim: prim.name.clone(),
             script: script.name.clone(),
-            file: script.code.file.clone(),
+            file: self[script.code].file.clone(),
         }
     }
 
@@ -241,7 +309,7 @@ impl Region {
         self.things.get(&key).copied()
     }
 
-    pub(crate) fn prim_with(&self, key: Key) -> Option<PrimId> {
+    pub fn prim_with(&self, key: Key) -> Option<PrimId> {
         match self.thing(key)? {
             Thing::Prim(prim) => Some(prim),
             Thing::Avatar(_) => None,
@@ -249,7 +317,7 @@ impl Region {
     }
 
     /// An avatar that is in the region.
-    pub(crate) fn avatar_with(&self, key: Key) -> Option<AvatarId> {
+    pub fn avatar_with(&self, key: Key) -> Option<AvatarId> {
         match self.thing(key)? {
             Thing::Avatar(avatar) => Some(avatar),
             Thing::Prim(_) => None,

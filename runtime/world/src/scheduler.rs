@@ -6,12 +6,13 @@ use std::ops::ControlFlow;
 use lslvm_compiler::builtins::Event;
 use lslvm_vm::{Instance, Outcome};
 use rustc_hash::FxBuildHasher;
+use serde::{Deserialize, Serialize};
 
 use crate::agenda::Task;
 use crate::event::Raised;
 use crate::library::Running;
 use crate::region::ObjectId;
-use crate::script::Phase;
+use crate::script::Handled;
 use crate::values::values;
 use crate::{Happening, PrimId, Region, ScriptId, WorldTime};
 
@@ -40,12 +41,13 @@ pub(crate) mod price {
     pub const SEARCHED_PER_UNIT: usize = 64;
 }
 
-#[derive(Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Load {
     /// How many scripts have run out of fuel.
     last_frame: u32,
     this_frame: u32,
     /// What the call in progress has cost.
+    #[serde(skip)]
     pub fuel: u64,
 }
 
@@ -73,8 +75,11 @@ impl Region {
     pub fn skip_to(&mut self, time: WorldTime) {
         let time = self.next_time().map_or(time, |next| next.min(time));
         if time > self.now {
+            // Stopping between two frames must change nothing.
+            if time.frame_number() > self.now.frame_number() {
+                self.load = Load { last_frame: self.load.this_frame, ..Load::default() };
+            }
             self.now = time;
-            self.load = Load { last_frame: self.load.this_frame, ..Load::default() };
         }
     }
 
@@ -159,6 +164,12 @@ impl Region {
 
     fn perform(&mut self, task: Task) {
         match task {
+            // Only a damaged file books these for what has gone.
+            Task::Sweep(script) | Task::CheckTargets(script)
+                if !self.scripts.contains_key(script) => {}
+            Task::Move(object) | Task::Stow(object) if !self.objects.contains_key(object) => {}
+            Task::RepeatKeys(avatar) if !self.avatars.contains_key(avatar) => {}
+            Task::EndAnimation(actor, _) if !self.playlists.contains_key(actor) => {}
             Task::Run(script) => self.run_slice(script),
             Task::Answer(script, raised) => self.queue(script, &raised, self.now),
             Task::AnswerPrim(prim, raised) => self.queue_in_prim(prim, &raised, self.now),
@@ -185,7 +196,7 @@ impl Region {
         script.instance = Some(instance);
         match outcome {
             Outcome::Finished { .. } => {}
-            Outcome::OutOfFuel => self.load.this_frame += 1,
+            Outcome::OutOfFuel => self.load.this_frame = self.load.this_frame.saturating_add(1),
             Outcome::Sleeping(seconds) => {
                 script.asleep_until = self.now.after(WorldTime::from_seconds(seconds));
             }
@@ -202,16 +213,14 @@ impl Region {
 
     /// Runs handlers until there is nothing to do, or one of them stops short.
     fn run_handlers(&mut self, id: ScriptId, instance: &mut Instance) -> Outcome {
-        let backend = self[id].code.backend.clone();
+        let code = self.codes[self[id].code.0 as usize].clone();
         let mut fuel = SLICE * FULL_SLICES / self.load.last_frame.clamp(FULL_SLICES, SLICE);
         while instance.is_busy() || self.begin_next_handler(id, instance) {
-            match instance.run(&*backend, &mut Running { region: self, script: id }, &mut fuel) {
+            match instance.run(&*code.backend, &mut Running { region: self, script: id }, &mut fuel)
+            {
                 Outcome::Finished { next_state: None } => {}
                 Outcome::Finished { next_state: Some(state) } => {
-                    // `state_exit` may name another state, and does not run again for it.
-                    let phase = &mut self[id].life.phase;
-                    let in_state_exit = matches!(phase, Phase::Left(_));
-                    *phase = if in_state_exit { Phase::Left(state) } else { Phase::Leaving(state) };
+                    self[id].life.phase.head_for(state)
                 }
                 stop => return stop,
             }
@@ -222,22 +231,20 @@ impl Region {
     fn begin_next_handler(&mut self, id: ScriptId, instance: &mut Instance) -> bool {
         let now = self.now;
         loop {
-            let (raised, next_phase) = match self[id].life.phase {
-                Phase::Arriving => (Raised::bare(Event::STATE_ENTRY), Phase::Settled),
-                Phase::Leaving(state) => (Raised::bare(Event::STATE_EXIT), Phase::Left(state)),
-                Phase::Left(state) => {
+            let raised = match self[id].life.phase.advance() {
+                Some((event, None)) => Raised::bare(event),
+                Some((event, Some(state))) => {
                     self.leave_state(id);
-                    self[id].life.state = state.index();
                     instance.enter_state(state);
-                    (Raised::bare(Event::STATE_ENTRY), Phase::Settled)
+                    self[id].handled = Handled::by(instance);
+                    Raised::bare(event)
                 }
-                Phase::Settled => match self[id].next_event(now) {
-                    Some(raised) => (raised, Phase::Settled),
+                None => match self[id].next_event(now) {
+                    Some(raised) => raised,
                     None => return false,
                 },
             };
-            let life = &mut self[id].life;
-            (life.phase, life.detected) = (next_phase, raised.detected);
+            self[id].life.detected = raised.detected;
             if instance.begin(raised.event, &raised.arguments) {
                 return true;
             }

@@ -3,31 +3,39 @@
 use std::sync::Arc;
 
 use lslvm_compiler::builtins::{Builtin, Event};
-use lslvm_compiler::ir::StateId;
-use lslvm_vm::{Instance, Program};
+use lslvm_vm::{Instance, Phase};
+use serde::{Deserialize, Serialize};
 
 use crate::agenda::Ticket;
-use crate::event::{Detected, Raised};
+use crate::event::{Detected, Raised, Shared};
 use crate::library::{CollisionFilter, Grant, Listen, Sensor, Targets};
 use crate::queue::EventQueue;
 use crate::timer::Timer;
-use crate::{Key, PrimId, ScriptCode, WorldTime};
+use crate::{CodeId, Key, PrimId, WorldTime};
 
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Script {
+    #[serde(skip)]
     pub prim: PrimId,
     pub name: Arc<str>,
-    pub code: Arc<ScriptCode>,
+    pub code: CodeId,
     /// Counts the region's scripts in the order of their making.
     pub serial: u32,
     /// The scheduler has it while the script runs.
+    #[serde(skip)]
     pub instance: Option<Box<Instance>>,
+    /// By its state, which must be known while it runs too.
+    #[serde(skip)]
+    pub handled: Handled,
     /// The instance's, which is what it reserves.
     pub memory_limit: u32,
     /// The viewer's "Running" box.
     pub enabled: bool,
     pub faulted: bool,
     /// Its object is in an inventory.
+    #[serde(skip)]
     pub frozen: bool,
+    #[serde(skip)]
     pub turn: Option<Ticket>,
     pub asleep_until: WorldTime,
     pub reported_unsimulated: Vec<Builtin>,
@@ -35,18 +43,18 @@ pub(crate) struct Script {
 }
 
 /// All that a reset clears.
-#[derive(Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Life {
-    pub state: usize,
     pub phase: Phase,
     pub queue: EventQueue,
     /// The events of being rezzed or worn. They wait out `state_entry`, and any change of state
     /// that it makes, which in Second Life took place before the object was taken.
     pub arrival: Vec<Raised>,
-    pub detected: Arc<[Detected]>,
+    pub detected: Shared<Detected>,
     pub timer: Option<Timer>,
-    /// Where `llGetTime` counts from.
+    /// Where `llGetTime` counts from, and what it had counted by then in other regions.
     pub clock_start: WorldTime,
+    pub clock_carried: WorldTime,
     pub start_parameter: i32,
     pub listens: Vec<Listen>,
     pub last_listen_handle: i32,
@@ -57,33 +65,25 @@ pub(crate) struct Life {
     pub urls: Vec<Key>,
 }
 
-/// What the script does when no handler is running.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) enum Phase {
-    /// Raises `state_entry`.
-    #[default]
-    Arriving,
-    /// Waits for events.
-    Settled,
-    /// Raises `state_exit`.
-    Leaving(StateId),
-    /// Changes state.
-    Left(StateId),
+/// A set of events.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Handled(u128);
+
+impl Handled {
+    pub fn by(instance: &Instance) -> Self {
+        let handlers = &instance.program().module()[instance.state()].handlers;
+        Self(handlers.iter().fold(0, |all, (event, _)| all | 1 << event.index()))
+    }
 }
 
 impl Script {
-    pub fn program(&self) -> &Program {
-        self.code.backend.program()
-    }
-
     pub fn is_running(&self) -> bool {
         self.enabled && !self.faulted && !self.frozen
     }
 
     /// Whether the event would reach a handler, were it raised now.
     pub fn handles(&self, event: Event) -> bool {
-        self.is_running()
-            && self.program().module().states[self.life.state].handler(event).is_some()
+        self.is_running() && self.handled.0 >> event.index() & 1 != 0
     }
 
     /// Queues the timer's tick, if one has come due. Doing so before each change to the queue is

@@ -1,6 +1,7 @@
 //! Where things are.
 
 use glam::{Quat, Vec3};
+use serde::{Deserialize, Deserializer, Serialize};
 
 /// Metres along each side.
 pub(crate) const REGION_WIDTH: f32 = 256.0;
@@ -10,9 +11,11 @@ pub(crate) const REGION_HEIGHT: f32 = 4096.0;
 pub const REGION_CENTRE: Vec3 = Vec3::new(128.0, 128.0, 25.0);
 
 /// A position and a rotation, in the region or relative to something else.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Placement {
+    #[serde(deserialize_with = "finite::<_, _, 3>")]
     pub position: Vec3,
+    #[serde(deserialize_with = "finite::<_, _, 4>")]
     pub rotation: Quat,
 }
 
@@ -44,4 +47,12 @@ pub(crate) fn is_in_region(position: Vec3) -> bool {
 /// The rotation that turns `axis` along `direction`; none for a direction of no length.
 pub(crate) fn turn_towards(axis: Vec3, direction: Vec3) -> Option<Quat> {
     direction.try_normalize().map(|direction| Quat::from_rotation_arc(axis, direction))
+}
+
+fn finite<'de, D: Deserializer<'de>, T: Deserialize<'de> + AsRef<[f32; N]>, const N: usize>(
+    deserializer: D,
+) -> Result<T, D::Error> {
+    let value = Some(T::deserialize(deserializer)?)
+        .filter(|it| it.as_ref().iter().all(|part| part.is_finite()));
+    value.ok_or_else(|| serde::de::Error::custom("a place is not finite"))
 }

@@ -1,8 +1,10 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::ops::{Deref, DerefMut};
 
+use serde::{Deserialize, Serialize};
+
 /// What few prims, objects or scripts ever have. It takes one word until it is first changed.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Sparse<T>(Option<Box<T>>);
 
 pub(crate) trait Empty: Default + 'static {

@@ -2,7 +2,10 @@
 
 use std::collections::VecDeque;
 
+use serde::{Deserialize, Serialize};
+
 use crate::WorldTime;
+use crate::time::Shift;
 
 /// So many times in any stretch of so many seconds.
 #[derive(Clone, Copy)]
@@ -19,7 +22,7 @@ pub(crate) enum Passage {
     Shut,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Throttle {
     /// The latest tries, oldest first.
     tries: VecDeque<WorldTime>,
@@ -27,9 +30,13 @@ pub(crate) struct Throttle {
 }
 
 impl Throttle {
+    pub fn shift(&mut self, shift: Shift) {
+        self.tries.iter_mut().for_each(|time| shift.apply(time));
+    }
+
     /// A refused try counts too, so a script that keeps trying stays shut out.
     pub fn attempt(&mut self, rate: Rate, now: WorldTime) -> Passage {
-        let oldest = if self.tries.len() == rate.times { self.tries.pop_front() } else { None };
+        let oldest = if self.tries.len() >= rate.times { self.tries.pop_front() } else { None };
         self.tries.push_back(now);
         let shut = oldest.is_some_and(|at| now.since(at) < WorldTime::from_seconds(rate.seconds));
         match (std::mem::replace(&mut self.shut, shut), shut) {

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
 
 pub(crate) const FRAMES_PER_SECOND: u64 = 45;
 const MICROSECONDS: u64 = 1_000_000;
@@ -12,7 +13,7 @@ const START: Timestamp = Timestamp::constant(1_735_732_800, 0);
 
 /// A moment, or a length of time. Frames and microseconds are both whole numbers of its unit, so
 /// a timer does not drift.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct WorldTime(u64);
 
 impl WorldTime {
@@ -46,8 +47,9 @@ impl WorldTime {
         Self(self.0.saturating_add(length.0))
     }
 
+    /// Zero if `earlier` is not.
     pub fn since(self, earlier: Self) -> Self {
-        Self(self.0 - earlier.0)
+        Self(self.0.saturating_sub(earlier.0))
     }
 
     /// The first frame that is not before this moment.
@@ -62,7 +64,7 @@ impl WorldTime {
     }
 
     pub(crate) fn timestamp(self) -> Timestamp {
-        START + Duration::from_micros(self.min(Self::END).0 / FRAMES_PER_SECOND)
+        START + Duration::from(self.min(Self::END))
     }
 }
 
@@ -70,5 +72,33 @@ impl From<Duration> for WorldTime {
     fn from(duration: Duration) -> Self {
         let units = duration.as_micros().saturating_mul(FRAMES_PER_SECOND.into());
         Self(units.min(Self::END.0.into()) as u64)
+    }
+}
+
+impl From<WorldTime> for Duration {
+    fn from(time: WorldTime) -> Self {
+        Self::from_micros(time.0 / FRAMES_PER_SECOND)
+    }
+}
+
+/// From one region's clock to another's, in whole frames.
+#[derive(Clone, Copy)]
+pub(crate) struct Shift {
+    from: WorldTime,
+    to: WorldTime,
+}
+
+impl Shift {
+    pub fn between(from: WorldTime, to: WorldTime) -> Self {
+        Self { from: from.next_frame(), to: to.next_frame() }
+    }
+
+    /// What would come before the new clock's start is at its start.
+    pub fn apply(self, time: &mut WorldTime) {
+        *time = time.after(self.to).since(self.from);
+    }
+
+    pub fn seconds(self) -> f64 {
+        self.to.seconds() - self.from.seconds()
     }
 }

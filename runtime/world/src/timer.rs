@@ -1,11 +1,13 @@
 //! Something that recurs. It keeps its phase, and ticks that are missed merge into one.
 
+use serde::{Deserialize, Serialize};
+
 use crate::WorldTime;
 
 /// Nothing recurs more often than every second frame.
 pub(crate) const SHORTEST_PERIOD: WorldTime = WorldTime::frames(2);
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Timer {
     period: WorldTime,
     pub next_tick: WorldTime,
@@ -16,6 +18,10 @@ impl Timer {
     pub fn start(seconds: f32, now: WorldTime) -> Option<Self> {
         let period = WorldTime::from_seconds(seconds).max(SHORTEST_PERIOD);
         (seconds > 0.0).then_some(Self { period, next_tick: now.after(period) })
+    }
+
+    pub fn is_sound(&self) -> bool {
+        self.period >= SHORTEST_PERIOD
     }
 
     /// Whether a tick is due, which it then no longer is.

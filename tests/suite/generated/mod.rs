@@ -31,8 +31,9 @@ impl Host for Log {
         }
     }
 
-    fn print(&mut self, text: &str) {
+    fn print(&mut self, text: &str) -> Reply {
         self.0.push(text.to_owned());
+        Reply::Nothing
     }
 }
 

@@ -4,6 +4,7 @@
 //! It becomes usable when the owner calls [`Library::publish`], which never waits.
 
 mod pool;
+mod saved;
 mod source;
 
 use std::collections::{BTreeMap, HashMap, VecDeque};
@@ -13,14 +14,17 @@ use std::sync::mpsc::{self, Receiver, TryRecvError};
 use std::time::Duration;
 
 pub use pool::Pool;
+pub(crate) use saved::SavedLibrary;
 pub use source::{Format, Recipe, Source, decode};
+
+use serde::{Deserialize, Serialize};
 
 use crate::{Clip, Error, Place};
 
 /// Progress stays below 1 until a clip is usable.
 const ALMOST: f32 = 0.999;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct ClipId(usize);
 
 #[derive(Default)]

@@ -38,6 +38,11 @@ pub struct Recipe {
 }
 
 impl Format {
+    /// A `.anim` starts with its version, and no text does.
+    pub fn of_bytes(bytes: &[u8]) -> Self {
+        if matches!(bytes, [0 | 1, 0, ..]) { Format::Anim } else { Format::Bvh }
+    }
+
     /// By the extension, in any case.
     pub fn of(path: &Path) -> Option<Self> {
         match path.extension()?.to_ascii_lowercase().to_str()? {
@@ -56,6 +61,12 @@ impl Source {
         open: impl Fn() -> io::Result<(Box<dyn Read>, u64)> + Send + Sync + 'static,
     ) -> Self {
         Self { name: name.into(), format, open: Arc::new(open) }
+    }
+
+    pub fn in_memory(name: &str, format: Format, bytes: Arc<[u8]>) -> Self {
+        Self::new(name, format, move || {
+            Ok((Box::new(io::Cursor::new(bytes.clone())), bytes.len() as u64))
+        })
     }
 
     pub fn file(path: PathBuf, format: Format) -> Self {

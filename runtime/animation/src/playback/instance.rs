@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::{ActorId, EvaluatorId};
 use crate::{Clip, Timing};
 
+#[derive(Clone)]
 pub(super) struct Instance {
     pub actor: ActorId,
     /// The animation's key.
@@ -17,11 +18,11 @@ pub(super) struct Instance {
     pub evaluator: Option<EvaluatorId>,
     pub speed: f64,
     /// A moment, and its age then: the seconds that it had played for.
-    anchor: (f64, f64),
+    pub anchor: (f64, f64),
     /// How far its clock is ahead of its age, from merging or from a loop that has ended.
     pub lead: f64,
     /// The age at which it was asked to start easing out.
-    stop: Option<f64>,
+    pub stop: Option<f64>,
 }
 
 fn smooth(share: f64) -> f64 {

@@ -5,13 +5,15 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::{Crowd, EvaluatorId, InstanceId};
 use crate::blend::Samples;
 
 const TICKS_PER_SECOND: f64 = 45.0;
 
 /// With the defaults, only equal starts at equal speeds share, and no pose changes.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Merging {
     /// A clip may start this many seconds in, to join others who are there.
     pub max_start_time: f64,
@@ -27,8 +29,10 @@ impl Default for Merging {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Evaluator {
+    /// Counts them in the order of their making, which settles ties.
+    pub serial: u64,
     /// Never empty.
     pub members: Vec<InstanceId>,
     /// Whether the members' clocks can differ.
@@ -57,7 +61,9 @@ impl Crowd {
                     first.speed != new.speed,
                 ))
             });
-        let Some((_, clock, evaluator, differs)) = candidates.min_by(|a, b| a.0.total_cmp(&b.0))
+        let serial = |evaluator| self.evaluators[evaluator].serial;
+        let Some((_, clock, evaluator, differs)) =
+            candidates.min_by(|a, b| a.0.total_cmp(&b.0).then(serial(a.2).cmp(&serial(b.2))))
         else {
             return self.set_apart(id);
         };
@@ -109,10 +115,20 @@ impl Crowd {
         (least.midpoint(most), most - least <= drift + 1e-9)
     }
 
-    fn set_apart(&mut self, id: InstanceId) {
+    pub(super) fn set_apart(&mut self, id: InstanceId) {
         self.leave(id);
-        self.instances[id].evaluator =
-            Some(self.evaluators.insert(Evaluator { members: vec![id], ..Evaluator::default() }));
+        self.gather(vec![id]);
+    }
+
+    /// Gives instances that have none an evaluator between them.
+    pub(super) fn gather(&mut self, members: Vec<InstanceId>) -> EvaluatorId {
+        self.evaluators_made += 1;
+        let evaluator = self
+            .evaluators
+            .insert(Evaluator { serial: self.evaluators_made, ..Evaluator::default() });
+        members.iter().for_each(|&member| self.instances[member].evaluator = Some(evaluator));
+        self.evaluators[evaluator].members = members;
+        evaluator
     }
 
     fn tick(&mut self, evaluator: EvaluatorId, now: f64) {

@@ -5,12 +5,15 @@
 
 mod instance;
 mod merging;
+mod saved;
 
 use std::sync::Arc;
 
 use instance::Instance;
 use merging::Evaluator;
 pub use merging::Merging;
+pub(crate) use saved::SavedCrowd;
+use serde::{Deserialize, Serialize};
 use slotmap::{SlotMap, new_key_type};
 
 use crate::blend::{Blender, Layer, Samples};
@@ -33,23 +36,32 @@ pub struct Crowd {
     instances: SlotMap<InstanceId, Instance>,
     evaluators: SlotMap<EvaluatorId, Evaluator>,
     steered: Vec<EvaluatorId>,
+    evaluators_made: u64,
     ticks: u64,
     blender: Blender,
     /// For an instance that shares with none.
     private_samples: Samples,
 }
 
+#[derive(Clone, Serialize, Deserialize)]
 struct Actor {
     /// Oldest first.
+    #[serde(skip)]
     instances: Vec<InstanceId>,
     /// The priorities that they have between them, highest first.
+    #[serde(skip)]
     priorities: Vec<i32>,
     /// The clips that have ended since the last pose, and where: a bone that nothing drives stays
     /// as it was left.
+    #[serde(skip)]
     ended: Vec<(Arc<Clip>, f32)>,
     /// Made when it is first asked for.
+    #[serde(skip)]
     pose: Option<Box<Pose>>,
     speed: f64,
+    lod: Lod,
+    /// The bones of that level.
+    #[serde(skip)]
     active: BoneSet,
     merging: Merging,
 }
@@ -63,9 +75,14 @@ impl Crowd {
             ended,
             pose: None,
             speed: 1.0,
+            lod: Lod::FULL,
             active: Lod::FULL.bones(),
             merging,
         })
+    }
+
+    pub fn has_actor(&self, actor: ActorId) -> bool {
+        self.actors.contains_key(actor)
     }
 
     pub fn remove_actor(&mut self, actor: ActorId) {
@@ -122,9 +139,9 @@ impl Crowd {
 
     /// The bones that it leaves out freeze as they are now, and follow their parents.
     pub fn set_lod(&mut self, actor: ActorId, lod: Lod, now: f64) {
-        if self.actors[actor].active != lod.bones() {
+        if self.actors[actor].lod != lod {
             self.pose(actor, now);
-            self.actors[actor].active = lod.bones();
+            (self.actors[actor].lod, self.actors[actor].active) = (lod, lod.bones());
         }
     }
 

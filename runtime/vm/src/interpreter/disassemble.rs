@@ -118,6 +118,7 @@ fn routine_call(program: &Program, instr: &Instr) -> (String, usize) {
         Location::Constant(_) => String::new(),
         other => place(other) + " = ",
     };
+    let routine = module.routine_text(routine);
     (format!("{result}{routine}({})", operands.collect::<Vec<_>>().join(", ")), words.len())
 }
 

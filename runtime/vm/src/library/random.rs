@@ -16,6 +16,7 @@ const STREAM: u64 = 54;
 const STEPS_PER_DRAW: usize = 4;
 
 /// A source of random numbers. It is not fit for secrets.
+#[derive(Clone, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Random(RefCell<Pcg32>);
 
 impl Random {

@@ -102,8 +102,17 @@ impl Held {
         self
     }
 
+    /// The text or the list in a slot, without a hold of its own.
+    ///
+    /// # Safety
+    /// `slot` is a slot of a reference type, and keeps its value while the result is used.
+    pub unsafe fn peek(slot: *const Slot) -> Option<Self> {
+        // SAFETY: as the caller promises.
+        unsafe { (*slot).reference.map(Self) }
+    }
+
     #[inline]
-    fn header(&self) -> &Header {
+    pub fn header(&self) -> &Header {
         // SAFETY: a hold keeps the value alive.
         unsafe { self.0.as_ref() }
     }
@@ -372,7 +381,7 @@ impl Heap {
     }
 
     #[inline(always)]
-    fn add_holder(&mut self, text: Str) -> Held {
+    pub fn add_holder(&mut self, text: Str) -> Held {
         let header = text.header();
         header.holders.update(|holders| holders + 1);
         if header.holders.get() > 1 {

@@ -5,6 +5,7 @@
 
 use lslvm_compiler::ir::SiteId;
 use lslvm_compiler::{Footprint, lso_heap};
+use serde::{Deserialize, Serialize};
 
 use super::Profile;
 
@@ -15,7 +16,7 @@ pub const MAX_LIMIT: u32 = i32::MAX as u32;
 const MONO_OVERDRAFT_FACTOR: u64 = 4;
 
 /// A script's use of memory, in bytes as its profile charges them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct MemoryUsage {
     pub code: u64,
     pub stack: u64,
@@ -27,7 +28,7 @@ pub struct MemoryUsage {
 }
 
 /// What a script is charged at one moment.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Breakdown {
     pub code: u64,
     pub stack: u64,
@@ -78,6 +79,19 @@ pub(crate) struct Meter {
     overdrawn_at: Option<(SiteId, u64)>,
 }
 
+/// What a meter knows that cannot be worked out from the values alive.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct History {
+    pub granted_limit: u32,
+    limit: u32,
+    heap_top: u64,
+    peak_stack: u64,
+    peak_heap: u64,
+    profiled: u64,
+    profiling: bool,
+    overdrawn_at: Option<(SiteId, u64)>,
+}
+
 impl Meter {
     pub fn new(profile: Profile, footprint: Footprint, limit: u32) -> Self {
         let (code, live) = match profile {
@@ -117,6 +131,51 @@ impl Meter {
         self.refresh_room();
     }
 
+    pub fn history(&self) -> History {
+        let Self { granted_limit, limit, heap_top, profiled, profiling, overdrawn_at, .. } = *self;
+        let Breakdown { stack: peak_stack, heap: peak_heap, .. } = self.peak();
+        History {
+            granted_limit,
+            limit,
+            heap_top,
+            peak_stack,
+            peak_heap,
+            profiled,
+            profiling,
+            overdrawn_at,
+        }
+    }
+
+    /// Takes up a saved script's history, once its values are charged. `sites` is how many it has.
+    pub fn resume(&mut self, history: &History, sites: usize) -> Result<(), &'static str> {
+        let History {
+            limit,
+            heap_top,
+            peak_stack,
+            peak_heap,
+            profiled,
+            profiling,
+            overdrawn_at,
+            ..
+        } = *history;
+        if self.code + self.live_heap() > MONO_OVERDRAFT_FACTOR * u64::from(self.granted_limit) {
+            return Err("a script holds more than its limit allows");
+        }
+        let (site, allocation) = overdrawn_at.unwrap_or((SiteId(0), 0));
+        let is_sane = [heap_top, peak_stack, peak_heap, profiled, allocation]
+            .iter()
+            .all(|&bytes| bytes < 1 << 40);
+        if !is_sane || limit > self.granted_limit || site.index() >= sites.max(1) {
+            return Err("a script's account of its memory is impossible");
+        }
+        (self.limit, self.heap_top, self.overdrawn_at) = (limit, heap_top, overdrawn_at);
+        (self.peak, self.peak_stack) = (self.code + peak_stack + peak_heap, peak_stack);
+        (self.profiled, self.profiling) = (profiled, profiling);
+        self.cover_live();
+        self.refresh_room();
+        Ok(())
+    }
+
     #[inline]
     pub fn profile(&self) -> Profile {
         self.profile
@@ -124,6 +183,10 @@ impl Meter {
 
     pub fn limit(&self) -> u32 {
         self.limit
+    }
+
+    pub fn granted_limit(&self) -> u32 {
+        self.granted_limit
     }
 
     #[inline]

@@ -9,7 +9,7 @@ mod profile;
 mod survey;
 
 pub(crate) use heap::{Heap, Held, Origin};
-pub(crate) use meter::Meter;
 pub use meter::{Breakdown, Collision, MAX_LIMIT, MemoryUsage};
+pub(crate) use meter::{History, Meter};
 pub use profile::{DoesNotFit, Profile};
 pub use survey::{Holder, Ledger, Operation, Survey};

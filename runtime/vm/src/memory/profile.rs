@@ -4,11 +4,12 @@ use std::fmt;
 
 use lslvm_compiler::ir::Function;
 use lslvm_compiler::{Footprint, Type, lso_heap, mono_estimate};
+use serde::{Deserialize, Serialize};
 
 use crate::{Item, Str};
 
 /// A memory limit and a price list.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Profile {
     Lso,
     Mono,
@@ -24,7 +25,7 @@ pub struct DoesNotFit {
 }
 
 impl Profile {
-    pub fn default_limit(self) -> u32 {
+    pub const fn default_limit(self) -> u32 {
         match self {
             Profile::Lso => 16_384,
             Profile::Mono => 65_536,

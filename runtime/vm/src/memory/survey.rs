@@ -4,6 +4,7 @@
 use std::collections::BTreeMap;
 
 use lslvm_compiler::ir::{GlobalId, Instr, Operand, Place, Register, Routine, SiteId};
+use lslvm_compiler::{Line, Position};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::heap::Origin;
@@ -23,7 +24,7 @@ pub struct Survey {
     pub holders: Vec<Holder>,
     /// By the line that made them, largest first. Without one, the script was given them, or
     /// started with them, or was not compiled to survey itself.
-    pub lines: Vec<(Option<u32>, u64)>,
+    pub lines: Vec<(Option<Line>, u64)>,
     /// What the heap is charged beyond its holders: LSO's holes, and copies that are being made.
     pub unheld: u64,
 }
@@ -56,12 +57,13 @@ pub struct Ledger {
     /// The stack's highest charge, and the calls that made it.
     pub deepest: Option<(u64, CallStackTrace)>,
     /// By [`Origin`], less one.
-    lines: Vec<u32>,
-    origins: FxHashMap<u32, Origin>,
+    lines: Vec<Line>,
+    origins: FxHashMap<Line, Origin>,
 }
 
 impl Ledger {
-    pub(crate) fn origin_of(&mut self, line: u32) -> Origin {
+    pub(crate) fn origin_of(&mut self, position: Position) -> Origin {
+        let line = position.whole_line();
         *self.origins.entry(line).or_insert_with(|| {
             self.lines.push(line);
             Origin::try_from(self.lines.len()).unwrap_or(0)
@@ -128,7 +130,7 @@ impl Context {
         Some(Operation { name, replaces })
     }
 
-    fn survey_with(&self, totals: Breakdown, cause: Option<SiteId>, lines: &[u32]) -> Survey {
+    fn survey_with(&self, totals: Breakdown, cause: Option<SiteId>, lines: &[Line]) -> Survey {
         let (mut seen, mut by_line) = (FxHashSet::default(), BTreeMap::new());
         let mut by_name = BTreeMap::<_, (u64, usize)>::new();
         for (function, name, is_list, slot) in self.references() {

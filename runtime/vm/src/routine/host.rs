@@ -1,15 +1,17 @@
 //! The routines that reach the host, and the forced delays.
 
 use std::ptr;
+use std::sync::Arc;
 
 use lslvm_compiler::builtins::Builtin;
+use lslvm_compiler::ir::{Import, ImportId};
 use lslvm_compiler::{Type, Value};
 
 use super::binding::Output;
 use super::call::{BYTES_PER_ITEM, Call, Step};
 use super::{record, undelayed};
 use crate::backend::{Context, Interrupt, Slot};
-use crate::{Argument, FaultKind, Host, Item, Reply};
+use crate::{Argument, FaultKind, Host, Item, Items, Reply};
 
 /// No library function takes more arguments; a test holds the table to it.
 const MAX_ARGUMENTS: usize = 12;
@@ -39,36 +41,59 @@ fn ask_host(call: &mut Call) -> Step {
     let builtin = builtin_of(call.header()[1]);
     let mut arguments = [Argument::Integer(0); MAX_ARGUMENTS];
     let arguments = &mut arguments[..builtin.parameters.len()];
+    read_arguments(call, builtin.parameters, arguments)?;
+    let reply = host(call).call(builtin, arguments);
+    let extra = host(call).extra_fuel();
+    call.context().budget.spend_fuel(extra);
+    obey(call, reply, builtin.result)
+}
+
+/// Calls one of the functions that the program has been linked with.
+pub(super) fn import(call: &mut Call) -> Step {
+    // SAFETY: the program never changes, and outlives the call.
+    let (id, program) =
+        (ImportId(call.immediate()), unsafe { &*Arc::as_ptr(&call.context().program) });
+    let Import { parameters, result, .. } = &program.module()[id];
+    let mut arguments = vec![Argument::Integer(0); parameters.len()];
+    read_arguments(call, parameters, &mut arguments)?;
+    let values = arguments.iter().zip(parameters).map(|(argument, &ty)| argument.to_value(ty));
+    obey(call, program.call_import(id, values.collect()), *result)
+}
+
+#[inline(always)]
+fn read_arguments(call: &mut Call, types: &[Type], arguments: &mut [Argument<'_>]) -> Step {
     let mut bytes = 0;
-    for (argument, ty) in arguments.iter_mut().zip(builtin.parameters) {
+    for (argument, ty) in arguments.iter_mut().zip(types) {
         *argument = match ty {
             Type::Integer => Argument::Integer(call.scalar()),
             Type::Float => Argument::Float(call.scalar()),
             Type::String | Type::Key => Argument::Text(call.text()),
             Type::Vector => Argument::Vector(call.scalar()),
             Type::Rotation => Argument::Rotation(call.scalar()),
-            Type::List => Argument::List(call.list()),
+            Type::List => Argument::List(Items(call.list())),
         };
         bytes += match argument {
             Argument::Text(text) => text.len(),
-            Argument::List(items) => items.len() * BYTES_PER_ITEM,
+            Argument::List(Items(items)) => items.len() * BYTES_PER_ITEM,
             _ => 0,
         };
     }
     call.context().budget.spend(bytes);
     call.context().budget.spend_fuel(HOST_CALL_FUEL);
-    call.fit_literals()?;
-    let (value, interrupt) = match host(call).call(builtin, arguments) {
+    call.fit_literals()
+}
+
+#[inline(always)]
+fn obey(call: &mut Call, reply: Reply, result: Option<Type>) -> Step {
+    let (value, interrupt) = match reply {
         Reply::Nothing => (None, None),
         Reply::Value(value) => (Some(value), None),
         Reply::Sleep(seconds) => (None, Some(Interrupt::Sleep(seconds))),
         Reply::Reset => (None, Some(Interrupt::Reset)),
         Reply::Fault(error) => (None, Some(Interrupt::Fault(FaultKind::Host(error).into(), None))),
     };
-    let extra = host(call).extra_fuel();
-    call.context().budget.spend_fuel(extra);
     call.release_operands();
-    if let Some(ty) = builtin.result {
+    if let Some(ty) = result {
         match value.and_then(|value| value.convert(ty)).unwrap_or_else(|| ty.default_value()) {
             Value::Integer(number) => number.deliver(call),
             Value::Float(number) => number.deliver(call),
@@ -122,9 +147,8 @@ pub(super) fn print(call: &mut Call) -> Step {
     call.context().budget.spend(text.len());
     call.context().budget.spend_fuel(HOST_CALL_FUEL);
     call.fit_literals()?;
-    host(call).print(text);
-    call.release_operands();
-    Ok(())
+    let reply = host(call).print(text);
+    obey(call, if matches!(reply, Reply::Fault(_)) { reply } else { Reply::Nothing }, None)
 }
 
 #[cfg(test)]

@@ -65,6 +65,7 @@ operators! {
     Routine::Parse(Type::Vector) => typed parse_vector,
     Routine::Parse(Type::Rotation) => typed parse_rotation,
     Routine::Print => raw host::print,
+    Routine::Import(_) => raw host::import,
     Routine::ChangeState(_) => raw change_state,
     Routine::InvalidProgram => raw invalid_program,
     Routine::Visit => raw visit,
@@ -254,7 +255,7 @@ fn survey(call: &mut Call) -> Step {
     let ledger = ledger.get_or_insert_default();
     if let Some(slot) = made.flatten() {
         // SAFETY: the operand is a reference.
-        unsafe { Heap::mark(slot, ledger.origin_of(program.module()[site].position.line)) }
+        unsafe { Heap::mark(slot, ledger.origin_of(program.module()[site].position)) }
     }
     match ledger.is_behind(heap.meter.peak(), stack) {
         [false, false] => Ok(()),

@@ -4,14 +4,14 @@
 //! |---|---|
 //! | 0 | 8 left for an opcode, 24 for the site |
 //! | 1 | 12 for the routine's number, 20 for where the result goes |
-//! | next | The count of a routine whose operands vary, or the state to change to |
+//! | next | The count of a routine whose operands vary, the state to change to, or the import |
 //! | each operand | 3 for an item's type, 29 for where it is |
 
 use std::ops::Range;
 
 use lslvm_compiler::Type;
 use lslvm_compiler::builtins::Builtin;
-use lslvm_compiler::ir::{Constant, Operand, Place, Routine, SiteId};
+use lslvm_compiler::ir::{Constant, ImportId, Operand, Place, Routine, SiteId, StateId};
 use rustc_hash::FxHashMap;
 
 use super::operators;
@@ -140,8 +140,8 @@ impl Recorder<'_> {
                 self.words.push(operands.len() as u32);
                 &[]
             }
-            Routine::ChangeState(state) => {
-                self.words.push(state.0);
+            &Routine::ChangeState(StateId(number)) | &Routine::Import(ImportId(number)) => {
+                self.words.push(number);
                 &[]
             }
             _ => &[],

@@ -1,6 +1,6 @@
 //! Values as text: the `(string)` casts, and the variants that the list functions use.
 
-use lslvm_compiler::{Rotation, Vector};
+use lslvm_compiler::{Rotation, Value, Vector};
 
 use super::{Item, Str};
 use crate::budget::{Budget, TooLarge};
@@ -34,13 +34,25 @@ pub enum Style {
 }
 
 /// Values as `llDumpList2String` joins them with a comma and a space.
-pub fn csv(values: &[lslvm_compiler::Value]) -> String {
+pub fn csv(values: &[Value]) -> String {
     let mut text = String::new();
     for (index, item) in Item::all(values).iter().enumerate() {
         text += if index > 0 { ", " } else { "" };
         push_item(&mut text, item, Style::Dump);
     }
     text
+}
+
+/// `(string)` of any value.
+pub fn cast_to_string(value: &Value) -> String {
+    match *value {
+        Value::Vector(components) => vector(components).to_string(),
+        Value::Rotation(components) => rotation(components).to_string(),
+        Value::List(ref values) => {
+            Item::all(values).iter().map(|it| item(it).to_string()).collect()
+        }
+        _ => Item::all(std::slice::from_ref(value)).iter().map(|it| item(it).to_string()).collect(),
+    }
 }
 
 /// `(string)` of an integer.

@@ -155,6 +155,11 @@ impl Str {
     }
 
     #[inline]
+    pub(crate) fn owners(&self) -> u32 {
+        self.body().owners.get()
+    }
+
+    #[inline]
     pub(crate) fn is_shared(&self) -> bool {
         self.body().owners.get() > 1
     }

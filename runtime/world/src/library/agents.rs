@@ -32,6 +32,12 @@ impl Region {
         id
     }
 
+    /// Those who belong to this region for now, even if they have logged out.
+    pub fn residents(&self) -> impl Iterator<Item = (&str, AvatarId)> {
+        let here = self.avatars.iter().filter(|(_, avatar)| avatar.abroad.is_none());
+        here.map(|(id, avatar)| (avatar.visitor.label.as_str(), id))
+    }
+
     /// Refuses an avatar that has left.
     pub fn presence(&self, avatar: AvatarId) -> Result<(), Refusal> {
         let gone = || Refusal(format!("{} has left the region", self[avatar].label()));
@@ -75,6 +81,9 @@ impl Region {
         let (label, key) = (self[id].label(), self[id].key);
         if self[id].present {
             return Err(Refusal(format!("{label} has not left")));
+        }
+        if self[id].abroad.is_some() {
+            return Err(Refusal(format!("{label} is in another region")));
         }
         if self.land.keeps_out(key, self.now) {
             return Err(Refusal(format!("{label} is banned from the land")));
@@ -141,7 +150,7 @@ fn request(call: &mut Call<'_>, key: Key, read: impl Fn(&Avatar) -> Option<Strin
 
 fn agent_data(avatar: &Avatar, which: i32) -> Option<String> {
     Some(match which {
-        DATA_ONLINE => i32::from(avatar.present).to_string(),
+        DATA_ONLINE => i32::from(avatar.present || avatar.abroad.is_some()).to_string(),
         DATA_NAME => avatar.visitor.name.clone(),
         DATA_BORN => BIRTHDAY.into(),
         DATA_RATING => "0, 0, 0, 0, 0, 0".into(),

@@ -173,14 +173,14 @@ fn overridden(call: &Call<'_>) -> Attempt<AvatarId> {
 fn set_override(call: &mut Call<'_>, state: &str, name: &str) -> Attempt {
     let (avatar, state, animation) =
         (overridden(call)?, known_state(call, state)?, find(call, name)?);
-    call.region.restate(avatar, |avatar| _ = avatar.overrides.insert(state, animation));
+    call.region.restate(avatar, |avatar| _ = avatar.overrides.insert(state.into(), animation));
     Ok(())
 }
 
 fn reset_override(call: &mut Call<'_>, state: &str) -> Attempt {
     let avatar = overridden(call)?;
     let only = if state == "ALL" { None } else { Some(known_state(call, state)?) };
-    let is_kept = |state: &&str, _: &mut Animation| only.is_some_and(|only| only != *state);
+    let is_kept = |state: &String, _: &mut Animation| only.is_some_and(|only| only != *state);
     call.region.restate(avatar, |avatar| avatar.overrides.retain(is_kept));
     Ok(())
 }

@@ -67,6 +67,8 @@ impl Region {
         self.unseat_all(object);
         self.stop_motion(object);
         self.agenda.cancel(self.objects[object].departure.take());
+        let owner = self[object].owner;
+        self[owner].attachments.retain(|&worn| worn != object);
         self[object].whereabouts = Whereabouts::Stowed;
         self.relocate(object);
         for prim in self[object].prims.clone() {
@@ -124,7 +126,7 @@ impl Region {
         if let Some(wearer) = self[object].wearer() {
             return Err(Refusal(format!("{} wears it already", self[wearer].label())));
         }
-        if self[avatar].attachments.len() == MAX_ATTACHMENTS {
+        if self[avatar].attachments.len() >= MAX_ATTACHMENTS {
             return Err(Refusal(format!("an avatar wears {MAX_ATTACHMENTS} objects at most")));
         }
         self.admit_move(object, Tenant { owner: avatar, is_worn: true })?;
@@ -174,7 +176,7 @@ impl Region {
     }
 
     /// A new owner clears every permission.
-    fn hand_over(&mut self, object: ObjectId, owner: AvatarId) {
+    pub(crate) fn hand_over(&mut self, object: ObjectId, owner: AvatarId) {
         let last = std::mem::replace(&mut self[object].owner, owner);
         if last == owner {
             return;

@@ -1,6 +1,6 @@
 //! Turns one line of a table into a function that a script can call.
 
-use lslvm_vm::{Argument, Item};
+use lslvm_vm::Argument;
 
 use super::prelude::*;
 use crate::values::{finite, finite_vector, unit_rotation};
@@ -53,7 +53,7 @@ from_argument! {
     Key: Text(text) => Key::parse(text),
     Vec3: Vector(vector) => finite_vector(vector),
     Quat: Rotation(rotation) => unit_rotation(rotation),
-    List: List(items) => items.iter().map(Item::to_value).collect(),
+    List: List(items) => items.to_values(),
 }
 
 /// What a function can end in. `None`, like a complaint, gives the script its type's default.

@@ -54,8 +54,9 @@ impl Host for Running<'_> {
         self.region.reserve(self.script, limit)
     }
 
-    fn print(&mut self, text: &str) {
+    fn print(&mut self, text: &str) -> Reply {
         self.region.report(self.script, HappeningKind::Print { text: text.to_owned() });
+        Reply::Nothing
     }
 }
 
@@ -112,7 +113,10 @@ impl Call<'_> {
     /// Raises an event in every script of the prim, a frame after the call's forced delay. So it
     /// is not lost to a change of state that follows the call.
     pub fn answer(&mut self, event: Event, arguments: List) {
-        let delay = self.region[self.script].program().forced_delay(self.function);
+        let delay = self.region[self.region[self.script].code]
+            .backend
+            .program()
+            .forced_delay(self.function);
         let time = self.region.now.after(WorldTime::from_seconds(delay)).after(WorldTime::FRAME);
         self.region.agenda.book(time, Task::AnswerPrim(self.prim, Raised::new(event, arguments)));
     }

@@ -20,6 +20,7 @@ const MAX_LISTENS: usize = 65;
 /// one flood from silencing a whole scene.
 const PUBLIC_RATE: Rate = Rate { times: 200, seconds: 10.0 };
 
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Listen {
     handle: i32,
     filter: Filter,
@@ -27,7 +28,7 @@ pub(crate) struct Listen {
 }
 
 /// What is empty or null matches anything.
-#[derive(PartialEq)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 struct Filter {
     channel: i32,
     name: Box<str>,
@@ -91,6 +92,13 @@ impl Region {
         }
         let raised = Raised::new(Event::LISTEN, values![channel, name, key, text]);
         hearers.into_iter().for_each(|script| self.raise(script, &raised));
+    }
+
+    /// For a script that has come with its listens open.
+    pub(crate) fn register_listens(&mut self, script: ScriptId) {
+        for listen in &self.scripts[script].life.listens {
+            self.listeners.entry(listen.filter.channel).or_default().insert(script);
+        }
     }
 
     pub(super) fn close_listens(&mut self, script: ScriptId, closing: impl Fn(i32) -> bool) {
@@ -206,8 +214,8 @@ fn listen(call: &mut Call<'_>, channel: i32, name: &str, key: Key, text: &str) -
         same.active = true;
         return Reply::Value(same.handle.into_value());
     }
-    if life.listens.len() == MAX_LISTENS {
-        return Reply::Fault("Too Many Listens");
+    if life.listens.len() >= MAX_LISTENS {
+        return Reply::Fault("Too Many Listens".into());
     }
     life.last_listen_handle = life.last_listen_handle % i32::MAX + 1;
     let handle = life.last_listen_handle;

@@ -26,9 +26,9 @@ fn set_timer(call: &mut Call<'_>, seconds: f32) {
 /// Seconds since the script started, or last reset its clock.
 fn script_time(call: &mut Call<'_>, resets: bool) -> f32 {
     let (now, life) = (call.region.now, call.life());
-    let elapsed = now.since(life.clock_start).seconds() as f32;
+    let elapsed = now.since(life.clock_start).after(life.clock_carried).seconds() as f32;
     if resets {
-        life.clock_start = now;
+        (life.clock_start, life.clock_carried) = (now, WorldTime::ZERO);
     }
     elapsed
 }

@@ -25,7 +25,7 @@ const BOX_FACES: [(Vec3, Vec3); 6] = [
 ];
 
 /// Where on a prim an avatar clicks.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Click {
     pub face: i32,
     /// Across the face and up it, each from 0 to 1.
@@ -47,16 +47,15 @@ pub enum Obstacle {
 }
 
 /// What is left of a touch or a collision.
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Contact {
-    prim: PrimId,
-    stages: &'static Stages,
-    /// The next stage's index.
-    stage: usize,
-    /// The event of any stage, but for its name.
-    raised: Raised,
+    pub prim: PrimId,
+    /// The next stage's event.
+    pub raised: Raised,
 }
 
 /// What is empty or null matches anything.
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct CollisionFilter {
     name: String,
     key: Key,
@@ -91,7 +90,7 @@ impl Region {
         }
         let (link, touch) = (self.link_number(prim), Some(self.surface_at(prim, click)));
         let toucher = Detected { link, touch, ..self.detect(Thing::Avatar(avatar), prim) };
-        self.begin_contact(prim, &TOUCHING, Raised::detection(TOUCHING[0], vec![toucher]));
+        self.begin_contact(prim, Raised::detection(TOUCHING[0], vec![toucher]));
         Ok(())
     }
 
@@ -105,44 +104,48 @@ impl Region {
             }
             Obstacle::Ground => {
                 let place = self.position_of(Thing::Prim(prim)).with_z(self.land.ground);
-                self.begin_contact(prim, &LANDING, Raised::new(LANDING[0], values![place]));
+                self.begin_contact(prim, Raised::new(LANDING[0], values![place]));
             }
         }
     }
 
     pub(crate) fn continue_contact(&mut self, mut contact: Contact) {
         let Ok(object) = self.present_object(contact.prim) else { return };
-        contact.raised.event = contact.stages[contact.stage];
+        let event = contact.raised.event;
+        let Some(stages) =
+            [TOUCHING, COLLIDING, LANDING].into_iter().find(|it| it.contains(&event))
+        else {
+            return;
+        };
         // A volume detector notices only what enters and leaves.
-        if !(self[object].detects_volume && contact.raised.event == Event::COLLISION) {
-            for script in self.scripts_that_feel(&contact) {
+        if !(self[object].detects_volume && event == Event::COLLISION) {
+            for script in self.scripts_that_feel(&contact, stages) {
                 self.raise(script, &contact.raised);
             }
         }
-        contact.stage += 1;
-        if contact.stage < contact.stages.len() {
+        if let Some(next) = stages.into_iter().skip_while(|&stage| stage != event).nth(1) {
+            contact.raised.event = next;
             self.agenda.book(self.next_frame(), Task::Contact(contact.into()));
         }
     }
 
-    fn begin_contact(&mut self, prim: PrimId, stages: &'static Stages, raised: Raised) {
-        self.continue_contact(Contact { prim, stages, stage: 0, raised });
+    fn begin_contact(&mut self, prim: PrimId, raised: Raised) {
+        self.continue_contact(Contact { prim, raised });
     }
 
     fn hit(&mut self, prim: PrimId, by: Thing) {
         let object = self.object_of(prim);
         if object.detects_volume || !object.has_status(STATUS_PHANTOM) {
             let other = Detected { link: self.link_number(prim), ..self.detect(by, prim) };
-            self.begin_contact(prim, &COLLIDING, Raised::detection(COLLIDING[0], vec![other]));
+            self.begin_contact(prim, Raised::detection(COLLIDING[0], vec![other]));
         }
     }
 
     /// Those of the prim, and those of the root if the prim passes the contact on.
-    fn scripts_that_feel(&self, contact: &Contact) -> Vec<ScriptId> {
+    fn scripts_that_feel(&self, contact: &Contact, stages: Stages) -> Vec<ScriptId> {
         let (prim, root) = (&self[contact.prim], self.object_of(contact.prim).root());
-        let is_touch = *contact.stages == TOUCHING;
-        let handles =
-            |&script: &ScriptId| contact.stages.iter().any(|&at| self[script].handles(at));
+        let is_touch = stages == TOUCHING;
+        let handles = |&script: &ScriptId| stages.iter().any(|&at| self[script].handles(at));
         let passes = match if is_touch { prim.passes_touches } else { prim.passes_collisions } {
             PASS_IF_NOT_HANDLED => !prim.scripts.iter().any(handles),
             rule => rule != PASS_NEVER,

@@ -12,8 +12,9 @@ const MESSAGE_BYTES: usize = 511;
 /// Past this many, an avatar's oldest dialog closes.
 const MAX_OPEN: usize = 16;
 
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Dialog {
-    root: PrimId,
+    pub root: PrimId,
     channel: i32,
     pub buttons: Vec<String>,
 }

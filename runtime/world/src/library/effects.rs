@@ -18,7 +18,7 @@ impl Call<'_> {
         }
         self.each_prim(link, |call, prim| {
             call.report(HappeningKind::Setting { name, value: lslvm_vm::csv(&values) });
-            call.region[prim].settings.insert(name, values.clone());
+            call.region[prim].settings.insert(name.into(), values.clone());
         });
     }
 }

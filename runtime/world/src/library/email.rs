@@ -1,6 +1,5 @@
 //! E-mail. What is addressed to a prim reaches it; the rest is only reported.
 
-use super::land::CORNER;
 use super::prelude::*;
 
 const DOMAIN: &str = "@lsl.secondlife.com";
@@ -8,7 +7,7 @@ const DELIVERY_TIME: WorldTime = WorldTime::frames(2 * 45);
 const MAILBOX_SIZE: usize = 100;
 const MAIL_BYTES: usize = 4096;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Mail {
     pub from: String,
     pub subject: String,
@@ -39,8 +38,9 @@ fn send(call: &mut Call<'_>, to: &str, subject: &str, text: &str) {
     let Some(addressee) = addressee else { return };
     let (region, Vec3 { x, y, z }) = (&*call.region, call.placement().position.floor());
     let body = format!(
-        "Object-Name: {}\nRegion: {} ({}, {})\nLocal-Position: ({x}, {y}, {z})\n\n{text}",
-        region[call.prim].name, region.land.name, CORNER.x, CORNER.y,
+        "Object-Name: {}\nRegion: {}\nLocal-Position: ({x}, {y}, {z})\n\n{text}",
+        region[call.prim].name,
+        region.land.address(),
     );
     let mail = Mail::new(&format!("{}{DOMAIN}", region[call.prim].key), subject, &body, region.now);
     call.region.agenda.book(mail.sent.after(DELIVERY_TIME), Task::Post(addressee, mail.into()));

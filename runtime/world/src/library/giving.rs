@@ -1,7 +1,6 @@
 //! Handing items to avatars and to other prims.
 
 use super::prelude::*;
-use crate::pools::reservation;
 use crate::{Asset, Item};
 
 const MAX_ITEMS_IN_PRIM: usize = 10_000;
@@ -65,7 +64,8 @@ fn has_room(
     item: &Item,
     replaced: Option<ScriptId>,
 ) -> Attempt<bool> {
-    let admitted = call.region.admit_into(call.region[prim].object, reservation(item), replaced);
+    let admitted =
+        call.region.admit_into(call.region[prim].object, call.region.reservation(item), replaced);
     admitted.map_err(|refusal| format!("Unable to give '{}': {refusal}", item.name))?;
     Ok(call.region[prim].inventory.len() < MAX_ITEMS_IN_PRIM
         && call.region.has_room(call.script, 0, [item].into_iter()))

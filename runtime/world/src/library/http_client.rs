@@ -2,7 +2,6 @@
 //! fixture, answers it.
 
 use super::http_server::{Asker, Request};
-use super::land::CORNER;
 use super::prelude::*;
 use crate::Pattern;
 use crate::throttle::{Passage, Rate};
@@ -16,7 +15,7 @@ const METHODS: [&str; 6] = ["GET", "POST", "PUT", "DELETE", "PATCH", "HEAD"];
 const RESERVED_HEADERS: [&str; 4] = ["host", "user-agent", "accept", "content-type"];
 const USER_AGENT: &str = concat!("Second-Life-LSL/", env!("CARGO_PKG_VERSION"));
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct HttpFixture {
     pub url: Pattern,
     pub status: i32,
@@ -130,7 +129,7 @@ fn headers(call: &Call<'_>, user_agent: Option<&str>) -> Vec<(&'static str, Stri
         ("x-secondlife-object-key", prim.key.to_string()),
         ("x-secondlife-owner-name", owner.visitor.name.clone()),
         ("x-secondlife-owner-key", owner.key.to_string()),
-        ("x-secondlife-region", format!("{} ({}, {})", call.region.land.name, CORNER.x, CORNER.y)),
+        ("x-secondlife-region", call.region.land.address()),
         ("x-secondlife-local-position", format!("({x:.6}, {y:.6}, {z:.6})")),
     ]
 }

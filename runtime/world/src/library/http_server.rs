@@ -1,6 +1,6 @@
 //! The URLs that scripts are given, and the requests that come to them. No port is opened.
 
-use rustc_hash::FxHashMap;
+use std::collections::BTreeMap;
 
 use super::HttpFixture;
 use super::land::HOSTNAME;
@@ -13,14 +13,15 @@ const PATIENCE: WorldTime = WorldTime::frames(25 * 45);
 /// An address that is reserved for examples.
 const REMOTE_IP: &str = "192.0.2.1";
 
-#[derive(Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Web {
     pub fixtures: Vec<HttpFixture>,
     /// By the key that each URL ends in.
-    urls: FxHashMap<Key, Url>,
-    unanswered: FxHashMap<Key, Unanswered>,
+    urls: BTreeMap<Key, Url>,
+    unanswered: BTreeMap<Key, Unanswered>,
 }
 
+#[derive(Clone, Serialize, Deserialize)]
 struct Url {
     script: ScriptId,
     text: String,
@@ -33,18 +34,19 @@ pub(super) struct Request<'a> {
 }
 
 /// A prim that waits for an answer.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Asker {
     pub prim: PrimId,
     pub request: Key,
     pub body_bytes: usize,
 }
 
+#[derive(Clone, Serialize, Deserialize)]
 struct Unanswered {
     server: ScriptId,
     /// `None` for a request from outside the region.
     asker: Option<Asker>,
-    headers: Vec<(&'static str, String)>,
+    headers: Vec<(String, String)>,
     time_out: Ticket,
 }
 
@@ -64,6 +66,17 @@ impl Region {
 
     pub fn has_url(&self, prim: PrimId) -> bool {
         self.url_of(prim).is_some()
+    }
+
+    /// Whether the region and the scripts agree on who has each URL.
+    pub(crate) fn urls_are_sound(&self) -> bool {
+        let held = self
+            .scripts
+            .iter()
+            .flat_map(|(id, script)| script.life.urls.iter().map(move |&url| (url, id)));
+        let mut held: Vec<_> = held.collect();
+        held.sort_unstable();
+        held.into_iter().eq(self.web.urls.iter().map(|(&key, url)| (key, url.script)))
     }
 
     pub(crate) fn time_out(&mut self, request: Key) {
@@ -102,6 +115,7 @@ impl Region {
             ("x-query-string", query.into()),
             ("x-remote-ip", REMOTE_IP.into()),
         ]);
+        let headers = headers.into_iter().map(|(name, value)| (name.into(), value)).collect();
         let id = self.keys.fresh();
         let time_out = self.agenda.book(self.now.after(PATIENCE), Task::TimeOut(id));
         self.web.unanswered.insert(id, Unanswered { server: script, asker, headers, time_out });
@@ -162,7 +176,7 @@ bindings! { call;
     llRequestURL() => request_url(call, "http", 12046),
     llRequestSecureURL() => request_url(call, "https", 12043),
     llReleaseURL(url) => release_url(call, url),
-    llGetFreeURLs() => MAX_URLS - call.region.web.urls.len(),
+    llGetFreeURLs() => MAX_URLS.saturating_sub(call.region.web.urls.len()),
     llGetHTTPHeader(request, name) => header(&call.region.web, request, name),
     llHTTPResponse(request, status, body) => call.region.respond(request, status, body),
     llSetContentType(_: Key, kind: i32) => call.show(LINK_THIS, "content_type", values![kind]),

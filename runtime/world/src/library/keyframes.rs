@@ -5,6 +5,7 @@ use super::prelude::*;
 /// A frame must last longer than this many seconds.
 const SHORTEST_FRAME: f32 = 0.1;
 
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Keyframes {
     frames: Vec<Keyframe>,
     /// One of `KFM_FORWARD`, `KFM_LOOP`, `KFM_PING_PONG` and `KFM_REVERSE`.
@@ -19,7 +20,7 @@ pub(super) struct Keyframes {
 }
 
 /// Each is relative to the one before: the move in the region's axes, the turn in the object's.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 struct Keyframe {
     change: Placement,
     length: u64,
@@ -85,6 +86,10 @@ impl Keyframe {
 }
 
 impl Keyframes {
+    pub fn is_sound(&self) -> bool {
+        self.done < self.frames.len() && self.elapsed < u64::MAX / 2
+    }
+
     /// After a stop, playing starts from the beginning, wherever the object then is.
     pub fn obey(&mut self, command: i32) {
         self.playing = command == KFM_CMD_PLAY;

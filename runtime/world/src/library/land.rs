@@ -9,8 +9,8 @@ use crate::population::MAX_PRIMS;
 use crate::space::REGION_WIDTH;
 use crate::time::FRAMES_PER_SECOND;
 
-/// The region's corner on the grid, in metres.
-pub(super) const CORNER: Vec3 = Vec3::new(256_000.0, 256_000.0, 0.0);
+/// The first region's corner on the grid, in metres.
+const CORNER: Vec3 = Vec3::new(256_000.0, 256_000.0, 0.0);
 /// The name is reserved, so that it can never reach a real machine.
 pub(super) const HOSTNAME: &str = "simulator.invalid";
 const RATING: &str = "MATURE";
@@ -27,8 +27,11 @@ const PARCEL_FLAGS: i32 = PARCEL_FLAG_ALLOW_FLY
 /// Avatars, each with the end of its time on the list.
 type AccessList = BTreeMap<Key, WorldTime>;
 
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Land {
     pub name: String,
+    /// How many regions east of the first it is.
+    pub place: u16,
     pub owner: Option<AvatarId>,
     /// Heights in metres.
     pub ground: f32,
@@ -50,6 +53,7 @@ impl Land {
         let (banned, passes, music) = Default::default();
         Self {
             name: "Sandbox".into(),
+            place: 0,
             owner: None,
             ground: 0.0,
             water: 20.0,
@@ -58,6 +62,15 @@ impl Land {
             banned,
             passes,
         }
+    }
+
+    pub fn corner(&self) -> Vec3 {
+        CORNER + Vec3::X * REGION_WIDTH * f32::from(self.place)
+    }
+
+    /// As the headers of mail and of requests give it.
+    pub fn address(&self) -> String {
+        format!("{} ({}, {})", self.name, self.corner().x, self.corner().y)
     }
 
     pub fn keeps_out(&self, avatar: Key, now: WorldTime) -> bool {
@@ -208,11 +221,12 @@ fn eject(call: &mut Call<'_>, key: Key) -> Option<()> {
     Some(())
 }
 
-/// There is no other region, and its position is never given.
+/// A region knows of no other, whose position is never given.
 fn simulator_data(call: &mut Call<'_>, name: &str, which: i32) -> Option<Key> {
     let is_here = name.eq_ignore_ascii_case(&call.region.land.name);
+    let Vec3 { x, y, .. } = call.region.land.corner();
     let data = match (which, is_here) {
-        (DATA_SIM_POS, _) => is_here.then(|| format!("<{},{},0>", CORNER.x, CORNER.y)),
+        (DATA_SIM_POS, _) => is_here.then(|| format!("<{x},{y},0>")),
         (DATA_SIM_STATUS, true) => Some("up".into()),
         (DATA_SIM_STATUS, false) => Some("unknown".into()),
         (DATA_SIM_RATING, true) => Some(RATING.into()),
@@ -224,7 +238,7 @@ fn simulator_data(call: &mut Call<'_>, name: &str, which: i32) -> Option<Key> {
 
 bindings! { call;
     llGetRegionName() => call.region.land.name.clone(),
-    llGetRegionCorner() => CORNER,
+    llGetRegionCorner() => call.region.land.corner(),
     llGetRegionFPS() => FRAMES_PER_SECOND as f32,
     llGetRegionTimeDilation() => 1.0_f32,
     llGetSimulatorHostname() => HOSTNAME,

@@ -34,11 +34,7 @@ impl Region {
     /// An object with no prims yet, that belongs where `model` does.
     fn sibling_of(&mut self, model: ObjectId) -> ObjectId {
         let Object { owner, creator, masks, status, family, .. } = self[model];
-        self.objects.insert(Object {
-            status,
-            family,
-            ..Object::new(owner, creator, masks, self.now)
-        })
+        self.add_object(Object { status, family, ..Object::new(owner, creator, masks, self.now) })
     }
 }
 

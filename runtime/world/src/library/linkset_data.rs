@@ -12,12 +12,14 @@ const PROTECTION_BYTES: usize = 32;
 /// Bounds the time that a pattern can take.
 const COMPILED_PATTERN_BYTES: usize = 1 << 16;
 
-#[derive(Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct LinksetData {
     pairs: crate::sparse::Sparse<BTreeMap<String, Entry>>,
+    #[serde(skip)]
     used: usize,
 }
 
+#[derive(Clone, Serialize, Deserialize)]
 struct Entry {
     value: String,
     lock: Lock,
@@ -27,8 +29,7 @@ struct Entry {
 type Lock = Option<u64>;
 
 fn lock(password: &str) -> Lock {
-    use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
-    (!password.is_empty()).then(|| BuildHasherDefault::<DefaultHasher>::new().hash_one(password))
+    (!password.is_empty()).then(|| crate::key::digest(password.as_bytes()))
 }
 
 impl Entry {
@@ -38,6 +39,12 @@ impl Entry {
 }
 
 impl LinksetData {
+    /// Counts what it holds, and gives whether that fits.
+    pub fn recount(&mut self) -> bool {
+        self.used = self.pairs.iter().map(|(name, entry)| entry.cost(name)).sum();
+        self.used <= CAPACITY
+    }
+
     /// Adds as many of `other`'s pairs as are new and fit.
     pub fn absorb(&mut self, mut other: Self) {
         for (name, entry) in std::mem::take(&mut *other.pairs) {

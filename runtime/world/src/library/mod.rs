@@ -77,6 +77,7 @@ mod prelude {
     pub(super) use lslvm_compiler::builtins::Event;
     pub(super) use lslvm_compiler::builtins::constants::*;
     pub(super) use lslvm_vm::Reply;
+    pub(super) use serde::{Deserialize, Serialize};
 
     pub(super) use super::binding::{List, bindings};
     pub(super) use super::call::Call;

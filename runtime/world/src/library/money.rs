@@ -30,7 +30,7 @@ impl Region {
         let is_covered = self[from].balance() >= amount.into();
         if is_covered {
             self[from].visitor.balance -= i64::from(amount);
-            self[to].visitor.balance += i64::from(amount);
+            self[to].visitor.balance = self[to].balance().saturating_add(amount.into());
         }
         is_covered
     }

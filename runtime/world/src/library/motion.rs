@@ -13,7 +13,7 @@ const FARTHEST_PULL: f32 = 65.0;
 /// In metres or radians: what is this near has arrived.
 const NEAR_ENOUGH: f32 = 0.001;
 
-#[derive(Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Motion {
     keyframes: Option<Keyframes>,
     /// Each with the seconds in which its gap shrinks by a factor of e.
@@ -21,7 +21,7 @@ pub(crate) struct Motion {
     heading: Option<(Quat, f32)>,
     velocity: Vec3,
     is_moving: bool,
-    next_step: Option<Ticket>,
+    pub next_step: Option<Ticket>,
 }
 
 impl Object {
@@ -31,6 +31,10 @@ impl Object {
 }
 
 impl Motion {
+    pub fn is_sound(&self) -> bool {
+        self.keyframes.iter().all(Keyframes::is_sound)
+    }
+
     /// Where something at `here` is a frame later; `None` if it is at rest.
     fn step(&mut self, here: Placement, can_be_drawn: bool) -> Option<Placement> {
         if let Some(keyframes) = self.keyframes.as_mut().filter(|keyframes| keyframes.playing) {

@@ -7,8 +7,9 @@ use super::prelude::*;
 const EOF: &str = "\n\n\n";
 const NAK: &str = "\n\u{15}\n";
 
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Notecard {
-    lines: Arc<[String]>,
+    pub lines: Arc<[String]>,
     /// Whether the region has fetched it, which only a read through `dataserver` makes it do.
     cached: bool,
 }

@@ -13,7 +13,7 @@ const WEARERS: i32 = SITTERS | PERMISSION_ATTACH | PERMISSION_OVERRIDE_ANIMATION
 const OWNERS_ONLY: i32 = PERMISSION_DEBIT | PERMISSION_CHANGE_LINKS;
 
 /// What one avatar has allowed one script.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub(crate) struct Grant {
     pub avatar: Option<AvatarId>,
     pub mask: i32,
@@ -21,13 +21,13 @@ pub(crate) struct Grant {
     pub controls: i32,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Question {
     pub script: ScriptId,
     pub wanted: Wanted,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) enum Wanted {
     Permissions(i32),
     Experience,

@@ -29,7 +29,7 @@ impl Region {
     pub fn rezzed_from(&self, item: &str) -> Vec<PrimId> {
         let objects = self.objects.values().filter(|object| !object.rezzer.is_null());
         let mut found: Vec<_> = objects.filter(|it| *self[it.root()].label == *item).collect();
-        found.sort_by_key(|object| object.rezzed_at);
+        found.sort_by_key(|object| (object.rezzed_at, object.serial));
         found.into_iter().map(|object| object.root()).collect()
     }
 
@@ -57,7 +57,7 @@ impl Region {
     }
 
     /// A temporary object dies after a minute. This also calls off any other departure.
-    pub(super) fn set_temporary(&mut self, id: ObjectId, temporary: bool) {
+    pub(crate) fn set_temporary(&mut self, id: ObjectId, temporary: bool) {
         let object = &mut self.objects[id];
         self.agenda.cancel(object.departure.take());
         object.temporary = temporary;
@@ -88,7 +88,7 @@ fn rez(call: &mut Call<'_>, name: &str, order: Order<'_>) -> Attempt<Option<Key>
         placement.position -= placement.rotation * middle;
     }
     let (rezzer, family) = (call.prim().key, call.object().family);
-    let child = call.region.build(id, name.into(), call.owner(), placement);
+    let child = call.region.build(&blueprint, name.into(), call.owner(), placement);
     let region = &mut *call.region;
     let object = &mut region[child];
     (object.rezzer, object.family, object.masks) = (rezzer, family, masks);

@@ -1,7 +1,7 @@
 //! Resetting, stopping and starting scripts, and what each of those clears.
 
 use super::prelude::*;
-use crate::script::Life;
+use crate::script::{Handled, Life};
 
 impl Region {
     /// A change of state drops what is queued, the listens and the sensor. The timer runs on.
@@ -27,11 +27,12 @@ impl Region {
         self.end_life(id);
         let start = self.next_frame();
         // A limit that the script has lowered stays low, if others have taken the room since.
-        self.reserve(id, self[id].code.memory_limit);
+        self.reserve(id, self[self[id].code].memory_limit);
         let script = &mut self[id];
         if let Some(instance) = &mut script.instance {
             instance.reset();
             instance.set_limit(script.memory_limit);
+            script.handled = Handled::by(instance);
         }
         (script.faulted, script.asleep_until, script.life.clock_start) = (false, start, start);
         self.book_turn(id);

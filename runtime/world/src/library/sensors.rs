@@ -6,13 +6,21 @@ use crate::timer::Timer;
 const MAX_RANGE: f32 = 96.0;
 const MAX_RESULTS: usize = 32;
 
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Sensor {
     search: Search,
-    repeat: Option<Timer>,
-    next_sweep: Ticket,
+    pub repeat: Option<Timer>,
+    pub next_sweep: Ticket,
+}
+
+impl Sensor {
+    pub fn is_sound(&self) -> bool {
+        (0.0..=MAX_RANGE).contains(&self.search.range) && self.repeat.iter().all(Timer::is_sound)
+    }
 }
 
 /// A name that is empty, or a key that is null, matches anything.
+#[derive(Clone, Serialize, Deserialize)]
 struct Search {
     name: String,
     key: Key,
@@ -54,7 +62,7 @@ impl Region {
         let mut objects: Vec<_> =
             self.objects_within(eye.position, search.range).filter(|&id| id != own).collect();
         // Equal distances must come in the same order however the objects have moved.
-        objects.sort_unstable();
+        objects.sort_unstable_by_key(|&object| self[object].serial);
         let things = avatars
             .map(Thing::Avatar)
             .chain(objects.iter().map(|&it| Thing::Prim(self[it].root())));

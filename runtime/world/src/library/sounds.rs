@@ -3,6 +3,7 @@
 use super::prelude::*;
 use crate::SoundAction;
 
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct PlayingSound {
     name: String,
     volume: f32,

@@ -6,22 +6,22 @@ use crate::timer::SHORTEST_PERIOD;
 /// Of each kind. One more pushes out the oldest.
 const MAX_TARGETS: usize = 8;
 
-#[derive(Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Targets {
     /// Oldest first.
     all: Vec<Target>,
     last_handle: i32,
-    next_check: Option<Ticket>,
+    pub next_check: Option<Ticket>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Target {
     handle: i32,
     goal: Goal,
     range: f32,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 enum Goal {
     Position(Vec3),
     Rotation(Quat),
@@ -93,7 +93,7 @@ fn add(call: &mut Call<'_>, goal: Goal, range: f32) -> i32 {
     targets.last_handle = targets.last_handle % i32::MAX + 1;
     let new = Target { handle: targets.last_handle, goal, range };
     let is_alike = |target: &Target| target.is_rotation() == new.is_rotation();
-    if targets.all.iter().filter(|target| is_alike(target)).count() == MAX_TARGETS
+    if targets.all.iter().filter(|target| is_alike(target)).count() >= MAX_TARGETS
         && let Some(oldest) = targets.all.iter().position(is_alike)
     {
         targets.all.remove(oldest);

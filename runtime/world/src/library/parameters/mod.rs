@@ -26,6 +26,23 @@ impl Prim {
         }
     }
 
+    /// Holds what it keeps to the rules' bounds, and gives whether it has their types.
+    pub(crate) fn accept_parameters(&mut self) -> bool {
+        let accept = |(&(code, _), values): (&(i32, usize), &mut List)| {
+            let fields = match code {
+                PRIM_TYPE => table::shape_fields(item(values, 0)),
+                _ => table::rule(code).map(|rule| rule.fields),
+            };
+            let keep = |(field, value): (&Field, &mut Value)| {
+                field.accept(value).map(|it| *value = it).is_ok()
+            };
+            fields.is_some_and(|fields| {
+                fields.len() == values.len() && fields.iter().zip(values).all(keep)
+            })
+        };
+        self.parameters.is_empty() || self.parameters.iter_mut().all(accept)
+    }
+
     /// The faces that a number names: all of them if it is negative, as `ALL_SIDES` is.
     pub(crate) fn faces(&self, face: i32) -> Range<usize> {
         let count = self.face_count();

@@ -1,0 +1,78 @@
+//! What every file has around its contents: a magic number, a version, a length and a checksum.
+
+use std::fmt;
+
+use super::{Unloadable, require};
+
+/// One number for all kinds, since they hold each other's parts.
+pub(super) const VERSION: u32 = 1;
+
+const HEADER_BYTES: usize = 16;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Script,
+    Instance,
+    Object,
+    World,
+}
+
+impl Kind {
+    /// By the magic number.
+    pub fn of(file: &[u8]) -> Option<Self> {
+        let all = [Kind::Script, Kind::Instance, Kind::Object, Kind::World];
+        all.into_iter().find(|kind| file.starts_with(kind.magic()))
+    }
+
+    pub fn seal(self, contents: &[u8]) -> Vec<u8> {
+        let (version, length) = (VERSION.to_le_bytes(), (contents.len() as u64).to_le_bytes());
+        let mut file = [self.magic(), &version, &length[..], contents, &[0; 4]].concat();
+        let (sealed, checksum) = file.split_at_mut(HEADER_BYTES + contents.len());
+        checksum.copy_from_slice(&crc32fast::hash(sealed).to_le_bytes());
+        file
+    }
+
+    /// Gives the contents.
+    pub fn open(self, file: &[u8]) -> Result<&[u8], Unloadable> {
+        let truncated = || Unloadable::Truncated(file.len());
+        match Self::of(file) {
+            Some(found) if found == self => {}
+            Some(found) => return Err(Unloadable::OtherKind { found, wanted: self }),
+            None if self.magic().starts_with(file) => return Err(truncated()),
+            None => return Err(Unloadable::Foreign(self)),
+        }
+        let (&version, rest) = file[4..].split_first_chunk().ok_or_else(truncated)?;
+        match u32::from_le_bytes(version) {
+            0 => return Err(Unloadable::damaged("there is no version 0")),
+            1..=VERSION => {}
+            newer => return Err(Unloadable::Newer(newer)),
+        }
+        let (&length, rest) = rest.split_first_chunk().ok_or_else(truncated)?;
+        let length = usize::try_from(u64::from_le_bytes(length)).unwrap_or(usize::MAX);
+        let (contents, rest) = rest.split_at_checked(length).ok_or_else(truncated)?;
+        let (&checksum, rest) = rest.split_first_chunk().ok_or_else(truncated)?;
+        require(rest.is_empty(), "it goes on past its end")?;
+        let actual = crc32fast::hash(&file[..HEADER_BYTES + length]);
+        require(actual == u32::from_le_bytes(checksum), "its checksum is wrong").map(|()| contents)
+    }
+
+    fn magic(self) -> &'static [u8] {
+        match self {
+            Kind::Script => b"LSLC",
+            Kind::Instance => b"LSLI",
+            Kind::Object => b"LSLO",
+            Kind::World => b"LSLW",
+        }
+    }
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(match self {
+            Kind::Script => "a compiled script",
+            Kind::Instance => "a saved instance",
+            Kind::Object => "a saved object",
+            Kind::World => "a saved world",
+        })
+    }
+}

@@ -1,0 +1,174 @@
+//! An instance as plain data, in the terms of its original module: sites and registers, and no
+//! slots or addresses. Which values are shared is kept, since charges depend on it.
+//!
+//! The order of the fields and variants here is the format.
+#![allow(unsafe_code)]
+
+use std::ptr::NonNull;
+
+use lslvm_compiler::ir::{GlobalId, Register, SiteId, StateId, Ty};
+use lslvm_compiler::{Rotation, Vector};
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+use crate::library::Random;
+use crate::memory::{Held, History};
+use crate::slot::{Scalar, Slot};
+use crate::value::Header;
+use crate::{Instance, Item, Profile, Str};
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Snapshot<'a> {
+    pub state: StateId,
+    pub next_state: Option<StateId>,
+    pub faulted: bool,
+    pub fuel_paid: u64,
+    pub fuel_owed: u64,
+    pub random: Random,
+    pub history: History,
+    /// Each with whether `+` made it.
+    #[serde(borrow)]
+    pub texts: Vec<(&'a str, bool)>,
+    pub lists: Vec<(Vec<Entry>, bool)>,
+    /// The texts that are the instance's copies of literals, each after its literal's number.
+    pub literals: Vec<(u32, u32)>,
+    pub globals: Vec<Content>,
+    /// Outermost first. A register that is left out is empty, or is never read again.
+    pub frames: Vec<(SiteId, Vec<(Register, Content)>)>,
+}
+
+/// What a global or a register holds.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub(super) enum Content {
+    Empty,
+    Int(i32),
+    Float(f64),
+    Vector(Vector),
+    Rotation(Rotation),
+    Text(u32),
+    List(u32),
+}
+
+/// An item of a list.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(super) enum Entry {
+    Integer(i32),
+    Float(f32),
+    String(u32),
+    Key(u32),
+    Vector(Vector),
+    Rotation(Rotation),
+}
+
+struct Collector<'a> {
+    profile: Profile,
+    texts: Vec<(&'a str, bool)>,
+    lists: Vec<(Vec<Entry>, bool)>,
+    /// The numbers of the values that may be met again.
+    shared: FxHashMap<NonNull<Header>, u32>,
+}
+
+impl Instance {
+    /// All that [`Instance::restore`] needs beside the program. A ledger is left out.
+    pub fn save(&self) -> Vec<u8> {
+        postcard::to_stdvec(&self.snapshot()).expect("a vector takes anything")
+    }
+
+    pub(super) fn snapshot(&self) -> Snapshot<'_> {
+        let (context, program) = (&self.context, &*self.context.program);
+        let (texts, lists, shared) = Default::default();
+        let mut values = Collector { profile: program.profile(), texts, lists, shared };
+        let globals = (0..).map(GlobalId).zip(&program.module().globals).map(|(id, global)| {
+            // SAFETY: these are the global's own slots, and it keeps the type of its initial value.
+            unsafe {
+                values.content(
+                    context.globals().add(program.global_slot(id)),
+                    global.initial.ty().into(),
+                )
+            }
+        });
+        let globals = globals.collect();
+        let frames = context.calls.frames.iter().map(|frame| {
+            let suspension = program.suspension(frame.site).expect("the frame is waiting there");
+            let (function, layout) =
+                (&program.module()[frame.function], program.layout(frame.function));
+            let contents = suspension.registers.iter().map(|&register| {
+                let slot = context.calls.slots[frame.base + layout.slot(register)..].as_ptr();
+                // SAFETY: a back end that stops leaves these registers in their slots.
+                (register, unsafe { values.content(slot, function[register]) })
+            });
+            (frame.site, contents.filter(|&(_, content)| content != Content::Empty).collect())
+        });
+        let frames = frames.collect();
+        // One that nothing else points to is as good as none.
+        let copies = (0..).zip(&context.literals);
+        let literals = copies
+            .filter_map(|(id, copy)| Some((id, *values.shared.get(&copy.as_ref()?.as_raw())?)));
+        Snapshot {
+            state: self.state,
+            next_state: context.next_state,
+            faulted: self.faulted,
+            fuel_paid: self.fuel_paid,
+            fuel_owed: context.fuel_owed,
+            random: context.random.clone(),
+            history: context.heap.meter.history(),
+            literals: literals.collect(),
+            texts: values.texts,
+            lists: values.lists,
+            globals,
+            frames,
+        }
+    }
+}
+
+impl<'a> Collector<'a> {
+    /// # Safety
+    /// `slot` starts the slots of a value of type `ty`, which keep it for `'a`.
+    unsafe fn content(&mut self, slot: *const Slot, ty: Ty) -> Content {
+        // SAFETY: as the caller promises. A text slot that is not empty has the layout of a `Str`.
+        unsafe {
+            match ty {
+                Ty::Int => Content::Int(Scalar::read(slot)),
+                Ty::Float | Ty::Double => Content::Float(Scalar::read(slot)),
+                Ty::Vector => Content::Vector(Scalar::read(slot)),
+                Ty::Rotation => Content::Rotation(Scalar::read(slot)),
+                Ty::Text | Ty::List => match Held::peek(slot) {
+                    None => Content::Empty,
+                    Some(_) if ty == Ty::Text => Content::Text(self.text(&*slot.cast(), (1, 1))),
+                    Some(list) => Content::List(self.list(list.header(), Held::items_in(slot))),
+                },
+            }
+        }
+    }
+
+    /// `alone` is the holders and owners that it has if nothing else points to it.
+    #[inline]
+    fn text(&mut self, text: &'a Str, alone: (u32, u32)) -> u32 {
+        let (new, header) = (self.texts.len() as u32, text.header());
+        let is_alone = (header.holders.get(), text.owners()) == alone;
+        let number = if is_alone { new } else { *self.shared.entry(text.as_raw()).or_insert(new) };
+        if number == new {
+            self.texts.push((text, header.appended.get()));
+        }
+        number
+    }
+
+    fn list(&mut self, header: &Header, items: &'a [Item]) -> u32 {
+        let new = self.lists.len() as u32;
+        let number = *self.shared.entry(header.into()).or_insert(new);
+        if number == new {
+            let alone = if self.profile == Profile::Mono { (1, 2) } else { (0, 1) };
+            let entries = items.iter().map(|item| match *item {
+                Item::Integer(number) => Entry::Integer(number),
+                Item::Float(number) => Entry::Float(number),
+                Item::String(ref text) => Entry::String(self.text(text, alone)),
+                Item::Key(ref text) => Entry::Key(self.text(text, alone)),
+                Item::Vector(vector) => Entry::Vector(vector),
+                Item::Rotation(rotation) => Entry::Rotation(rotation),
+            });
+            let entries = entries.collect();
+            self.lists.push((entries, header.appended.get()));
+        }
+        number
+    }
+}

@@ -1,0 +1,191 @@
+//! One script's memory under one profile: at its collision if it had one, or else at its peak.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use lslvm_compiler::Line;
+use lslvm_compiler::ir::{FunctionId, Module};
+use lslvm_vm::{Breakdown, CallStackTrace, Profile};
+use lslvm_world::{HappeningKind, MemoryReport};
+use serde::Serialize;
+
+use crate::options::BudgetOptions;
+use crate::output::{self, collision::holder_name};
+use crate::scene::Player;
+
+/// Of a line of source.
+const SHOWN_CHARACTERS: usize = 36;
+
+const UNMADE: &str = "initial values and events";
+
+#[derive(Serialize)]
+pub struct Account {
+    pub object: String,
+    pub script: String,
+    pub file: String,
+    #[serde(serialize_with = "output::json::as_text")]
+    pub profile: Profile,
+    /// How many copies ran. The figures are those of the one that needed most.
+    pub copies: usize,
+    /// Whether its code and globals fit.
+    pub starts: bool,
+    pub collided: bool,
+    pub code: u64,
+    pub stack: u64,
+    pub heap: u64,
+    pub peak: u64,
+    pub limit: u32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub range: Option<[u64; 2]>,
+    pub code_by_function: Vec<Share>,
+    pub heap_by_holder: Vec<Share>,
+    pub heap_by_line: Vec<Share>,
+    pub deepest_stack: Deepest,
+    /// Its report, ready to show.
+    #[serde(skip)]
+    pub collision: Option<String>,
+}
+
+#[derive(Serialize)]
+pub struct Share {
+    pub name: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    line: Option<u32>,
+    /// The line's, if it is not the script's own.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    file: Option<String>,
+    pub bytes: u64,
+}
+
+#[derive(Default, Serialize)]
+pub struct Deepest {
+    pub bytes: u64,
+    pub depth: usize,
+    /// Innermost first, with repeats folded.
+    pub calls: Vec<String>,
+}
+
+impl Account {
+    /// In the order in which they first came into the region.
+    pub fn of_each_script(player: &Player<'_>, budget: &BudgetOptions) -> Vec<Self> {
+        let mut copies = BTreeMap::<_, Vec<_>>::new();
+        for report in player.region.memory_reports() {
+            let name = [&report.origin.object, &report.origin.script, &report.origin.file]
+                .map(Clone::clone);
+            copies.entry(name).or_default().push(report);
+        }
+        let mut copies = Vec::from_iter(copies.into_values());
+        copies.sort_by_key(|reports| reports.iter().map(|report| report.serial).min());
+        copies.iter().filter_map(|reports| Self::new(reports, player, budget)).collect()
+    }
+
+    pub fn is_same_script(&self, other: &Self) -> bool {
+        (&self.object, &self.script, &self.file) == (&other.object, &other.script, &other.file)
+    }
+
+    fn new(copies: &[MemoryReport], player: &Player<'_>, budget: &BudgetOptions) -> Option<Self> {
+        let MemoryReport { origin, profile, usage, peak, ledger, .. } =
+            copies.iter().max_by_key(|it| it.usage.peak)?;
+        let files = &player.loader.scripts.files;
+        let (module, profile) = (player.loader.scripts.program(&origin.file)?.module(), *profile);
+        let starts = profile.admit(module.footprint, budget.limit(profile)).is_ok();
+        let collision = player.errors().find_map(|error| match &error.kind {
+            HappeningKind::Fault(fault)
+                if starts
+                    && error.origin.file == origin.file
+                    && error.origin.object == origin.object =>
+            {
+                Some((fault, &fault.inquest.as_ref()?.survey))
+            }
+            _ => None,
+        });
+        let ledger = ledger.as_deref();
+        let survey = collision.map(|it| it.1).or(ledger.and_then(|it| it.at_peak.as_ref()));
+        let totals @ Breakdown { code, stack, heap } = survey.map_or(*peak, |it| it.totals);
+
+        let share = |name: &str, bytes| Share { name: name.into(), line: None, file: None, bytes };
+        let holders =
+            survey.iter().flat_map(|it| &it.holders).map(|it| share(&holder_name(it), it.bytes));
+        let (rest, unheld) =
+            survey.map_or((UNMADE, heap), |it| ("copies, holes and overhead", it.unheld));
+        let unheld = || (unheld > 0).then(|| share(rest, unheld));
+        let lines = survey.iter().flat_map(|it| &it.lines).map(|&(line, bytes)| {
+            let Some(Line { file, number }) = line else { return share(UNMADE, bytes) };
+            let path = module.file_name(file);
+            let text =
+                files.iter().find(|it| it.path == path).and_then(|it| it.source.line(number));
+            let place = if file == 0 { number.to_string() } else { format!("{path}:{number}") };
+            let name = format!("{place}: {:.SHOWN_CHARACTERS$}", text.unwrap_or_default().trim());
+            Share {
+                line: Some(number),
+                file: (file > 0).then(|| path.into()),
+                ..share(&name, bytes)
+            }
+        });
+        Some(Self {
+            object: origin.object.to_string(),
+            script: origin.script.to_string(),
+            file: origin.file.to_string(),
+            profile,
+            copies: copies.len(),
+            starts,
+            collided: collision.is_some(),
+            code,
+            stack,
+            heap,
+            peak: totals.total(),
+            limit: if starts { usage.limit } else { budget.limit(profile) },
+            range: profile.range(totals.total(), code),
+            code_by_function: code_shares(module, profile, code),
+            heap_by_holder: holders.chain(unheld()).collect(),
+            heap_by_line: lines.chain(unheld()).collect(),
+            deepest_stack: ledger
+                .and_then(|it| it.deepest.as_ref())
+                .map(Deepest::new)
+                .unwrap_or_default(),
+            collision: collision
+                .map(|(fault, _)| output::fault(files, &origin.script, fault) + "\n"),
+        })
+    }
+}
+
+impl Deepest {
+    fn new((bytes, calls): &(u64, CallStackTrace)) -> Self {
+        let mut names: Vec<_> = calls.listed.iter().map(|call| call.function.clone()).collect();
+        names.dedup();
+        Self { bytes: *bytes, depth: calls.depth(), calls: names }
+    }
+}
+
+/// Largest first, and then what is no function's.
+fn code_shares(module: &Module, profile: Profile, total: u64) -> Vec<Share> {
+    let handlers = module
+        .states
+        .iter()
+        .flat_map(|state| state.handlers.iter().map(move |it| (it.1, &state.name)));
+    let states: BTreeMap<_, _> = handlers.collect();
+    let shares = (0..).map(FunctionId).zip(&module.functions).map(|(id, function)| {
+        let start =
+            function.instrs().find_map(|instr| instr.site()).map(|site| module[site].position);
+        Share {
+            name: states.get(&id).map_or(format!("{}()", function.name), |state| {
+                format!("{state}.{}", function.name)
+            }),
+            line: start.and_then(|start| start.known_line()),
+            file: start
+                .filter(|start| start.file > 0)
+                .map(|start| module.file_name(start.file).into()),
+            bytes: profile.code_of(function),
+        }
+    });
+    let mut shares: Vec<_> = shares.collect();
+    shares.sort_by_key(|share| Reverse(share.bytes));
+    let rest = total.saturating_sub(shares.iter().map(|share| share.bytes).sum());
+    shares.push(Share {
+        name: "header, states and globals".into(),
+        line: None,
+        file: None,
+        bytes: rest,
+    });
+    shares
+}

@@ -1,0 +1,22 @@
+//! One module for each command.
+
+mod anim;
+mod bench;
+mod build;
+mod check;
+mod completions;
+mod dump;
+mod memory;
+mod prompt;
+mod run;
+mod test;
+
+pub use anim::{AnimCommand, anim};
+pub use bench::bench;
+pub use build::build;
+pub use check::check;
+pub use completions::completions;
+pub use dump::dump;
+pub use memory::memory;
+pub use run::run;
+pub use test::test;

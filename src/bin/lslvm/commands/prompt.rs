@@ -1,0 +1,158 @@
+//! `lslvm run --interactive`: scene lines, typed at a prompt.
+//!
+//! The line editor has a thread of its own, so that the world can run while it waits.
+
+use std::io::{self, IsTerminal, Write};
+use std::path::Path;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::thread;
+use std::time::Duration;
+
+use rustyline::error::ReadlineError;
+use rustyline::history::MemHistory;
+use rustyline::{CompletionType, Config, Context, Editor, ExternalPrinter};
+
+use crate::failure::Failure;
+use crate::output;
+use crate::scene::{self, Cast, Player, Scene};
+use crate::source_file::SourceFile;
+
+/// How long the world runs after an action, so that its effects are seen.
+const REACTION_TIME: Duration = Duration::from_secs(2);
+/// How often a world in real time looks up from the prompt.
+const GLANCE: Duration = Duration::from_millis(20);
+
+const HELP: &str = "\
+Type a line of a scene. Tab completes a word, and `quit` or Ctrl-D ends.
+  avatar ann \"Ann Tester\"        object door ./door          wait 2s
+  ann touches door               ann says \"open\" on 1        ann presses \"OK\"
+  ann sits on chair              ann stands                  ann pays vendor 10
+  ann grants                     send door 1 \"text\"          expect chat \"*open*\"";
+
+pub struct Prompt {
+    /// Asks the editor for one more line.
+    asks: Sender<()>,
+    lines: Receiver<String>,
+    cast: Arc<Mutex<Cast>>,
+}
+
+/// Writes above the line that is being typed.
+pub struct AbovePrompt {
+    printer: Box<dyn ExternalPrinter>,
+    unprinted: Vec<u8>,
+}
+
+struct Completion(Arc<Mutex<Cast>>);
+
+impl Prompt {
+    /// With somewhere else to write, if the world is to write while the user types.
+    pub fn open(realtime: bool) -> Result<(Self, Option<AbovePrompt>), Failure> {
+        let unusable =
+            |error| Failure::unreadable(Path::new("the terminal"), io::Error::other(error));
+        let config =
+            Config::builder().auto_add_history(true).completion_type(CompletionType::List).build();
+        let mut editor = Editor::with_history(config, MemHistory::new()).map_err(unusable)?;
+        let cast = Arc::<Mutex<Cast>>::default();
+        editor.set_helper(Some(Completion(cast.clone())));
+        let printer = realtime.then(|| editor.create_external_printer().ok()).flatten();
+        let above = printer
+            .map(|printer| AbovePrompt { printer: Box::new(printer), unprinted: Vec::new() });
+
+        let ((asks, asked), (typed, lines)) = (mpsc::channel(), mpsc::channel());
+        let sign = if io::stdin().is_terminal() { "> " } else { "" };
+        thread::spawn(move || {
+            while asked.recv().is_ok() {
+                match editor.readline(sign) {
+                    Ok(line) => _ = typed.send(line),
+                    Err(ReadlineError::Interrupted) => _ = typed.send(String::new()),
+                    Err(ReadlineError::Eof) => break,
+                    Err(error) => return output::note(output::Problem::new(error)),
+                }
+            }
+        });
+        Ok((Self { asks, lines, cast }, above))
+    }
+
+    /// Plays lines until there are no more. A line that is not understood is only reported; one
+    /// that the scripts do not live up to also fails the run, at its end.
+    pub fn converse(&self, player: &mut Player<'_>) -> Result<(), Failure> {
+        if io::stdin().is_terminal() {
+            output::note("Type a line of a scene, `help` or `quit`.");
+        }
+        player.must_finish = true;
+        let (mut outcome, mut has_acted) = (Ok(()), true);
+        for number in 0.. {
+            if has_acted && player.started.is_none() {
+                player.run_on(player.region.now().after(REACTION_TIME.into()))?;
+            }
+            let Some(line) = self.next_line(player)? else { break };
+            // Blank lines before it give the line its number.
+            let file = SourceFile::of_text("input", &("\n".repeat(number) + &line));
+            let scene = match line.trim() {
+                "quit" | "exit" => break,
+                "help" | "?" => Err(Failure::unusable(HELP)),
+                _ => Scene::parse(file, Path::new(""), player.cast()),
+            };
+            has_acted = scene.as_ref().is_ok_and(Scene::has_effect);
+            match scene.and_then(|scene| player.play(&scene)) {
+                Ok(()) => {}
+                Err(failure @ Failure::Output(_)) => return Err(failure),
+                Err(failure) => {
+                    failure.report();
+                    outcome = if failure.status() == 1 { Err(Failure::SCRIPT) } else { outcome };
+                }
+            }
+        }
+        outcome
+    }
+
+    /// `None` at the end of the input, or of `--for`.
+    fn next_line(&self, player: &mut Player<'_>) -> Result<Option<String>, Failure> {
+        if player.is_out_of_time() && io::stdin().is_terminal() || self.asks.send(()).is_err() {
+            return Ok(None);
+        }
+        loop {
+            *self.cast.lock().unwrap_or_else(PoisonError::into_inner) = player.cast();
+            let Some(started) = player.started else { return Ok(self.lines.recv().ok()) };
+            let line = self.lines.recv_timeout(GLANCE);
+            let now = player.epoch.after(started.elapsed().into()).next_frame();
+            player.catch_up(now)?;
+            if line != Err(RecvTimeoutError::Timeout) {
+                return Ok(line.ok());
+            }
+        }
+    }
+}
+
+impl Write for AbovePrompt {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.unprinted.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        let text = String::from_utf8_lossy(&std::mem::take(&mut self.unprinted)).into_owned();
+        if text.is_empty() { Ok(()) } else { self.printer.print(text).map_err(io::Error::other) }
+    }
+}
+
+impl rustyline::completion::Completer for Completion {
+    type Candidate = String;
+
+    fn complete(
+        &self,
+        line: &str,
+        at: usize,
+        _: &Context<'_>,
+    ) -> rustyline::Result<(usize, Vec<String>)> {
+        let cast = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        Ok(scene::complete(&line[..at], &cast))
+    }
+}
+
+impl rustyline::hint::Hinter for Completion {
+    type Hint = String;
+}
+impl rustyline::highlight::Highlighter for Completion {}
+impl rustyline::validate::Validator for Completion {}
+impl rustyline::Helper for Completion {}

@@ -1,0 +1,290 @@
+//! The command line.
+
+use std::num::NonZero;
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
+use lslvm_compiler::Options;
+use lslvm_vm::{MAX_LIMIT, Profile};
+use serde::Deserialize;
+
+use crate::commands::AnimCommand;
+use crate::engine::{Engine, Engines};
+use crate::failure::Failure;
+use crate::page::Page;
+
+/// Runs Second Life's scripting language, LSL, outside Second Life.
+#[derive(Parser)]
+#[command(version)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Run a script, an object's folder or a scene, or resume a saved world
+    Run(RunOptions),
+    /// Play scenes as tests
+    Test(TestOptions),
+    /// Compile scripts, and say whether each fits each memory budget
+    Check(CheckOptions),
+    /// Run, and explain where each script's memory went
+    Memory(MemoryOptions),
+    /// Time the interpreter against the JIT
+    Bench(BenchOptions),
+    /// Work on BVH and .anim files
+    #[command(subcommand)]
+    Anim(AnimCommand),
+    /// Write a compiled script, which runs without its source
+    Build(BuildOptions),
+    /// Show a stage of compilation
+    Dump(DumpOptions),
+    /// Print a script that makes a shell complete lslvm's arguments
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Args)]
+pub struct RunOptions {
+    /// A script, an object's folder, a `.scene` file, or a saved object or world
+    #[arg(required_unless_present = "interactive")]
+    pub path: Option<PathBuf>,
+    /// What executes the scripts [default: jit, if it is built in]
+    #[arg(long, value_enum)]
+    pub backend: Option<Engine>,
+    #[command(flatten)]
+    pub world: WorldOptions,
+    /// Take lines of a scene at a prompt
+    #[arg(long, short)]
+    pub interactive: bool,
+    /// Pace the world by the wall clock
+    #[arg(long)]
+    pub realtime: bool,
+    /// At the end, save the world; or with `.lslo`, the first object
+    #[arg(long, value_name = "OUT.lslw")]
+    pub save: Option<PathBuf>,
+    /// Save the world and restore it after each line, which must change nothing
+    #[arg(long)]
+    pub reload: bool,
+    /// Draw the avatars as an animated .gif, a .png contact sheet, or a .glb
+    #[arg(long, value_name = "OUT")]
+    pub record: Option<PathBuf>,
+    #[command(flatten)]
+    pub frame_rate: FrameRate,
+    #[command(flatten)]
+    pub report: ReportOption,
+}
+
+#[derive(Args)]
+pub struct MemoryOptions {
+    /// A script, an object's folder, or a `.scene` file
+    pub path: PathBuf,
+    /// What executes the scripts [default: jit, if it is built in]
+    #[arg(long, value_enum)]
+    pub backend: Option<Engine>,
+    #[command(flatten)]
+    pub world: WorldOptions,
+    #[command(flatten)]
+    pub report: ReportOption,
+}
+
+#[derive(Args)]
+pub struct ReportOption {
+    /// Write a self-contained page, with charts
+    #[arg(long, value_name = "OUT.html")]
+    report: Option<PathBuf>,
+}
+
+impl ReportOption {
+    pub fn page(&self, what: &str, subject: &Path) -> Result<Option<Page>, Failure> {
+        let title = format!("{what} {}", subject.display());
+        self.report.as_deref().map(|path| Page::new(path, title)).transpose()
+    }
+}
+
+#[derive(Args)]
+pub struct FrameRate {
+    /// The picture's frames a second
+    #[arg(long, value_name = "N", default_value_t = 25, value_parser = value_parser!(u16).range(1..=240))]
+    pub fps: u16,
+}
+
+#[derive(Args)]
+pub struct Dialect {
+    /// Let scripts call lslvm's own functions, which Second Life does not have
+    #[arg(long)]
+    extensions: bool,
+}
+
+impl Dialect {
+    pub fn compiler(&self) -> Options {
+        Options { extensions: self.extensions, ..Options::default() }
+    }
+}
+
+#[derive(Args)]
+pub struct TestOptions {
+    /// Scenes, or folders to find `.scene` files under
+    #[arg(default_value = ".")]
+    pub paths: Vec<PathBuf>,
+    /// What executes the scripts [default: jit, if it is built in]
+    #[arg(long, value_enum)]
+    pub backend: Option<Engines>,
+    #[command(flatten)]
+    pub world: WorldOptions,
+    /// Write the results as JUnit XML
+    #[arg(long, value_name = "FILE")]
+    pub junit: Option<PathBuf>,
+    /// Write how often each line of LSL ran, as lcov
+    #[arg(long, value_name = "FILE")]
+    pub coverage: Option<PathBuf>,
+    /// Save the world and restore it after each line, which must change nothing
+    #[arg(long, conflicts_with = "coverage")]
+    pub reload: bool,
+    /// Scenes to play at once [default: one for each core]
+    #[arg(long, short, value_name = "N")]
+    pub jobs: Option<NonZero<usize>>,
+}
+
+#[derive(Args)]
+pub struct CheckOptions {
+    /// Scripts, or folders to find them under
+    #[arg(required = true)]
+    pub files: Vec<PathBuf>,
+    #[command(flatten)]
+    pub budget: BudgetOptions,
+    #[command(flatten)]
+    pub dialect: Dialect,
+    /// Write one JSON object for each file
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
+pub struct BenchOptions {
+    /// The scripts
+    #[arg(required = true)]
+    pub files: Vec<PathBuf>,
+    #[command(flatten)]
+    pub world: WorldOptions,
+    /// Ignored: both are always timed
+    #[arg(long, value_enum)]
+    pub backend: Option<Engines>,
+    /// Timed runs on each back end [default: 5 to 25, as fit in a second]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    pub runs: Option<u32>,
+    #[command(flatten)]
+    pub report: ReportOption,
+}
+
+#[derive(Args)]
+pub struct BuildOptions {
+    /// The script, as LSL or as IR
+    pub file: PathBuf,
+    /// Where to write it [default: beside the script]
+    #[arg(long, short, value_name = "OUT.lslc")]
+    pub output: Option<PathBuf>,
+    /// Leave out the source's name, its lines and the names of locals
+    #[arg(long)]
+    pub strip: bool,
+    #[command(flatten)]
+    pub dialect: Dialect,
+}
+
+#[derive(Args)]
+pub struct DumpOptions {
+    pub stage: Stage,
+    /// The script
+    pub file: PathBuf,
+    #[command(flatten)]
+    pub dialect: Dialect,
+    /// The price list to compile for [default: lso for bytecode, mono for machine code]
+    #[arg(long, value_name = "PROFILE")]
+    pub memory: Option<ProfileName>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Stage {
+    /// The typed IR that both back ends run
+    Ir,
+    /// The interpreter's bytecode
+    Bytecode,
+    /// Cranelift's IR, optimised
+    Clif,
+    /// The JIT's machine code
+    Asm,
+}
+
+/// The options of every command that runs scripts.
+#[derive(Args)]
+pub struct WorldOptions {
+    #[command(flatten)]
+    pub budget: BudgetOptions,
+    #[command(flatten)]
+    pub dialect: Dialect,
+    /// World time to run for, such as 500ms, 90s or 2h [default: 60s, or to the end of a scene or a bench]
+    #[arg(long = "for", value_name = "DURATION", value_parser = duration)]
+    pub duration: Option<Duration>,
+    /// Seeds random numbers, keys and --shuffle
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub seed: u64,
+    /// Run the scripts in a new order each frame, to expose races
+    #[arg(long)]
+    pub shuffle: bool,
+    /// Fail if a script calls a function that is not simulated
+    #[arg(long)]
+    pub strict: bool,
+    /// Write one JSON object a line
+    #[arg(long)]
+    pub json: bool,
+}
+
+const LIMITS: RangeInclusive<i64> = 0..=MAX_LIMIT as i64;
+
+pub const DEFAULT_DURATION: Duration = Duration::from_secs(60);
+
+#[derive(Args)]
+pub struct BudgetOptions {
+    /// The memory limit and price list [default: the back end's own]
+    #[arg(long, value_name = "PROFILE")]
+    pub memory: Option<ProfileName>,
+    /// A limit to use in place of the profile's
+    #[arg(long, value_name = "BYTES", value_parser = value_parser!(u32).range(LIMITS))]
+    pub memory_limit: Option<u32>,
+}
+
+impl BudgetOptions {
+    pub fn profile(&self, engine: Engine) -> Profile {
+        self.memory.map_or(engine.own_profile(), Profile::from)
+    }
+
+    pub fn limit(&self, profile: Profile) -> u32 {
+        let applies = self.memory.is_none_or(|named| Profile::from(named) == profile);
+        self.memory_limit.filter(|_| applies).unwrap_or(profile.default_limit())
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, ValueEnum, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ProfileName {
+    /// 16,384 bytes, priced as Second Life's LSO
+    Lso,
+    /// 65,536 bytes, priced as an estimate of Second Life's Mono
+    Mono,
+}
+
+impl From<ProfileName> for Profile {
+    fn from(name: ProfileName) -> Self {
+        match name {
+            ProfileName::Lso => Profile::Lso,
+            ProfileName::Mono => Profile::Mono,
+        }
+    }
+}
+
+pub fn duration(text: &str) -> Result<Duration, String> {
+    humantime::parse_duration(text)
+        .map_err(|error| format!("{error}; write it like 500ms, 90s or 2h"))
+}

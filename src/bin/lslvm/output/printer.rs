@@ -1,0 +1,94 @@
+//! Shows a run as it goes, as text or as JSON.
+
+use std::io::{self, IsTerminal, Write};
+
+use anstyle::Style;
+use lslvm_world::{Happening, HappeningKind, WorldTime};
+
+use super::json::{self, RunLine};
+use super::text::{self, DIM, Printable};
+use super::{Problem, note, note_all};
+use crate::objects::Scripts;
+use crate::scene::Regions;
+
+pub struct Printer<'a> {
+    out: &'a mut dyn Write,
+    json: bool,
+    /// Whether someone is waiting for each line.
+    watched: bool,
+    /// Standard error has its colours stripped where they are unwanted. That is too slow for
+    /// standard output, which is given none instead.
+    dim: Style,
+}
+
+impl<'a> Printer<'a> {
+    pub fn new(out: &'a mut dyn Write, json: bool, live: bool) -> Self {
+        let dim = if super::is_coloured() { DIM } else { Style::new() };
+        Self { out, json, watched: live || io::stdout().is_terminal(), dim }
+    }
+
+    /// In text, what went wrong goes to standard error.
+    pub fn happening(
+        &mut self,
+        happening: &Happening,
+        region: Option<&str>,
+        scripts: &Scripts<'_>,
+    ) -> io::Result<()> {
+        let Happening { time, origin, kind } = happening;
+        match kind {
+            _ if self.json => {
+                json::line(self.out, &RunLine::happening(happening).in_region(region))?
+            }
+            HappeningKind::Fault(fault) => {
+                self.warn(&super::fault(&scripts.files, &origin.script, fault))?;
+            }
+            HappeningKind::Unsimulated { function } => {
+                let text = format_args!(
+                    "`{function}` is unsimulated: it does nothing, and returns a default"
+                );
+                self.warn(&Problem::warning(text).to_string())?;
+            }
+            _ => writeln!(
+                self.out,
+                "{} {}",
+                text::time(*time, self.dim),
+                text::happening(happening)
+            )?,
+        }
+        self.flush_if_watched()
+    }
+
+    /// A scene's line that makes something happen.
+    pub fn action(&mut self, now: WorldTime, line: u32, action: &str) -> io::Result<()> {
+        let dim = self.dim;
+        if self.json {
+            json::line(self.out, &RunLine::action(now, line, action))?;
+        } else {
+            writeln!(self.out, "{} {dim}> {}{dim:#}", text::time(now, dim), Printable(action))?;
+        }
+        self.flush_if_watched()
+    }
+
+    /// Writes to standard error, after all that has gone to standard output.
+    pub fn warn(&mut self, text: &str) -> io::Result<()> {
+        self.out.flush().map(|()| note_all(text))
+    }
+
+    /// The last lines of a run: why it has ended, and each script's memory.
+    pub fn close(&mut self, region: &Regions, ending: &str) -> io::Result<()> {
+        let reports: Vec<_> = region.memory_reports().collect();
+        for report in reports.iter().filter(|_| self.json) {
+            json::line(self.out, &RunLine::memory(region.now(), report))?;
+        }
+        self.out.flush()?;
+        note(format_args!("{DIM}ended at {:.2}s: {ending}{DIM:#}", region.now().seconds()));
+        if !self.json {
+            note_all(&text::memory(reports));
+        }
+        Ok(())
+    }
+
+    fn flush_if_watched(&mut self) -> io::Result<()> {
+        if self.watched { self.out.flush() } else { Ok(()) }
+    }
+}

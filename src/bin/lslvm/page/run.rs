@@ -1,0 +1,98 @@
+//! A run on the page: each script's memory, the motion, and what happened.
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use lslvm_world::{Happening, HappeningKind};
+use maud::{Markup, html};
+
+use super::{Page, charts};
+use crate::output::text::{self, Printable};
+use crate::output::{self, grouped};
+use crate::pictures::{self, Film};
+use crate::scene::{Entry, Journal, Player};
+
+const MAX_STILLS: usize = 150;
+
+/// The page's only script. The style sheet does the rest.
+const SCRUB: &str = "this.parentNode.style.setProperty('--frame', this.value)";
+
+impl Page {
+    /// The player must have kept a journal.
+    pub fn add_run(&mut self, heading: &str, player: &mut Player<'_>) {
+        let Some(mut journal) = player.journal.take() else { return };
+        journal.sample(&player.region);
+        let film = player.film.as_ref().filter(|film| journal.has_motion || film.has_movement());
+        self.runs.push(html! {
+            @if !heading.is_empty() { h2 { (heading) } }
+            h3 { "Memory" }
+            p.legend { span.used { "in use" } span.peak { "peak so far" } span.limit { "limit" } }
+            (memory(&journal, player))
+            @if let Some(film) = film { h3 { "Motion" } (motion(film)) }
+            h3 { "Timeline" }
+            (timeline(&journal, player))
+        });
+    }
+}
+
+fn memory(journal: &Journal, player: &Player<'_>) -> Markup {
+    let mut reports: Vec<_> = player.region.memory_reports().collect();
+    reports.sort_by_key(|report| report.serial);
+    let charted = reports.iter().filter_map(|it| Some((it, journal.memory.get(&it.serial)?)));
+    let left_out = reports.len() - charted.clone().count();
+    let stop = |origin| {
+        let is_it =
+            |it: &&Happening| matches!(it.kind, HappeningKind::Fault(_)) && it.origin == origin;
+        player.errors().find(is_it).map(|fault| fault.time.seconds())
+    };
+    html! {
+        .charts {
+            @for (report, samples) in charted {
+                figure {
+                    figcaption {
+                        b { (Printable(&report.origin.object)) "." (Printable(&report.origin.script)) }
+                        br;
+                        "peak: " (text::peak(report.profile, report.usage))
+                    }
+                    (charts::memory(samples, player.region.now().seconds(), stop(report.origin.clone())))
+                }
+            }
+        }
+        @if left_out > 0 { p { "And " (grouped(left_out as u64)) " more scripts." } }
+    }
+}
+
+fn motion(film: &Film) -> Markup {
+    let stills = pictures::stills(film, MAX_STILLS);
+    html! {
+        .motion {
+            .screen { .reel {
+                @for png in &stills { img alt="" src={ "data:image/png;base64," (BASE64_STANDARD.encode(png)) }; }
+            } }
+            input type="range" aria-label="frame" autocomplete="off" value="0" max=(stills.len().saturating_sub(1)) oninput=(SCRUB);
+        }
+    }
+}
+
+fn timeline(journal: &Journal, player: &Player<'_>) -> Markup {
+    let row = |entry: &Entry| match entry {
+        Entry::Action { seconds, text } => (*seconds, "action", Printable(text).to_string()),
+        Entry::Happening(happening @ Happening { time, origin, kind }) => {
+            let text = match kind {
+                HappeningKind::Fault(fault) => {
+                    let report = output::fault(&player.loader.scripts.files, &origin.script, fault);
+                    anstream::adapter::strip_str(&report).to_string()
+                }
+                _ => text::happening(happening).to_string(),
+            };
+            (time.seconds(), kind.name(), text)
+        }
+    };
+    html! {
+        table.timeline {
+            @for (seconds, kind, text) in journal.entries.iter().map(row) {
+                tr class=(kind) { td { (format!("{seconds:.2} s")) } td { (kind) } td { (text) } }
+            }
+        }
+        @if journal.entries.is_empty() { p { "Nothing happened." } }
+        @if journal.left_out > 0 { p { "And " (grouped(journal.left_out)) " more." } }
+    }
+}

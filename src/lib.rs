@@ -1,0 +1,49 @@
+//! Runs Second Life's scripting language, LSL, in your own program.
+//!
+//! An [`Engine`] compiles a [`Script`]. That runs either alone, as an [`Instance`] whose world is
+//! your [`Host`], or in a simulated [`Region`] with objects, avatars and animation. Both can be
+//! saved at any moment, and both are [`Send`].
+//!
+//! ```
+//! use lslvm::{Backend, Budget, Engine, Reply, Status, Value};
+//!
+//! let mut engine = Engine::new();
+//! engine.define_function("twice", |number: i32| 2 * number)?;
+//! let script = engine.compile("hello.lsl", "default { touch(integer n) { llSay(twice(n), \"Hi\"); } }")?;
+//!
+//! let mut instance = script.instantiate(Backend::default(), Budget::MONO)?;
+//! instance.post("touch", &[21.into()])?;
+//! let mut calls = Vec::new();
+//! let mut host = |function: &str, arguments: &[Value]| {
+//!     calls.push((function.to_owned(), arguments.to_vec()));
+//!     Reply::Nothing
+//! };
+//! assert_eq!(instance.run(&mut host, 10_000), Status::Idle);
+//! assert_eq!(calls, [("llSay".to_owned(), vec![42.into(), "Hi".into()])]);
+//! # Ok::<(), lslvm::Error>(())
+//! ```
+//!
+//! A program that is written against this crate keeps working in later releases, and what it has
+//! saved keeps opening. The other `lslvm-*` crates are internal, and promise nothing.
+#![forbid(unsafe_code)]
+#![warn(missing_docs, missing_debug_implementations)]
+
+mod engine;
+mod error;
+mod function;
+mod happening;
+mod host;
+mod instance;
+mod region;
+mod script;
+mod value;
+
+pub use engine::{Backend, Engine};
+pub use error::{Diagnostic, Error, ErrorKind, Fault, StackFrame};
+pub use function::{HostFunction, LslType, Returned};
+pub use happening::Happening;
+pub use host::{Host, Reply};
+pub use instance::{Instance, Memory, Status};
+pub use region::{AvatarId, Joint, ObjectId, Region};
+pub use script::{Budget, Script};
+pub use value::{Key, Value};
