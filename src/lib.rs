@@ -47,3 +47,7 @@ pub use instance::{Instance, Memory, Status};
 pub use region::{AvatarId, Joint, ObjectId, Region};
 pub use script::{Budget, Script};
 pub use value::{Key, Value};
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/embedding.md")]
+struct Manual;

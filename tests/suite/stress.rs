@@ -1,5 +1,5 @@
 //! Scripts that call the world at random, visited at random: nothing may panic, and the back
-//! ends must agree.
+//! ends must agree, though one of them is saved and restored after each line.
 
 use lslvm_compiler::Type;
 use lslvm_compiler::builtins::{Builtin, Event};
@@ -24,6 +24,7 @@ const LINES: &str = "ann touches a;bob touches b link 2;ann sits on a;bob sits o
     ann grants;ann grants;bob grants;ann denies;ann wears a;bob wears b;ann removes a;bob drops b;ann takes b;\
     ann rezzes b;bob leaves;bob returns;ann leaves;ann returns;ann walks;ann holds forward for 200ms;a bumps b;\
     b lands;bob pays a 5;send a 1 \"\" b;send b 1 \"\" a;send a 1 \"\" bob;request a GET;ann says \"\" on 1;wait 3s;\
+    a crosses to \"North\";b crosses to \"North\";ann crosses to \"North\";ann crosses to \"Sandbox\";a crosses to \"Sandbox\";\
     unload a;load a;animate a lod 1;animate everyone time_factor 0.5 max_start_time 1;expect ann joint mHead rotation is <0, 0, 0> +- 360";
 
 fn one_of(choices: &'static str) -> BoxedStrategy<String> {
@@ -103,9 +104,9 @@ fn random_scripts_and_visitors_upset_nothing() {
         // At the prompt a line that cannot be done does not end the run.
         let typed =
             format!("avatar ann\navatar bob\nobject a box\nobject b box\n{}", lines.join("\n"));
-        let mut runs = BACKENDS.iter().map(|backend| {
+        let mut runs = [(BACKENDS[0], " --reload"), (BACKENDS[BACKENDS.len() - 1], "")].into_iter().map(|(backend, reload)| {
             let options = format!(
-                "--extensions --memory mono --memory-limit 1000000 --for 100s --backend {backend}"
+                "--extensions --memory mono --memory-limit 1000000 --for 100s --backend {backend}{reload}"
             );
             desk.typing(&format!("run --interactive --json {options}"), &typed)
         });

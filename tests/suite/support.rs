@@ -15,6 +15,12 @@ use proptest::test_runner::{Config, RngSeed, contextualize_config};
 
 pub const PROFILES: [Profile; 2] = [Profile::Lso, Profile::Mono];
 
+pub const PUBLIC_BACKENDS: &[lslvm::Backend] = &[
+    lslvm::Backend::Interpreter,
+    #[cfg(feature = "jit")]
+    lslvm::Backend::Jit,
+];
+
 /// A fixed seed. The environment may ask for another, or for more cases.
 pub fn property_config(cases: u32) -> Config {
     let rng_seed = RngSeed::Fixed(1);

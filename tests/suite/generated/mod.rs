@@ -1,15 +1,20 @@
 //! Generated programs must behave the same on either back end, optimised or not, however they are
-//! sliced.
+//! sliced, and wherever they are saved.
 
 mod grammar;
-mod writer;
+mod regions;
+pub mod writer;
 
 use std::sync::Arc;
 
 use lslvm_compiler::Value;
 use lslvm_compiler::builtins::{Builtin, Event};
-use lslvm_vm::{Argument, Backend, Host, Instance, MemoryUsage, Outcome, Profile, Program, Reply};
+use lslvm_vm::{
+    Argument, Backend, Host, Instance, Interpreter, MemoryUsage, Outcome, Profile, Program, Reply,
+    stored,
+};
 use proptest::prelude::*;
+use proptest::sample::Index;
 
 use crate::support::{PROFILES, backends, program, property_config};
 
@@ -44,7 +49,8 @@ struct Trace {
     memory: MemoryUsage,
 }
 
-/// Runs a program in slices, taking the back ends in turn from one suspension to the next.
+/// Runs a program in slices, taking the back ends in turn from one suspension to the next. To reach
+/// one that has another copy of the program, it is saved and restored.
 fn trace(backends: &[Arc<dyn Backend>], limit: u32, slice: u32) -> Trace {
     let mut instance = Instance::new(backends[0].program().clone(), limit, 1).unwrap();
     let starting_heap = instance.memory().heap;
@@ -56,6 +62,9 @@ fn trace(backends: &[Arc<dyn Backend>], limit: u32, slice: u32) -> Trace {
 
     instance.begin(event("state_entry"), &[]);
     for backend in backends.iter().cycle() {
+        if !Arc::ptr_eq(backend.program(), instance.program()) {
+            instance = Instance::restore(backend.program().clone(), &instance.save()).unwrap();
+        }
         let mut left = slice.min(fuel);
         fuel -= left;
         let outcome = instance.run(&**backend, &mut log, &mut left);
@@ -86,20 +95,27 @@ fn trace(backends: &[Arc<dyn Backend>], limit: u32, slice: u32) -> Trace {
     trace
 }
 
-fn check(text: &str, profile: Profile, room: u32) {
+fn check(text: &str, profile: Profile, room: u32, route: &[Index], slice: u32) {
     let program = program(text, profile);
     let limit = profile.starting_size(program.module().footprint) as u32 + room;
-    let plain = backends(Program::unoptimised(program.original().clone(), profile).into());
-    let (both, expected) = (backends(program), trace(&plain[1..], limit, FUEL));
-    for backends in [&both[..1], &both[1..], &both] {
+    let read_back = stored::unpack(program.image()).unwrap();
+    assert_eq!(read_back.to_string(), program.original().to_string());
+    let plain = backends(Program::unoptimised(read_back, profile).into());
+    let (both, expected) = (backends(program), trace(&plain[plain.len() - 1..], limit, FUEL));
+    for backends in both.chunks(1).chain([&both[..]]) {
         for slice in [FUEL, 1, 3] {
             assert_eq!(trace(backends, limit, slice), expected, "slices of {slice}");
         }
     }
-    // The same run just before leaves the thread's caches as this one does.
-    trace(&both, limit, FUEL);
-    let again = allocation_counter::measure(|| _ = trace(&both, limit, FUEL));
-    assert_eq!(again.bytes_current, 0, "a value is still allocated");
+    let all = [plain, both.clone()].concat();
+    let stops: Vec<_> = route.iter().map(|stop| stop.get(&all).clone()).collect();
+    assert_eq!(trace(&stops, limit, slice), expected, "saved after slices of {slice}");
+    for backends in [both, stops] {
+        // The same runs just before leave the thread's caches as this one does.
+        (0..2).for_each(|_| _ = trace(&backends, limit, FUEL));
+        let again = allocation_counter::measure(|| _ = trace(&backends, limit, FUEL));
+        assert_eq!(again.bytes_current, 0, "a value is still allocated");
+    }
 }
 
 proptest! {
@@ -110,8 +126,10 @@ proptest! {
         text in writer::scripts(),
         profile in prop::sample::select(&PROFILES),
         room in prop_oneof![1 => 1..2000_u32, 2 => Just(20_000)],
+        route in prop::collection::vec(any::<Index>(), 7),
+        slice in 1..8_u32,
     ) {
-        check(&text.0, profile, room);
+        check(&text.0, profile, room, &route, slice);
     }
 }
 
@@ -126,7 +144,9 @@ fn the_programs_end_in_every_way() {
         let text = writer::scripts().new_tree(&mut runner).unwrap().current().0;
         inlining +=
             usize::from(program(&text, Profile::Mono).module().to_string().contains("guard"));
-        logs.push(trace(&backends(program(&text, Profile::Mono))[1..], 65_536, FUEL).log);
+        logs.push(
+            trace(&[Arc::new(Interpreter::new(program(&text, Profile::Mono)))], 65_536, FUEL).log,
+        );
     }
     let count = |mark| logs.iter().filter(|log| log.iter().any(|line| line.contains(mark))).count();
     for mark in ["kind: Math", "kind: Collision", "Sleeping", "next_state: Some", "Reset"] {

@@ -1,0 +1,214 @@
+//! Damaged files whose checksums have been mended: each is refused, or runs like any other.
+
+use std::fs;
+use std::time::Duration;
+
+use lslvm::{Budget, Engine, ErrorKind, Reply, Script, Status, Value};
+use proptest::prelude::*;
+use proptest::sample::Index;
+use proptest::test_runner::TestRunner;
+
+use crate::support::{PUBLIC_BACKENDS, path, property_config, read};
+
+const HEADER_BYTES: usize = 16;
+
+/// Several times what the JIT takes for the largest of the files.
+const MOST_BYTES: u64 = 32 << 20;
+
+#[derive(Clone, Debug)]
+enum Damage {
+    Flip(u8),
+    Add(u8),
+    Set(u8),
+    /// The next so many bytes become those at another place.
+    Copy(Index, usize),
+    Cut(usize),
+}
+
+fn damages() -> impl Strategy<Value = Vec<(Index, Damage)>> {
+    let damage = prop_oneof![
+        2 => (0..8_u8).prop_map(Damage::Flip),
+        4 => prop::sample::select(&[1, 2, 255][..]).prop_map(Damage::Add),
+        2 => prop::sample::select(&[0, 1, 0x7F, 0xC0, 0xFF][..]).prop_map(Damage::Set),
+        1 => (any::<Index>(), 1..9_usize).prop_map(|(from, length)| Damage::Copy(from, length)),
+        1 => (1..40_usize).prop_map(Damage::Cut),
+    ];
+    prop::collection::vec((any::<Index>(), damage), 1..3)
+}
+
+/// Most damage goes to bytes that are no letters, since a field's name is simply unknown after it.
+fn damaged(file: &[u8], damages: &[(Index, Damage)]) -> Vec<u8> {
+    let mut contents = file[HEADER_BYTES..file.len() - 4].to_vec();
+    for (place, damage) in damages {
+        let mut at = place.index(contents.len());
+        let is_name = |byte: &&u8| {
+            byte.is_ascii_lowercase() || **byte == b'_' || (0xA0..0xC0).contains(*byte)
+        };
+        at = (at + contents[at..].iter().take_while(is_name).count()).min(contents.len() - 1);
+        let room = contents.len() - at;
+        match *damage {
+            Damage::Flip(bit) => contents[at] ^= 1 << bit,
+            Damage::Add(amount) => contents[at] = contents[at].wrapping_add(amount),
+            Damage::Set(byte) => contents[at] = byte,
+            Damage::Copy(from, length) => {
+                let from = from.index(contents.len() - length);
+                contents.copy_within(from..from + length.min(room), at);
+            }
+            Damage::Cut(length) => drop(contents.drain(at..at + length.min(room))),
+        }
+    }
+    let sealed = [&file[..8], &(contents.len() as u64).to_le_bytes(), &contents].concat();
+    [&sealed[..], &crc32fast::hash(&sealed).to_le_bytes()].concat()
+}
+
+/// `open` gives whether it was accepted. Both outcomes must be common, or the test proves little.
+fn damage_each_way(
+    name: &str,
+    cases: u32,
+    least_accepted: f32,
+    open: impl Fn(&[u8]) -> Result<(), lslvm::Error>,
+) {
+    let file = fs::read(path("tests/formats/1").join(name)).unwrap();
+    open(&file).unwrap();
+    let (accepted, config) = (std::cell::Cell::new(0), property_config(cases));
+    let cases = config.cases as f32;
+    let outcome = TestRunner::new(config).run(&damages(), |damages| {
+        let bytes = damaged(&file, &damages);
+        let allocated = allocation_counter::measure(|| match open(&bytes) {
+            Ok(()) => accepted.update(|count| count + 1),
+            Err(error) => assert_ne!(error.kind(), ErrorKind::Backend, "{error}"),
+        });
+        prop_assert!(allocated.bytes_max < MOST_BYTES, "it took {} bytes", allocated.bytes_max);
+        Ok(())
+    });
+    outcome.unwrap_or_else(|error| panic!("{name}: {error}"));
+    let share = accepted.get() as f32 / cases;
+    assert!((least_accepted..0.9).contains(&share), "{share} of the damaged {name} were accepted");
+}
+
+/// What a script says and how it stops, in so many slices.
+fn transcript(instance: &mut lslvm::Instance) -> Vec<String> {
+    let mut lines = Vec::new();
+    for _ in 0..20 {
+        let mut host = |function: &str, arguments: &[Value]| {
+            lines.push(format!("{function}{arguments:?}"));
+            Reply::Nothing
+        };
+        let status = instance.run(&mut host, 100);
+        lines.push(format!("{status:?} {:?}", instance.memory()));
+        if status == Status::Idle {
+            break;
+        }
+    }
+    lines
+}
+
+fn run_everywhere(script: &Script) -> Result<(), lslvm::Error> {
+    let mut transcripts = Vec::new();
+    for &backend in PUBLIC_BACKENDS {
+        let mut instance = script.instantiate(backend, Budget::MONO)?;
+        instance.post("link_message", &[0.into(), 1.into(), "1, 2".into(), "".into()])?;
+        transcripts.push(transcript(&mut instance));
+    }
+    assert!(
+        transcripts.iter().all(|it| *it == transcripts[0]),
+        "{transcripts:#?}\n{}",
+        script.to_ir()
+    );
+    Ok(())
+}
+
+#[test]
+fn a_damaged_script() {
+    damage_each_way("counter.lslc", 2000, 0.0, |bytes| run_everywhere(&Engine::new().load(bytes)?));
+}
+
+/// Damage seldom gets through a compiled script's compression, so this changes the words inside it.
+#[test]
+fn damaged_code() {
+    let engine = Engine::new();
+    let sources = ["samples/orbit.lsl", "samples/primes.lsl", "tests/formats/1/counter.lsl"];
+    let texts =
+        sources.map(|file| engine.compile("a", &read(&path(file))).unwrap().stripped().to_ir());
+    let texts = [&texts[..], &[read(&path("samples/abacus/sums.lslir"))]].concat();
+    let (accepted, swaps) =
+        (std::cell::Cell::new(0), prop::collection::vec(any::<[Index; 2]>(), 1..4));
+    let outcome =
+        TestRunner::new(property_config(600)).run(&(any::<Index>(), swaps), |(text, swaps)| {
+            let mut words: Vec<_> =
+                text.get(&texts).split_inclusive([' ', '\n']).filter(|it| *it != " ").collect();
+            for [place, other] in swaps {
+                let shape = |word: &str| word.replace(|it: char| it.is_ascii_digit(), "");
+                let at = place.index(words.len());
+                let alike: Vec<_> =
+                    words.iter().copied().filter(|it| shape(it) == shape(words[at])).collect();
+                words[at] = alike[other.index(alike.len())];
+            }
+            if engine
+                .compile_ir("a", &words.concat())
+                .and_then(|script| run_everywhere(&script))
+                .is_ok()
+            {
+                accepted.update(|count| count + 1);
+            }
+            Ok(())
+        });
+    outcome.unwrap_or_else(|error| panic!("{error}"));
+    assert!(accepted.get() > 100, "only {} were accepted", accepted.get());
+}
+
+#[test]
+fn a_damaged_instance() {
+    let (engine, file) = (Engine::new(), fs::read(path("tests/formats/1/counter.lsli")).unwrap());
+    // While these live, their code is not compiled again.
+    let _originals: Vec<_> =
+        PUBLIC_BACKENDS.iter().map(|&it| engine.restore_instance(&file, it)).collect();
+    damage_each_way("counter.lsli", 4000, 0.02, |bytes| {
+        let run = |&backend| Ok(transcript(&mut engine.restore_instance(bytes, backend)?));
+        let transcripts = PUBLIC_BACKENDS.iter().map(run).collect::<Result<Vec<_>, _>>()?;
+        assert!(transcripts.iter().all(|it| *it == transcripts[0]), "{transcripts:#?}");
+        Ok(())
+    });
+}
+
+#[test]
+fn a_damaged_world() {
+    let (engine, backend) = (Engine::new(), lslvm::Backend::default());
+    let _original =
+        engine.restore_regions(&fs::read(path("tests/formats/1/world.lslw")).unwrap(), backend);
+    damage_each_way("world.lslw", 1500, 0.1, |bytes| {
+        let mut regions = engine.restore_regions(bytes, backend)?;
+        let mut elsewhere = engine.new_region("Elsewhere", 0, backend);
+        for region in &mut regions {
+            for avatar in
+                ["ann", "bob", "cat"].map(|name| region.avatar(name)).into_iter().flatten()
+            {
+                _ = (
+                    region.press(avatar, "A"),
+                    region.answer(avatar, true),
+                    region.say(avatar, 7, "rez"),
+                    region.pose(avatar),
+                );
+            }
+            region.advance(Duration::from_secs(3));
+            let cart = region.object("busy").map(|it| region.send_object(it));
+            let walkers =
+                ["bob", "cat"].map(|name| region.avatar(name).map(|it| region.send_avatar(it)));
+            for parcel in walkers.into_iter().chain([cart]).flatten().flatten() {
+                _ = elsewhere.receive(&parcel, [1.0; 3]);
+            }
+            region.advance(Duration::from_secs(1));
+        }
+        elsewhere.advance(Duration::from_secs(1));
+        Ok(())
+    });
+}
+
+#[test]
+fn a_damaged_object() {
+    let engine = Engine::new();
+    damage_each_way("counter.lslo", 1000, 0.05, |bytes| {
+        let mut region = engine.new_region("Here", 0, lslvm::Backend::Interpreter);
+        region.receive(bytes, [1.0; 3]).map(|()| drop(region.advance(Duration::from_secs(3))))
+    });
+}
