@@ -5,7 +5,7 @@ use std::hint::black_box;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use lslvm::{Backend, Budget, Engine, Instance, Region, Reply, Status, Value};
+use lslvm::{Backend, Budget, Engine, Instance, Region, Reply, Script, Status, Value};
 
 /// What each holds, and the statement that adds to it until the memory is full.
 const FILLINGS: [(&str, &str); 4] = [
@@ -44,29 +44,31 @@ fn main() {
     }
 
     let script = engine.compile("busy.lsl", BUSY).unwrap();
-    let mut regions = ["West", "East"].map(|name| {
-        let mut region = engine.new_region(name, 0, Backend::default());
-        let owner = region.add_avatar("Ann");
-        for index in 0..500 {
-            let object = region.add_object("box", owner, [index as f32 / 2.0, 9.0, 9.0]).unwrap();
-            region.add_script(object, "busy", &script, Budget::MONO).unwrap();
-        }
-        region
-    });
-    let advance = |region: &mut Region| {
-        (0..100).for_each(|_| drop(region.advance(Duration::from_millis(100))))
-    };
     let (mut one, mut two) = (Duration::MAX, Duration::MAX);
+    // A region is made by the thread that runs it, as a server's would be.
+    let serve = |name| serve(engine.new_region(name, 0, Backend::default()), &script);
     for _ in 0..15 {
-        one = one.min(time(|| regions.iter_mut().for_each(advance)));
+        one = one
+            .min(time(|| thread::scope(|scope| _ = scope.spawn(|| ["West", "East"].map(serve)))));
         two = two.min(time(|| {
-            thread::scope(|scope| regions.iter_mut().for_each(|it| _ = scope.spawn(|| advance(it))))
+            thread::scope(|scope| _ = ["West", "East"].map(|name| scope.spawn(move || serve(name))))
         }));
     }
     println!(
         "\nTwo regions: {one:.1?} on one thread, {two:.1?} on two, {:.2} times as fast",
         one.div_duration_f64(two)
     );
+}
+
+fn serve(mut region: Region, script: &Script) {
+    let owner = region.add_avatar("Ann");
+    for index in 0..500 {
+        let object = region.add_object("box", owner, [index as f32 / 2.0, 9.0, 9.0]).unwrap();
+        region.add_script(object, "busy", script, Budget::MONO).unwrap();
+    }
+    let happenings: usize =
+        (0..100).map(|_| region.advance(Duration::from_millis(100)).len()).sum();
+    assert!(happenings > 90_000, "only {happenings} things have happened");
 }
 
 /// It is asleep in a call.

@@ -4,9 +4,11 @@
 
 use std::sync::Arc;
 
+use lslvm_compiler::builtins::constants::*;
 use lslvm_compiler::ir::{FunctionId, GlobalId, Register, SiteId, Ty};
+use lslvm_compiler::{Rotation, Vector};
 
-use super::snapshot::{Content, Entry, Snapshot};
+use super::snapshot::{Content, List, Snapshot};
 use super::{Unloadable, require};
 use crate::backend::Context;
 use crate::memory::{Heap, Held};
@@ -58,7 +60,7 @@ impl Instance {
         (context.next_state, context.fuel_owed) = (snapshot.next_state, snapshot.fuel_owed);
         context.random = snapshot.random.clone();
 
-        let texts = snapshot.texts.iter().map(|&(text, _)| text.into()).collect();
+        let texts = snapshot.texts().ok_or_else(|| Unloadable::damaged("its texts are broken"))?;
         let mut values = Values { snapshot, texts, lists: vec![None; snapshot.lists.len()] };
         for ((id, global), &content) in
             (0..).map(GlobalId).zip(&module.globals).zip(&snapshot.globals)
@@ -168,18 +170,9 @@ impl Values<'_> {
     }
 
     fn make_list(&mut self, heap: &mut Heap, number: usize) -> Result<Slot, Unloadable> {
-        let (entries, appended) = &self.snapshot.lists[number];
-        let mut items = Vec::with_capacity(entries.len());
-        for &entry in entries {
-            items.push(match entry {
-                Entry::Integer(number) => Item::Integer(number),
-                Entry::Float(number) => Item::Float(number),
-                Entry::String(text) => Item::String(self.text(text)?),
-                Entry::Key(text) => Item::Key(self.text(text)?),
-                Entry::Vector(vector) => Item::Vector(vector),
-                Entry::Rotation(rotation) => Item::Rotation(rotation),
-            });
-        }
+        let saved @ List { appended, .. } = &self.snapshot.lists[number];
+        let items =
+            saved.items(&self.texts).ok_or_else(|| Unloadable::damaged("a list is broken"))?;
         let list = heap.hold_list(items);
         list.header().appended.set(*appended);
         Ok(*self.lists[number].insert(list.into_slot()))
@@ -194,8 +187,8 @@ impl Values<'_> {
     }
 
     fn finish(self, context: &mut Context) -> Result<(), Unloadable> {
-        for (text, &(_, appended)) in self.texts.iter().zip(&self.snapshot.texts) {
-            text.header().appended.set(appended);
+        for (text, length) in self.texts.iter().zip(words(&self.snapshot.lengths)) {
+            text.header().appended.set(length & 1 != 0);
         }
         for &(literal, text) in &self.snapshot.literals {
             let (text, literals) = (self.text(text)?, &context.program.module().literals);
@@ -208,4 +201,41 @@ impl Values<'_> {
         }
         Ok(())
     }
+}
+
+impl Snapshot<'_> {
+    fn texts(&self) -> Option<Vec<Str>> {
+        let (mut rest, is_ascii) = (&*self.text, self.text.is_ascii());
+        let mut texts = Vec::with_capacity(words(&self.lengths).len());
+        for length in words(&self.lengths) {
+            let text;
+            (text, rest) = rest.split_at_checked(length as usize >> 1)?;
+            texts.push(if is_ascii { Str::from_ascii(text) } else { text.into() });
+        }
+        Some(texts)
+    }
+}
+
+impl List<'_> {
+    fn items(&self, texts: &[Str]) -> Option<Vec<Item>> {
+        let (mut items, mut words) = (Vec::with_capacity(self.types.len()), words(&self.words));
+        for &ty in &*self.types {
+            let first = words.next()?;
+            let (x, mut next) = (f32::from_bits(first), || words.next().map(f32::from_bits));
+            items.push(match ty.into() {
+                TYPE_INTEGER => Item::Integer(first as i32),
+                TYPE_FLOAT => Item::Float(x),
+                TYPE_STRING => Item::String(texts.get(first as usize)?.clone()),
+                TYPE_KEY => Item::Key(texts.get(first as usize)?.clone()),
+                TYPE_VECTOR => Item::Vector(Vector([x, next()?, next()?])),
+                TYPE_ROTATION => Item::Rotation(Rotation([x, next()?, next()?, next()?])),
+                _ => return None,
+            });
+        }
+        Some(items)
+    }
+}
+
+fn words(bytes: &[u8]) -> impl ExactSizeIterator<Item = u32> {
+    bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes)
 }

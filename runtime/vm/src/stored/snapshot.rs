@@ -1,11 +1,14 @@
 //! An instance as plain data, in the terms of its original module: sites and registers, and no
 //! slots or addresses. Which values are shared is kept, since charges depend on it.
 //!
-//! The order of the fields and variants here is the format.
+//! The order of the fields and variants here is the format. What there is much of is in plain
+//! little-endian words of 32 bits, which is several times as quick.
 #![allow(unsafe_code)]
 
+use std::borrow::Cow;
 use std::ptr::NonNull;
 
+use lslvm_compiler::builtins::constants::*;
 use lslvm_compiler::ir::{GlobalId, Register, SiteId, StateId, Ty};
 use lslvm_compiler::{Rotation, Vector};
 use rustc_hash::FxHashMap;
@@ -26,10 +29,14 @@ pub(super) struct Snapshot<'a> {
     pub fuel_owed: u64,
     pub random: Random,
     pub history: History,
-    /// Each with whether `+` made it.
+    /// All the texts, one after another.
     #[serde(borrow)]
-    pub texts: Vec<(&'a str, bool)>,
-    pub lists: Vec<(Vec<Entry>, bool)>,
+    pub text: Cow<'a, str>,
+    /// For each text, a word: twice its length, and one more if `+` made it.
+    #[serde(borrow, with = "serde_bytes")]
+    pub lengths: Cow<'a, [u8]>,
+    #[serde(borrow)]
+    pub lists: Vec<List<'a>>,
     /// The texts that are the instance's copies of literals, each after its literal's number.
     pub literals: Vec<(u32, u32)>,
     pub globals: Vec<Content>,
@@ -49,21 +56,23 @@ pub(super) enum Content {
     List(u32),
 }
 
-/// An item of a list.
-#[derive(Clone, Copy, Serialize, Deserialize)]
-pub(super) enum Entry {
-    Integer(i32),
-    Float(f32),
-    String(u32),
-    Key(u32),
-    Vector(Vector),
-    Rotation(Rotation),
+#[derive(Serialize, Deserialize)]
+pub(super) struct List<'a> {
+    /// For each item, its type as `llGetListEntryType` gives it.
+    #[serde(borrow, with = "serde_bytes")]
+    pub types: Cow<'a, [u8]>,
+    /// For each item, its bits or its text's number, in as many words as it has components.
+    #[serde(borrow, with = "serde_bytes")]
+    pub words: Cow<'a, [u8]>,
+    /// Whether `+` made it.
+    pub appended: bool,
 }
 
 struct Collector<'a> {
     profile: Profile,
-    texts: Vec<(&'a str, bool)>,
-    lists: Vec<(Vec<Entry>, bool)>,
+    text: String,
+    lengths: Vec<[u8; 4]>,
+    lists: Vec<List<'a>>,
     /// The numbers of the values that may be met again.
     shared: FxHashMap<NonNull<Header>, u32>,
 }
@@ -76,8 +85,8 @@ impl Instance {
 
     pub(super) fn snapshot(&self) -> Snapshot<'_> {
         let (context, program) = (&self.context, &*self.context.program);
-        let (texts, lists, shared) = Default::default();
-        let mut values = Collector { profile: program.profile(), texts, lists, shared };
+        let (text, lengths, lists, shared) = Default::default();
+        let mut values = Collector { profile: program.profile(), text, lengths, lists, shared };
         let globals = (0..).map(GlobalId).zip(&program.module().globals).map(|(id, global)| {
             // SAFETY: these are the global's own slots, and it keeps the type of its initial value.
             unsafe {
@@ -113,7 +122,8 @@ impl Instance {
             random: context.random.clone(),
             history: context.heap.meter.history(),
             literals: literals.collect(),
-            texts: values.texts,
+            text: values.text.into(),
+            lengths: values.lengths.into_flattened().into(),
             lists: values.lists,
             globals,
             frames,
@@ -144,11 +154,13 @@ impl<'a> Collector<'a> {
     /// `alone` is the holders and owners that it has if nothing else points to it.
     #[inline]
     fn text(&mut self, text: &'a Str, alone: (u32, u32)) -> u32 {
-        let (new, header) = (self.texts.len() as u32, text.header());
+        let (new, header) = (self.lengths.len() as u32, text.header());
         let is_alone = (header.holders.get(), text.owners()) == alone;
         let number = if is_alone { new } else { *self.shared.entry(text.as_raw()).or_insert(new) };
         if number == new {
-            self.texts.push((text, header.appended.get()));
+            self.text += text;
+            self.lengths
+                .push(((text.len() as u32) << 1 | u32::from(header.appended.get())).to_le_bytes());
         }
         number
     }
@@ -158,16 +170,28 @@ impl<'a> Collector<'a> {
         let number = *self.shared.entry(header.into()).or_insert(new);
         if number == new {
             let alone = if self.profile == Profile::Mono { (1, 2) } else { (0, 1) };
-            let entries = items.iter().map(|item| match *item {
-                Item::Integer(number) => Entry::Integer(number),
-                Item::Float(number) => Entry::Float(number),
-                Item::String(ref text) => Entry::String(self.text(text, alone)),
-                Item::Key(ref text) => Entry::Key(self.text(text, alone)),
-                Item::Vector(vector) => Entry::Vector(vector),
-                Item::Rotation(rotation) => Entry::Rotation(rotation),
+            let mut words = Vec::with_capacity(items.len());
+            let types = items.iter().map(|item| {
+                let (ty, first, rest): (_, _, &[f32]) = match item {
+                    Item::Integer(number) => (TYPE_INTEGER, number.to_le_bytes(), &[]),
+                    Item::Float(number) => (TYPE_FLOAT, number.to_le_bytes(), &[]),
+                    Item::String(text) => (TYPE_STRING, self.text(text, alone).to_le_bytes(), &[]),
+                    Item::Key(text) => (TYPE_KEY, self.text(text, alone).to_le_bytes(), &[]),
+                    Item::Vector(Vector([x, rest @ ..])) => (TYPE_VECTOR, x.to_le_bytes(), rest),
+                    Item::Rotation(Rotation([x, rest @ ..])) => {
+                        (TYPE_ROTATION, x.to_le_bytes(), rest)
+                    }
+                };
+                words.push(first);
+                rest.iter().for_each(|component| words.push(component.to_le_bytes()));
+                ty as u8
             });
-            let entries = entries.collect();
-            self.lists.push((entries, header.appended.get()));
+            let types = Vec::from_iter(types).into();
+            self.lists.push(List {
+                types,
+                words: words.into_flattened().into(),
+                appended: header.appended.get(),
+            });
         }
         number
     }

@@ -4,16 +4,15 @@
 //! instances and clips stand beside it in their own forms.
 
 mod mend;
+mod reader;
 
 use lslvm_vm::stored::{Kind, Unloadable, require};
 use lslvm_vm::{Instance, Linker, Profile};
+use reader::Reader;
 use serde::{Deserialize, Serialize};
 use serde_bytes::{ByteBuf, Bytes};
 
 use crate::{Region, ScriptCode, ScriptId, WorldTime};
-
-/// Far deeper than a region nests, and far from the end of the stack.
-const MAX_DEPTH: usize = 32;
 
 #[derive(Serialize, Deserialize)]
 struct Contents<'a, R> {
@@ -62,12 +61,8 @@ pub(crate) fn write(kind: Kind, regions: &[Region]) -> Vec<u8> {
 }
 
 pub(crate) fn read(kind: Kind, file: &[u8], linker: &Linker) -> Result<Vec<Region>, Unloadable> {
-    let mut reader = rmp_serde::Deserializer::from_read_ref(kind.open(file)?);
-    reader.set_max_depth(MAX_DEPTH);
-    let cut = |error: rmp_serde::decode::Error| {
-        Unloadable::damaged(format_args!("{:.200}", error.to_string()))
-    };
-    let Contents { regions } = Contents::deserialize(&mut reader).map_err(cut)?;
+    let Contents { regions } =
+        Contents::deserialize(&mut Reader(kind.open(file)?)).map_err(Unloadable::damaged)?;
     require(!regions.is_empty(), "it holds no region")?;
     regions.into_iter().map(|saved| saved.restore(linker)).collect()
 }
