@@ -71,12 +71,13 @@ fn function(row: &[&str]) -> Option<String> {
     };
     Some(format!(
         "result: {result}, parameters: {}, lso_delay: {:?}, mono_delay: {:?}, pure: {}, \
-         is_extension: {}",
+         is_extension: {}, is_deprecated: {}",
         lsl_types(parameters)?,
         lso.parse::<f32>().ok()?,
         mono.parse::<f32>().ok()?,
         *pure == "1",
         *flags == "extension",
+        flags.split(',').any(|flag| flag == "deprecated"),
     ))
 }
 

@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use lslvm_compiler::ir::{self, Import};
-use lslvm_compiler::{Compilation, Options, Source, Value as Inner, Vocabulary};
+use lslvm_compiler::{Compilation, Options, Preprocessor, Source, Value as Inner, Vocabulary};
 use lslvm_vm::stored::{self, Kind};
 use lslvm_vm::{Interpreter, Linker, Native, Program};
 
@@ -28,6 +28,7 @@ pub enum Backend {
 #[derive(Clone, Default)]
 pub struct Engine {
     vocabulary: Vocabulary,
+    defines: Vec<String>,
     linkers: Arc<Linkers>,
 }
 
@@ -87,12 +88,47 @@ impl Engine {
         Ok(())
     }
 
-    /// Compiles LSL. `name` is what diagnostics and faults call the source, such as `door.lsl`.
+    /// Defines a macro for the scripts that are compiled from now on, as `-D` does: `NAME`, which
+    /// stands for 1, or `NAME=TEXT`.
+    pub fn define_macro(&mut self, definition: &str) -> Result<(), Error> {
+        lslvm_compiler::check_define(definition).map_err(Error::refused)?;
+        self.defines.push(definition.into());
+        Ok(())
+    }
+
+    /// Compiles LSL, with Firestorm's preprocessor if it needs that. `name` is what diagnostics and
+    /// faults call the source, such as `door.lsl`. An `#include` is an error.
     pub fn compile(&self, name: &str, source: &str) -> Result<Script, Error> {
+        self.compile_with_resolver(name, source, |_, _| {
+            Err("`Engine::compile` has no resolver".into())
+        })
+    }
+
+    /// Likewise, and `resolver` finds what the script includes.
+    ///
+    /// It is given the name in the `#include`, and that of the source which has the directive. It
+    /// gives the file's own name and its text, or why there is none. Files of one name are taken to
+    /// be the same. The script chooses the first argument, so a resolver that reads files must
+    /// keep to its own folders.
+    pub fn compile_with_resolver(
+        &self,
+        name: &str,
+        source: &str,
+        mut resolver: impl FnMut(&str, &str) -> Result<(String, String), String>,
+    ) -> Result<Script, Error> {
         let source = Source::named(name, source);
-        let Compilation { module, diagnostics } =
-            lslvm_compiler::compile_for(&source, Options::default(), &self.vocabulary);
-        let diagnostics = diagnostics.into_iter().map(|it| Diagnostic::of(&source, it)).collect();
+        let resolver = &mut |name: &str, from: &str| {
+            resolver(name, from).map(|(name, text)| Source::named(&name, text))
+        };
+        let preprocessor =
+            Preprocessor { resolver: Some(resolver), defines: &self.defines, is_forced: false };
+        let options = Options { advises: true, ..Options::default() };
+        let Compilation { module, diagnostics, included } =
+            lslvm_compiler::compile_with(&source, options, &self.vocabulary, preprocessor);
+        let diagnostics = diagnostics
+            .into_iter()
+            .map(|it| Diagnostic::of(source.or_included(&included, it.file), it))
+            .collect();
         match module {
             Some(module) => Ok(Script::new(module, diagnostics, self.linkers.clone())),
             None => Err(Error::of_diagnostics(diagnostics)),

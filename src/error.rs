@@ -40,6 +40,8 @@ pub enum ErrorKind {
 pub struct Diagnostic {
     /// Whether it stops the script from compiling.
     pub is_error: bool,
+    /// A warning's name, such as `unused-variable`.
+    pub name: Option<&'static str>,
     /// The name of the source that it is in.
     pub file: String,
     /// From 1.
@@ -119,10 +121,11 @@ impl Error {
 
 impl Diagnostic {
     pub(crate) fn of(source: &Source, diagnostic: lslvm_compiler::Diagnostic) -> Self {
-        let lslvm_compiler::Diagnostic { severity, span, message, help } = diagnostic;
+        let lslvm_compiler::Diagnostic { severity, lint, span, message, help, .. } = diagnostic;
         let position = source.position(span);
         Self {
             is_error: severity == Severity::Error,
+            name: lint.map(Into::into),
             file: source.name().into(),
             line: position.line,
             column: position.column,
@@ -134,7 +137,7 @@ impl Diagnostic {
 
 impl fmt::Display for Diagnostic {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { is_error, file, line, column, message, help } = self;
+        let Self { is_error, file, line, column, message, help, .. } = self;
         let severity = if *is_error { "error" } else { "warning" };
         write!(formatter, "{file}:{line}:{column}: {severity}: {message}")?;
         help.iter().try_for_each(|help| write!(formatter, " ({help})"))

@@ -78,6 +78,7 @@ impl Region {
         owner: AvatarId,
         position: [f32; 3],
     ) -> Result<ObjectId, Error> {
+        self.world.require_room(1).map_err(Error::of_refusal)?;
         let root =
             self.world.place_prim(name, self.find_avatar(owner)?, Placement::at(place(position)?));
         self.world.names.insert(name.into(), root);
@@ -102,7 +103,10 @@ impl Region {
 
     /// Puts a notecard in an object.
     pub fn add_notecard(&mut self, object: ObjectId, name: &str, text: &str) -> Result<(), Error> {
-        self.world.put_item(self.find_object(object)?, Item::new(name, Asset::notecard(text)));
+        self.world.put_item(
+            self.find_object(object)?,
+            Item::new(name, Asset::notecard(&lslvm_text::normalise(text.into()))),
+        );
         Ok(())
     }
 

@@ -20,6 +20,7 @@ pub struct FunctionInfo {
     pub pure: bool,
     /// Whether it is lslvm's own, and so unknown unless [extensions](crate::Options) are on.
     pub is_extension: bool,
+    pub is_deprecated: bool,
 }
 
 #[derive(Debug)]

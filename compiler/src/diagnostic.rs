@@ -2,7 +2,10 @@
 
 use std::cmp::Ordering;
 
-use crate::Span;
+use rustc_hash::FxHashSet;
+
+use crate::unit::{Origin, Unit};
+use crate::{Lint, Lints, Span};
 
 /// Errors past this many are dropped: they mostly follow from the earlier ones.
 const MAX_ERRORS: usize = 100;
@@ -18,6 +21,10 @@ pub enum Severity {
 #[derive(Clone, Debug)]
 pub struct Diagnostic {
     pub severity: Severity,
+    /// A warning's name.
+    pub lint: Option<Lint>,
+    /// 0 for the script's own, and then those that it includes.
+    pub file: u32,
     pub span: Span,
     pub message: String,
     pub help: Option<String>,
@@ -25,17 +32,37 @@ pub struct Diagnostic {
 
 impl Diagnostic {
     pub fn error(span: Span, message: impl Into<String>) -> Self {
-        Self { severity: Severity::Error, span, message: message.into(), help: None }
+        Self {
+            severity: Severity::Error,
+            lint: None,
+            file: 0,
+            span,
+            message: message.into(),
+            help: None,
+        }
+    }
+
+    pub fn warning(lint: Lint, span: Span, message: impl Into<String>, help: &str) -> Self {
+        let help = (!help.is_empty()).then(|| help.into());
+        Self { severity: Severity::Warning, lint: Some(lint), help, ..Self::error(span, message) }
+    }
+
+    pub(crate) fn at(self, Origin { file, span }: Origin) -> Self {
+        Self { file, span, ..self }
     }
 }
 
-#[derive(Default)]
 pub(crate) struct Diagnostics {
     reported: Vec<Diagnostic>,
     errors: usize,
+    silenced: Lints,
 }
 
 impl Diagnostics {
+    pub fn new(silenced: Lints) -> Self {
+        Self { reported: Vec::new(), errors: 0, silenced }
+    }
+
     pub fn error(&mut self, span: Span, message: impl Into<String>) {
         self.error_with_help(span, message, None);
     }
@@ -46,25 +73,39 @@ impl Diagnostics {
         message: impl Into<String>,
         help: Option<String>,
     ) {
-        if self.is_full() {
-            return;
-        }
-        self.errors += 1;
-        let (message, help) = if self.is_full() {
-            ("too many errors; the rest are not shown".to_owned(), None)
-        } else {
-            (message.into(), help)
-        };
-        self.reported.push(Diagnostic { severity: Severity::Error, span, message, help });
+        self.add(Diagnostic { help, ..Diagnostic::error(span, message) });
     }
 
-    pub fn warning(&mut self, span: Span, message: impl Into<String>, help: &str) {
-        let (message, help) = match (self.reported.len() - self.errors).cmp(&MAX_WARNINGS) {
-            Ordering::Less => (message.into(), Some(help.to_owned())),
-            Ordering::Equal => ("too many warnings; the rest are not shown".to_owned(), None),
+    pub fn warning(&mut self, lint: Lint, span: Span, message: impl Into<String>, help: &str) {
+        self.add(Diagnostic::warning(lint, span, message, help));
+    }
+
+    pub fn add(&mut self, diagnostic: Diagnostic) {
+        let (count, most, what) = match diagnostic.lint {
+            None => (self.errors, MAX_ERRORS, "errors"),
+            Some(lint) if self.silenced.contains(lint) => return,
+            Some(_) => (self.reported.len() - self.errors, MAX_WARNINGS, "warnings"),
+        };
+        let diagnostic = match count.cmp(&most) {
+            Ordering::Less => diagnostic,
+            Ordering::Equal => Diagnostic {
+                message: format!("too many {what}; the rest are not shown"),
+                help: None,
+                ..diagnostic
+            },
             Ordering::Greater => return,
         };
-        self.reported.push(Diagnostic { severity: Severity::Warning, span, message, help });
+        self.errors += usize::from(diagnostic.lint.is_none());
+        self.reported.push(diagnostic);
+    }
+
+    /// Runs stages that report places in the unit's text, and takes those back to its files.
+    pub fn within<T>(&mut self, unit: Unit<'_>, stages: impl FnOnce(&mut Self) -> T) -> T {
+        let (before, result) = (self.reported.len(), stages(self));
+        for diagnostic in &mut self.reported[before..] {
+            Origin { file: diagnostic.file, span: diagnostic.span } = unit.origin(diagnostic.span);
+        }
+        result
     }
 
     pub fn has_errors(&self) -> bool {
@@ -76,7 +117,10 @@ impl Diagnostics {
     }
 
     pub fn into_sorted(mut self) -> Vec<Diagnostic> {
-        self.reported.sort_by_key(|diagnostic| diagnostic.span.start);
+        // A macro can repeat one mistake in one place.
+        let mut seen = FxHashSet::default();
+        self.reported.retain(|it| seen.insert((it.file, it.span, it.message.clone())));
+        self.reported.sort_by_key(|diagnostic| (diagnostic.file, diagnostic.span.start));
         self.reported
     }
 }

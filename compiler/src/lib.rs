@@ -1,6 +1,6 @@
 //! LSL text to verified IR. Internal to lslvm: nothing here is a stable interface.
 //!
-//! The modules are the pipeline: `syntax` parses, `check` resolves names and types, `footprint`
+//! The modules are the pipeline: `preprocess` expands, `syntax` parses, `check` resolves names and types, `footprint`
 //! prices the code as Second Life would, and `lower` produces the [`ir`] that both back ends run.
 #![forbid(unsafe_code)]
 
@@ -12,19 +12,24 @@ pub mod geometry;
 pub mod ir;
 mod lint;
 mod lower;
+mod preprocess;
 mod source;
 mod syntax;
+mod unit;
 mod value;
 mod vocabulary;
 
 pub use diagnostic::{Diagnostic, Severity, suggest};
 pub use footprint::{Footprint, lso_heap, mono_estimate};
 pub use geometry::{Rotation, Vector};
+pub use lint::{Lint, Lints};
+pub use preprocess::{Preprocessor, Resolver, check_define};
 pub use source::{Line, Position, Source, Span};
 pub use value::{Type, Value};
 pub use vocabulary::Vocabulary;
 
 use diagnostic::Diagnostics;
+use unit::Unit;
 
 /// The longest source accepted, in bytes. Second Life's own limit is 65,536 characters.
 pub const MAX_SOURCE_BYTES: usize = 16 << 20;
@@ -36,14 +41,14 @@ pub struct Compilation {
     pub module: Option<ir::Verified>,
     /// Errors and warnings, in source order.
     pub diagnostics: Vec<Diagnostic>,
+    /// The files that the script has included, in the order of their numbers.
+    pub included: Vec<Source>,
 }
 
 impl From<Result<ir::Verified, Diagnostic>> for Compilation {
     fn from(result: Result<ir::Verified, Diagnostic>) -> Self {
-        match result {
-            Ok(module) => Self { module: Some(module), diagnostics: Vec::new() },
-            Err(error) => Self { module: None, diagnostics: vec![error] },
-        }
+        let diagnostics = result.as_ref().err().cloned().into_iter().collect();
+        Self { module: result.ok(), diagnostics, included: Vec::new() }
     }
 }
 
@@ -53,23 +58,38 @@ pub struct Options {
     pub counts_visits: bool,
     /// Whether to warn where LSO would differ from Mono.
     pub warns_of_lso: bool,
+    /// Whether to warn of what is allowed, and is probably not meant.
+    pub advises: bool,
+    /// The warnings to leave out.
+    pub silenced: Lints,
     /// Whether lslvm's own functions exist, beside Second Life's.
     pub extensions: bool,
 }
 
-/// Compiles one script.
+/// Compiles one script that includes nothing.
 pub fn compile(source: &Source) -> Compilation {
-    compile_with(source, Options::default())
+    compile_with(source, Options::default(), &Vocabulary::default(), Preprocessor::default())
 }
 
-pub fn compile_with(source: &Source, options: Options) -> Compilation {
-    compile_for(source, options, &Vocabulary::default())
+pub fn compile_with(
+    source: &Source,
+    options: Options,
+    vocabulary: &Vocabulary,
+    preprocessor: Preprocessor<'_>,
+) -> Compilation {
+    let (module, compilation) = on_unit(source, options, preprocessor, |unit, diagnostics| {
+        run_stages(unit, options, vocabulary, diagnostics)
+    });
+    Compilation { module, ..compilation }
 }
 
-pub fn compile_for(source: &Source, options: Options, vocabulary: &Vocabulary) -> Compilation {
-    let mut diagnostics = Diagnostics::default();
-    let module = run_stages(source, options, vocabulary, &mut diagnostics);
-    Compilation { module, diagnostics: diagnostics.into_sorted() }
+/// Only the first stage: the plain LSL that would be compiled, unless a diagnostic is an error.
+pub fn preprocess(
+    source: &Source,
+    options: Options,
+    preprocessor: Preprocessor<'_>,
+) -> (Option<String>, Compilation) {
+    on_unit(source, options, preprocessor, |unit, _| Some(unit.text().to_owned()))
 }
 
 /// Reads a value that is written as a global's initialiser would be.
@@ -87,21 +107,36 @@ pub fn constant(text: &str) -> Option<Value> {
     }
 }
 
+fn on_unit<T>(
+    script: &Source,
+    options: Options,
+    preprocessor: Preprocessor<'_>,
+    stages: impl FnOnce(Unit<'_>, &mut Diagnostics) -> Option<T>,
+) -> (Option<T>, Compilation) {
+    let (mut diagnostics, mut included) = (Diagnostics::new(options.silenced), Vec::new());
+    let expansion = preprocessor.run(script, &mut included, &mut diagnostics);
+    let unit = Unit { script, included: &included, expansion: expansion.as_ref() };
+    let result = if diagnostics.has_errors() {
+        None
+    } else {
+        diagnostics.within(unit, |it| stages(unit, it))
+    };
+    (result, Compilation { module: None, diagnostics: diagnostics.into_sorted(), included })
+}
+
 fn run_stages(
-    source: &Source,
+    source: Unit<'_>,
     options: Options,
     vocabulary: &Vocabulary,
     diagnostics: &mut Diagnostics,
 ) -> Option<ir::Verified> {
-    if source.text().len() > MAX_SOURCE_BYTES {
-        let message = format!("the script is longer than {MAX_SOURCE_BYTES} bytes");
-        diagnostics.error(Span::default(), message);
-        return None;
-    }
     let script = syntax::parse(source.text(), diagnostics)?;
     let analysis = check::check(&script, options.extensions, vocabulary, diagnostics);
     if diagnostics.has_errors() {
         return None;
+    }
+    if options.advises {
+        lint::advise(&script, &analysis, diagnostics);
     }
     if options.warns_of_lso {
         lint::compare_with_lso(&script, &analysis, diagnostics);
@@ -118,7 +153,7 @@ fn run_stages(
         .ok()
 }
 
-/// Runs one level of a recursive pass, on more stack if need be: scripts nest without limit.
+/// Runs one level of a recursive pass, on more stack if need be: scripts can nest very deeply.
 #[inline]
 fn descend<T>(level: impl FnOnce() -> T) -> T {
     stacker::maybe_grow(64 << 10, 1 << 20, level)

@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::Range;
 
 /// A range of bytes in a script.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Span {
     pub start: u32,
     pub end: u32,
@@ -59,7 +59,7 @@ impl fmt::Display for Position {
 }
 
 /// A script's text, indexed for finding positions.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Source {
     name: String,
     text: String,
@@ -74,7 +74,7 @@ impl Source {
     }
 
     pub fn named(name: &str, text: impl Into<String>) -> Self {
-        let text = text.into();
+        let text = lslvm_text::normalise(text.into().into()).into_owned();
         let mut line_starts = vec![0];
         let mut continuations = Vec::new();
         for (offset, byte) in text.bytes().enumerate() {
@@ -91,8 +91,9 @@ impl Source {
         &self.name
     }
 
-    pub(crate) fn file_names(&self) -> Vec<String> {
-        vec![self.name.clone()]
+    /// The file of that number, for a script that has included these.
+    pub fn or_included<'a>(&'a self, included: &'a [Source], file: u32) -> &'a Source {
+        file.checked_sub(1).map_or(self, |index| &included[index as usize])
     }
 
     pub fn text(&self) -> &str {

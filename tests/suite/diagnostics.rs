@@ -82,7 +82,7 @@ proptest! {
         let (cut, patch) = (stretch(cut, cut_length), letters[stretch(copied, copied_length)].to_vec());
         letters.splice(cut, patch.into_iter().chain(noise));
         let source = Source::new(String::from_iter(letters));
-        let Compilation { module, diagnostics } = lslvm_compiler::compile(&source);
+        let Compilation { module, diagnostics, .. } = lslvm_compiler::compile(&source);
         prop_assert_eq!(module.is_none(), diagnostics.iter().any(|d| d.severity == Severity::Error));
         for diagnostic in diagnostics {
             prop_assert!(source.text().get(diagnostic.span.range()).is_some(), "{:?}", diagnostic);

@@ -53,7 +53,7 @@ pub fn on_entry(body: &str) -> String {
 }
 
 pub fn program(text: &str, profile: Profile) -> Arc<Program> {
-    let Compilation { module, diagnostics } = lslvm_compiler::compile(&Source::new(text));
+    let Compilation { module, diagnostics, .. } = lslvm_compiler::compile(&Source::new(text));
     let module = module.unwrap_or_else(|| panic!("{diagnostics:#?}\n{text:.4000}"));
     Arc::new(Program::new(module, profile))
 }

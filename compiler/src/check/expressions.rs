@@ -22,7 +22,12 @@ impl<'s> Checker<'_, 's> {
         };
         if self.is_integer_times_float(id) {
             let help = "the script faults when it gets here; use the variable after the assignment";
-            self.diagnostics.warning(span, "`integer *= float` has no usable value", help);
+            self.diagnostics.warning(
+                crate::Lint::IntegerTimesFloat,
+                span,
+                "`integer *= float` has no usable value",
+                help,
+            );
         }
         Ok(ty)
     }

@@ -108,6 +108,21 @@ impl<'s> Checker<'_, 's> {
             return Reported;
         }
         let text = name.text;
+        if noun == "function"
+            && text.strip_prefix("os").is_some_and(|rest| rest.starts_with(char::is_uppercase))
+        {
+            let message = format!(
+                "there is no function called `{text}`: OpenSim's extensions are not supported"
+            );
+            self.diagnostics.error_with_help(
+                name.span,
+                message,
+                Some(
+                    "only Second Life's functions, whose names start with `ll`, exist here".into(),
+                ),
+            );
+            return Reported;
+        }
         let other_meaning = self.scopes.find(text, Some).map(Meaning::noun);
         let other_meaning = other_meaning.or(self.builtin(text).map(|_| "function"));
         let help = match other_meaning {

@@ -4,8 +4,8 @@ use std::iter;
 
 use super::names::Meaning;
 use super::{Checker, a};
-use crate::descend;
 use crate::syntax::ast::{ExprId, Name, Script, StmtId, StmtKind};
+use crate::{Lint, descend};
 
 /// Second Life's rule, which looks only at how a statement ends: loops never count, and a
 /// trailing `;` or label spoils it.
@@ -84,7 +84,7 @@ impl<'s> Checker<'_, 's> {
                     let message = format!("a second label is called `{}`", name.text);
                     let help = "rename it: Second Life cannot save this script as Mono, \
                                 and under LSO every jump goes to the last such label";
-                    self.diagnostics.warning(name.span, message, help);
+                    self.diagnostics.warning(Lint::DuplicateLabel, name.span, message, help);
                 }
             }
             StmtKind::If { then, otherwise, .. } => {

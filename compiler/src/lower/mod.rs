@@ -20,13 +20,14 @@ use crate::ir::{
     Place, Register, Ty,
 };
 use crate::syntax::ast::{Routine, Script};
-use crate::{Options, Source, Type, footprint};
+use crate::unit::Unit;
+use crate::{Options, Type, footprint};
 use blocks::{Blocks, Label};
 
 pub fn lower(
     script: &Script<'_>,
     analysis: &Analysis,
-    source: &Source,
+    source: Unit<'_>,
     options: Options,
     diagnostics: &mut Diagnostics,
 ) -> Module {
@@ -76,7 +77,7 @@ fn states(script: &Script<'_>, analysis: &Analysis) -> Vec<ir::State> {
 struct Lowering<'a, 's> {
     script: &'a Script<'s>,
     analysis: &'a Analysis,
-    source: &'a Source,
+    source: Unit<'a>,
     options: Options,
     module: &'a mut Module,
     literal_ids: &'a mut FxHashMap<String, LiteralId>,
@@ -102,7 +103,7 @@ impl<'a, 's> Lowering<'a, 's> {
     fn new(
         script: &'a Script<'s>,
         analysis: &'a Analysis,
-        source: &'a Source,
+        source: Unit<'a>,
         module: &'a mut Module,
         literal_ids: &'a mut FxHashMap<String, LiteralId>,
         routine: &Routine<'s>,

@@ -21,6 +21,16 @@ impl<'s> Script<'s> {
         self.functions.iter().chain(self.states.iter().flat_map(|state| &state.handlers))
     }
 
+    /// Those of every `if` and every loop.
+    pub fn conditions(&self) -> impl Iterator<Item = ExprId> {
+        self.stmts.iter().filter_map(|stmt| match stmt.kind {
+            StmtKind::If { condition, .. }
+            | StmtKind::Loop { condition, .. }
+            | StmtKind::DoWhile { condition, .. } => Some(condition),
+            _ => None,
+        })
+    }
+
     pub fn unbracketed(&self, mut id: ExprId) -> ExprId {
         while let ExprKind::Parenthesised(inner) = self[id].kind {
             id = inner;

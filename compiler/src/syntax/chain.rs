@@ -51,6 +51,14 @@ impl Link {
 
 impl Builder<'_, '_> {
     pub(super) fn fold_chain(&mut self, links: Vec<Link>) -> ExprId {
+        let mut operators = links.iter().filter_map(|link| match *link {
+            Link::Prefix(_, span) | Link::Infix(_, span) => Some(span),
+            Link::Operand(_) => None,
+        });
+        if let Some(span) = operators.nth(super::MAX_CHAIN as usize) {
+            self.too_long(span, "operators");
+            return self.expr(span, ExprKind::List(Vec::new()));
+        }
         self.climb(&mut links.into_iter().peekable(), LOOSEST)
     }
 

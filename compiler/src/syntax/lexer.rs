@@ -178,7 +178,7 @@ fn string<'s>(lexer: &mut Lexer<'s, Token<'s>>) -> Filter<Token<'s>> {
     Filter::Emit(Token::String(&literal[1..literal.len() - 1]))
 }
 
-fn closing_quote(text: &str) -> Option<usize> {
+pub fn closing_quote(text: &str) -> Option<usize> {
     let mut escaped = false;
     text.bytes().position(|byte| {
         let closes = byte == b'"' && !escaped;

@@ -13,6 +13,8 @@ pub struct Bvh {
     pub joints: Vec<Joint>,
     pub frames: usize,
     pub frame_time: f32,
+    /// What to warn of, if some characters may be wrong.
+    pub doubt: Option<&'static str>,
     /// Row after row.
     values: Vec<f32>,
 }
@@ -34,9 +36,8 @@ pub(crate) enum Channel {
 }
 
 impl Bvh {
-    /// Takes UTF-8, or UTF-16 with a byte-order mark, and any line ends.
     pub fn read(bytes: &[u8], progress: Progress<'_>) -> Result<Self, Error> {
-        let text = encoding_rs::UTF_8.decode(bytes).0;
+        let lslvm_text::Decoded { text, doubt } = lslvm_text::decode(bytes);
         let mut words = Words { rest: &text, line: 1 };
         let joints = read_hierarchy(&mut words)?;
         let width: usize = joints.iter().map(|joint| joint.channels.len()).sum();
@@ -66,7 +67,7 @@ impl Bvh {
                 progress(row as f32 / frames as f32);
             }
         }
-        Ok(Self { joints, frames, frame_time, values })
+        Ok(Self { joints, frames, frame_time, doubt, values })
     }
 
     /// As an upload counts it, without the first frame.

@@ -15,13 +15,16 @@ use crate::script::{Handled, Life, Script};
 use crate::throttle::Throttle;
 use crate::{
     Asset, AvatarId, Blueprint, BlueprintId, CodeId, HappeningKind, Item, Key, MemoryReport,
-    Placement, PrimId, PrimPlan, Region, ScriptCode, ScriptId,
+    Placement, PrimId, PrimPlan, Refusal, Region, ScriptCode, ScriptId,
 };
 
 /// Scripts cannot take the region past these. They bound the memory of the process.
 pub(crate) const MAX_PRIMS: usize = 15_000;
 const MAX_SCRIPTS: usize = 10_000;
 const MAX_ITEMS: usize = 200_000;
+
+/// A scene or a host can go further, up to this.
+const MAX_PLACED_PRIMS: usize = 250_000;
 
 /// So many scripts that have gone are still in the memory report.
 const REMEMBERED_SCRIPTS: usize = 1000;
@@ -73,6 +76,14 @@ impl Region {
 
     pub fn blueprint(&self, id: BlueprintId) -> &Blueprint {
         &self.blueprints[id.0]
+    }
+
+    /// Whether so many more prims may be put there from outside.
+    pub fn require_room(&self, prims: usize) -> Result<(), Refusal> {
+        let fits = self.prims.len() + prims <= MAX_PLACED_PRIMS;
+        fits.then_some(()).ok_or_else(|| {
+            Refusal(format!("the region is full: it holds {MAX_PLACED_PRIMS} prims at most"))
+        })
     }
 
     /// Puts an object in the region, with its scripts as if just saved. Gives its root.

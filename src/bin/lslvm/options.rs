@@ -5,8 +5,9 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
-use lslvm_compiler::Options;
+use lslvm_compiler::{Lint, Options};
 use lslvm_vm::{MAX_LIMIT, Profile};
 use serde::Deserialize;
 
@@ -116,12 +117,37 @@ pub struct Dialect {
     /// Let scripts call lslvm's own functions, which Second Life does not have
     #[arg(long)]
     extensions: bool,
+    /// A folder in which `#include` looks, after the script's own
+    #[arg(long, short = 'I', value_name = "FOLDER", value_parser = folder)]
+    pub include: Vec<PathBuf>,
+    /// Define a macro, by default as 1
+    #[arg(long, short = 'D', value_name = "NAME[=TEXT]", value_parser = define)]
+    pub define: Vec<String>,
+    /// Preprocess even a script that has no directive, and so drop what it does not use
+    #[arg(long)]
+    pub preprocess: bool,
+    /// Switch off the warnings of these names
+    #[arg(long, short = 'A', value_name = "WARNING", value_delimiter = ',', ignore_case = true)]
+    #[arg(value_parser = PossibleValuesParser::new(Lint::NAMES).try_map(|name| name.to_lowercase().parse::<Lint>()), hide_possible_values = true)]
+    pub allow: Vec<Lint>,
 }
 
 impl Dialect {
     pub fn compiler(&self) -> Options {
-        Options { extensions: self.extensions, ..Options::default() }
+        Options {
+            extensions: self.extensions,
+            silenced: self.allow.iter().copied().collect(),
+            ..Options::default()
+        }
     }
+}
+
+fn folder(text: &str) -> Result<PathBuf, &'static str> {
+    Some(PathBuf::from(text)).filter(|path| path.is_dir()).ok_or("there is no such folder")
+}
+
+fn define(text: &str) -> Result<String, String> {
+    lslvm_compiler::check_define(text).map(|()| text.into())
 }
 
 #[derive(Args)]
@@ -157,6 +183,9 @@ pub struct CheckOptions {
     pub budget: BudgetOptions,
     #[command(flatten)]
     pub dialect: Dialect,
+    /// Fail if there is any warning
+    #[arg(long)]
+    pub deny_warnings: bool,
     /// Write one JSON object for each file
     #[arg(long)]
     pub json: bool,
@@ -207,6 +236,8 @@ pub struct DumpOptions {
 
 #[derive(Clone, Copy, ValueEnum)]
 pub enum Stage {
+    /// Plain LSL, once preprocessed, to paste in-world
+    Source,
     /// The typed IR that both back ends run
     Ir,
     /// The interpreter's bytecode

@@ -9,7 +9,7 @@ use lslvm_vm::stored::{Kind, Unloadable};
 
 use crate::failure::Failure;
 use crate::output::Problem;
-use crate::source_file::{extension, require_folder_of};
+use crate::paths::{extension, require_folder_of};
 
 const EXTENSIONS: [(&str, Kind); 3] =
     [("lslc", Kind::Script), ("lslo", Kind::Object), ("lslw", Kind::World)];

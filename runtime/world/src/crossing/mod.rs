@@ -193,7 +193,9 @@ impl Region {
     }
 
     fn keep_if_room(&mut self, cargo: &Cargo) -> Result<(), Refusal> {
-        let verdict = cargo.objects.iter().try_for_each(|&object| self.admit_newcomer(object));
+        let verdict = self.require_room(0).and_then(|()| {
+            cargo.objects.iter().try_for_each(|&object| self.admit_newcomer(object))
+        });
         verdict.inspect_err(|_| self.clear_away(cargo))
     }
 

@@ -3,15 +3,17 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use lslvm_compiler::{Compilation, Diagnostic, Footprint, Options, Severity};
+use lslvm_compiler::{Compilation, Diagnostic, Footprint, Options, Severity, Source};
 use lslvm_vm::{Interpreter, Profile, Program};
 use serde_json::{Value, json};
 
 use crate::failure::{self, Failure};
+use crate::includes::included_by;
 use crate::options::{BudgetOptions, CheckOptions, ProfileName};
 use crate::output::text::{self, Printable};
-use crate::output::{self, grouped, json};
-use crate::source_file::{SourceFile, files_under, is_script};
+use crate::output::{self, Problem, grouped, json};
+use crate::paths::{files_under, is_script};
+use crate::source_file::SourceFile;
 
 const PROFILES: [Profile; 2] = [Profile::Lso, Profile::Mono];
 const BAR_WIDTH: usize = 10;
@@ -22,7 +24,14 @@ type Row = (String, Option<Footprint>);
 pub fn check(options: &CheckOptions, out: &mut dyn Write) -> Result<(), Failure> {
     let mut rows = Vec::new();
     let outcome = failure::for_each(&options.files, |path| {
-        let files = files_under(std::slice::from_ref(path), "`.lsl`", is_script)?;
+        let mut files = files_under(std::slice::from_ref(path), "`.lsl`", is_script)?;
+        if path.is_dir() {
+            let included = included_by(files.iter(), &options.dialect);
+            // Files that only include each other would otherwise go unchecked.
+            if !files.iter().all(|file| included.contains(file)) {
+                files.retain(|file| !included.contains(file));
+            }
+        }
         failure::for_each(&files, |path| check_file(path, options, &mut rows, out))
     });
     match &rows[..] {
@@ -42,13 +51,21 @@ fn check_file(
 ) -> Result<(), Failure> {
     let (file, warns_of_lso) =
         (SourceFile::read_script(path)?, options.budget.memory == Some(ProfileName::Lso));
-    let Compilation { module, diagnostics } =
-        file.compile(Options { warns_of_lso, ..options.dialect.compiler() });
+    let compilation = file.compile(
+        &options.dialect,
+        Options { warns_of_lso, advises: true, ..options.dialect.compiler() },
+    );
+    let described = (!options.json).then(|| file.describe(&compilation));
+    let Compilation { module, diagnostics, included } = compilation;
+    let warnings = diagnostics.iter().filter(|it| it.severity == Severity::Warning).count();
     let footprint = module.as_ref().map(|module| module.footprint);
     rows.push((file.path.clone(), footprint));
     if options.json {
-        let diagnostics =
-            Value::from_iter(diagnostics.iter().map(|each| diagnostic_json(&file, each)));
+        let diagnostics = Value::from_iter(
+            diagnostics
+                .iter()
+                .map(|each| diagnostic_json(file.source.or_included(&included, each.file), each)),
+        );
         let mut line =
             json!({ "file": file.path, "ok": module.is_some(), "diagnostics": diagnostics });
         if let Some(module) = module {
@@ -56,11 +73,16 @@ fn check_file(
         }
         json::line(out, &line)?;
         out.flush()?;
-    } else {
-        output::note_all(&output::diagnostics(&file, &diagnostics));
     }
+    described.iter().for_each(|text| output::note_all(text));
 
     let footprint = footprint.ok_or(Failure::SCRIPT)?;
+    if options.deny_warnings && warnings > 0 {
+        return Err(Failure::failed(Problem::new(format_args!(
+            "`{}` has warnings, and `--deny-warnings` is given",
+            file.path
+        ))));
+    }
     options.budget.memory.map(Profile::from).map_or(Ok(()), |profile| {
         let admitted = profile.admit(footprint, options.budget.limit(profile));
         admitted.map_err(|cause| Failure::TooLarge { file: file.path, cause })
@@ -146,13 +168,15 @@ fn add_sizes(line: &mut Value, program: Program, budget: &BudgetOptions) {
     line["mono"] = json!({ "estimate": estimate, "fits": mono_fits, "range": Profile::Mono.range(estimate, estimate) });
 }
 
-fn diagnostic_json(file: &SourceFile, diagnostic: &Diagnostic) -> Value {
-    let position = file.source.position(diagnostic.span);
+fn diagnostic_json(file: &Source, diagnostic: &Diagnostic) -> Value {
+    let position = file.position(diagnostic.span);
     json!({
         "severity": if diagnostic.severity == Severity::Error { "error" } else { "warning" },
         "line": position.line,
         "column": position.column,
         "message": diagnostic.message,
         "help": diagnostic.help,
+        "file": file.name(),
+        "name": diagnostic.lint.map(<&str>::from),
     })
 }

@@ -4,7 +4,7 @@
 mod prim_toml;
 mod scripts;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
@@ -17,11 +17,16 @@ use prim_toml::{ItemSettings, PrimToml};
 pub use scripts::{Recipe, Scripts};
 
 use crate::failure::Failure;
+use crate::includes::{Included, included_by};
 use crate::output::Problem;
-use crate::source_file::{SourceFile, extension, is_script, stem};
+use crate::paths::{extension, files_under, is_litter, is_script, stem};
+use crate::source_file::SourceFile;
 
 /// Second Life's limit.
 const MAX_PRIMS: usize = 256;
+
+/// Of those with one name only the first counts, since tools leave their output beside its source.
+const SCRIPT_FORMS: [&str; 4] = ["lsl", "lslp", "lslir", "lslc"];
 
 pub struct Loader<'a> {
     pub scripts: Scripts<'a>,
@@ -75,8 +80,9 @@ impl<'a> Loader<'a> {
             let code = self.scripts.build(path, &ItemSettings::default(), &mut self.warnings)?;
             return Ok(Blueprint::of_script(&stem(path), region.add_code(&code)));
         }
-        let settings = PrimToml::read(path)?;
-        let (root, mut folders) = self.prim(region, path, &settings, REGION_CENTRE)?;
+        let scripts = files_under(&[path.into()], "", is_script).unwrap_or_default();
+        let included = included_by(scripts.iter(), self.scripts.recipe.dialect);
+        let (root, settings, mut folders) = self.prim(region, path, &included, REGION_CENTRE)?;
         let mut children = Vec::new();
         folders.reverse();
         while let Some(folder) = folders.pop() {
@@ -90,8 +96,7 @@ impl<'a> Loader<'a> {
                 let cause = io::Error::other(format!("an object has {MAX_PRIMS} prims at most"));
                 return Err(Failure::unreadable(path, cause));
             }
-            let (mut child, inner) =
-                self.prim(region, &folder, &PrimToml::read(&folder)?, Vec3::ZERO)?;
+            let (mut child, _, inner) = self.prim(region, &folder, &included, Vec3::ZERO)?;
             child.name.get_or_insert_with(|| stem(&folder));
             children.push(child);
             folders.extend(inner.into_iter().rev());
@@ -104,14 +109,18 @@ impl<'a> Loader<'a> {
         })
     }
 
-    /// A folder's prim, and the sub-folders that are linked to it.
+    /// A folder's prim, its settings, and the sub-folders that are linked to it.
     fn prim(
         &mut self,
         region: &mut Region,
         folder: &Path,
-        settings: &PrimToml,
+        included: &Included,
         usual_position: Vec3,
-    ) -> Result<(PrimPlan, Vec<PathBuf>), Failure> {
+    ) -> Result<(PrimPlan, PrimToml, Vec<PathBuf>), Failure> {
+        let settings = PrimToml::read(folder)?;
+        self.warnings.extend(
+            settings.file.as_ref().and_then(|it| it.encoding_report(self.scripts.recipe.dialect)),
+        );
         let plain = ItemSettings::default();
         let settings_of = |name: &str| settings.items.get(name).unwrap_or(&plain);
         let (mut folders, files) = entries(folder).map_err(|it| Failure::unreadable(folder, it))?;
@@ -130,21 +139,28 @@ impl<'a> Loader<'a> {
             .flat_map(|path| folder.join(path.get_ref()).canonicalize())
             .collect();
         let is_part = |path: &PathBuf| !path.canonicalize().is_ok_and(|it| rezzable.contains(&it));
-        folders.retain(is_part);
+        folders.retain(|folder| is_part(folder) && !is_library(folder, included));
         let mut names: Vec<_> = settings.objects.keys().cloned().collect();
-        // `lslvm build` leaves its output beside the source.
-        let has_source = |built: &PathBuf| {
-            extension(built) == "lslc"
-                && files
-                    .iter()
-                    .any(|it| it != built && is_script(it) && it.file_stem() == built.file_stem())
+        let scripts: HashSet<_> = files
+            .iter()
+            .filter(|it| is_script(it))
+            .map(|it| (it.file_stem(), extension(it)))
+            .collect();
+        let has_source = |file: &PathBuf| {
+            let mut earlier = SCRIPT_FORMS.iter().take_while(|&&form| form != extension(file));
+            is_script(file)
+                && earlier.any(|&form| scripts.contains(&(file.file_stem(), form.into())))
         };
-        for file in files.iter().filter(|file| is_part(file) && !has_source(file)) {
+        let mut taken: HashSet<_> = settings.objects.keys().cloned().collect();
+        for file in files
+            .iter()
+            .filter(|file| is_part(file) && !has_source(file) && !included.contains(file))
+        {
             names.push(stem(file));
             match self.asset(region, file, settings_of(&stem(file))) {
                 Ok(None) => {}
                 Ok(Some(asset)) => {
-                    if assets.iter().any(|(name, _)| *name == stem(file)) {
+                    if !taken.insert(stem(file)) {
                         let (path, name) = (file.display(), stem(file));
                         let text = format_args!(
                             "`{path}` gains a number, since another item is called `{name}`"
@@ -181,7 +197,7 @@ impl<'a> Loader<'a> {
             size: settings.size.map_or(PrimPlan::default().size, |size| size.0),
             items: assets.into_iter().map(item).collect(),
         };
-        Ok((plan, folders))
+        Ok((plan, settings, folders))
     }
 
     fn asset(
@@ -197,14 +213,16 @@ impl<'a> Loader<'a> {
             },
             "txt" | "notecard" => {
                 let file = SourceFile::read(path)?;
-                self.warnings.extend(file.encoding_report());
+                self.warnings.extend(file.encoding_report(self.scripts.recipe.dialect));
                 Asset::notecard(file.source.text())
             }
             "bvh" | "anim" => Asset::Animation(register_clip(region, path, settings)),
             "png" | "jpg" | "jpeg" | "tga" | "bmp" | "j2c" | "jp2" | "gif" => Asset::Texture,
             "wav" | "ogg" | "mp3" => Asset::Sound,
             "landmark" => Asset::Landmark,
-            "toml" | "scene" | "md" | "lslo" | "lslw" => return Ok(None),
+            "toml" | "scene" | "md" | "lslo" | "lslw" | "lslh" | "lslm" | "h" | "inc" => {
+                return Ok(None);
+            }
             _ => {
                 let text = format_args!("`{}` is no kind of item, and is left out", path.display());
                 self.warnings.push(Problem::warning(text).to_string());
@@ -223,6 +241,19 @@ fn register_clip(region: &mut Region, path: &Path, settings: &ItemSettings) -> O
     Some(region.library().register(&stem(path), source, settings.upload().recipe().ok()?))
 }
 
+/// A folder of files to include, of which some are, is no prim.
+fn is_library(folder: &Path, included: &Included) -> bool {
+    included.has_any_under(folder) && !folder.join(prim_toml::FILE_NAME).exists() && {
+        let scripts = files_under(&[folder.into()], "", is_script).unwrap_or_default();
+        let has_state = |path: &PathBuf| {
+            SourceFile::read(path).is_ok_and(|it| it.source.text().contains("default"))
+        };
+        scripts.iter().all(|script| {
+            included.contains(script) || extension(script) != "lslc" && !has_state(script)
+        })
+    }
+}
+
 /// A symbolic link can make it so.
 fn holds_itself(folder: &Path) -> bool {
     let mut places = folder.ancestors().flat_map(Path::canonicalize);
@@ -231,11 +262,11 @@ fn holds_itself(folder: &Path) -> bool {
         .is_some_and(|own| folder.is_symlink() && places.any(|above| above.starts_with(&own)))
 }
 
-/// A folder's sub-folders and its files, in name order, without the hidden ones.
+/// A folder's sub-folders and its files, in name order, without any litter.
 fn entries(folder: &Path) -> io::Result<(Vec<PathBuf>, Vec<PathBuf>)> {
     let mut names =
         fs::read_dir(folder)?.map(|it| Ok(it?.file_name())).collect::<io::Result<Vec<_>>>()?;
-    names.retain(|name| !name.as_encoded_bytes().starts_with(b"."));
+    names.retain(|name| !is_litter(name));
     names.sort();
     Ok(names.iter().map(|name| folder.join(name)).partition(|path| path.is_dir()))
 }

@@ -15,6 +15,7 @@ use crate::engine::Engine;
 use crate::failure::Failure;
 use crate::options::ProfileName;
 use crate::output::Problem;
+use crate::paths::in_any_case;
 use crate::source_file::SourceFile;
 use crate::upload_options::{Axis, ReducerName, UploadOptions};
 
@@ -36,7 +37,7 @@ pub struct PrimToml {
     pub objects: BTreeMap<String, Spanned<PathBuf>>,
     pub items: BTreeMap<Spanned<String>, ItemSettings>,
     #[serde(skip)]
-    file: Option<SourceFile>,
+    pub file: Option<SourceFile>,
 }
 
 #[derive(Default, Deserialize)]
@@ -93,10 +94,9 @@ impl TryFrom<toml::Value> for Triple {
 impl PrimToml {
     /// A folder need not have one.
     pub fn read(folder: &Path) -> Result<Self, Failure> {
-        let path = folder.join(FILE_NAME);
-        if !path.exists() {
+        let Some(path) = in_any_case(folder, FILE_NAME.as_ref()) else {
             return Ok(Self::default());
-        }
+        };
         let file = SourceFile::read(&path)?;
         match toml::from_str(file.source.text()) {
             Ok(parsed) => Ok(Self { file: Some(file), ..parsed }),

@@ -4,15 +4,15 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use lslvm_compiler::{Compilation, Options};
+use lslvm_compiler::{Options, Source};
 use lslvm_vm::{Linker, Profile, Program};
 use lslvm_world::ScriptCode;
 
 use super::prim_toml::ItemSettings;
 use crate::engine::{Compile, Engine};
 use crate::failure::Failure;
-use crate::options::{BudgetOptions, ProfileName, WorldOptions};
-use crate::output::{self, Problem};
+use crate::options::{BudgetOptions, Dialect, ProfileName, WorldOptions};
+use crate::output::Problem;
 use crate::source_file::SourceFile;
 
 /// How scripts are built, where an item's own settings do not say.
@@ -20,6 +20,7 @@ use crate::source_file::SourceFile;
 pub struct Recipe<'a> {
     pub engine: Engine,
     pub budget: &'a BudgetOptions,
+    pub dialect: &'a Dialect,
     pub compiler: Options,
     /// The profile for every script, even one that is too large for it, when memory is surveyed.
     pub surveyed: Option<Profile>,
@@ -27,7 +28,13 @@ pub struct Recipe<'a> {
 
 impl<'a> Recipe<'a> {
     pub fn new(engine: Engine, world: &'a WorldOptions) -> Self {
-        Self { engine, budget: &world.budget, compiler: world.dialect.compiler(), surveyed: None }
+        Self {
+            engine,
+            budget: &world.budget,
+            dialect: &world.dialect,
+            compiler: world.dialect.compiler(),
+            surveyed: None,
+        }
     }
 }
 
@@ -37,7 +44,7 @@ pub struct Scripts<'a> {
     /// Each after its file's path.
     pub built: Vec<(String, Arc<Program>)>,
     /// All that they were compiled from.
-    pub files: Vec<SourceFile>,
+    pub files: Vec<Source>,
     pub linker: Linker,
 }
 
@@ -58,19 +65,19 @@ impl<'a> Scripts<'a> {
         settings: &ItemSettings,
         warnings: &mut Vec<String>,
     ) -> Result<Arc<ScriptCode>, Failure> {
-        let Recipe { engine, budget, compiler, surveyed } = self.recipe;
+        let Recipe { engine, budget, dialect, compiler, surveyed } = self.recipe;
         let engine = settings.backend.unwrap_or(engine);
         let key = (path.to_owned(), engine, settings.memory, settings.extensions);
         if let Some(code) = self.codes.get(&key) {
             return Ok(code.clone());
         }
         let file = SourceFile::read_script(path)?;
-        let Compilation { module, diagnostics } = file.compile(Options {
-            extensions: compiler.extensions || settings.extensions,
-            ..compiler
-        });
-        let text = output::diagnostics(&file, &diagnostics);
-        let Some(module) = module else { return Err(Failure::failed(text)) };
+        let compilation = file.compile(
+            dialect,
+            Options { extensions: compiler.extensions || settings.extensions, ..compiler },
+        );
+        let text = file.describe(&compilation);
+        let Some(module) = compilation.module else { return Err(Failure::failed(text)) };
         warnings.extend(Some(text).filter(|text| !text.is_empty()));
 
         let module = if surveyed.is_some() { module.surveyed() } else { Ok(module) };
@@ -87,7 +94,9 @@ impl<'a> Scripts<'a> {
         self.linker.remember(&backend);
         let code = file.code(backend, budget.limit(profile).max(least))?;
         self.built.push((file.path.clone(), program));
-        self.files.push(file);
+        let is_new = |source: &Source| self.files.iter().all(|known| known.name() != source.name());
+        let included: Vec<_> = compilation.included.into_iter().filter(is_new).collect();
+        self.files.extend(included.into_iter().chain([file.source]));
         self.codes.insert(key, code.clone());
         Ok(code)
     }

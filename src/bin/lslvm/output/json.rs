@@ -6,9 +6,29 @@ use lslvm_vm::{CallSite, Collision, Fault, FaultKind, MemoryUsage, Profile};
 use lslvm_world::{Happening, HappeningKind, MemoryReport, Origin, WorldTime};
 use serde::Serialize;
 
+use super::text::is_unsafe;
+
 pub fn line(out: &mut dyn Write, value: &impl Serialize) -> io::Result<()> {
-    serde_json::to_writer(&mut *out, value)?;
+    value.serialize(&mut serde_json::Serializer::with_formatter(&mut *out, Cautious))?;
     out.write_all(b"\n")
+}
+
+/// JSON lets more through than is safe on a terminal, or for a reader that splits at any line break.
+struct Cautious;
+
+impl serde_json::ser::Formatter for Cautious {
+    fn write_string_fragment<W: ?Sized + Write>(
+        &mut self,
+        out: &mut W,
+        text: &str,
+    ) -> io::Result<()> {
+        for piece in text.split_inclusive(is_unsafe) {
+            let (plain, last) = piece.split_at(piece.trim_end_matches(is_unsafe).len());
+            out.write_all(plain.as_bytes())?;
+            last.chars().try_for_each(|letter| write!(out, "\\u{:04x}", letter as u32))?;
+        }
+        Ok(())
+    }
 }
 
 pub fn as_text<S: serde::Serializer>(

@@ -4,10 +4,10 @@ use std::fmt::{self, Display};
 use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Element, Group, Level, Origin, Renderer, Snippet};
-use lslvm_compiler::{Diagnostic, Position, Severity, Span};
+use lslvm_compiler::{Diagnostic, Position, Severity, Source, Span};
 use lslvm_vm::{CallSite, Fault, FaultKind, Profile};
 
-use super::text::Printable;
+use super::text::{Printable, is_unsafe};
 use super::{collision, grouped};
 use crate::source_file::SourceFile;
 
@@ -51,14 +51,14 @@ impl Problem {
     /// With the line of `file` where these bytes of it start.
     pub fn at(&self, file: &SourceFile, bytes: Range<usize>) -> String {
         let span = Span { start: bytes.start as u32, end: bytes.end as u32 };
-        self.draw(Some(marked_line(file, file.source.position(span), bytes.len())))
+        self.draw(Some(marked_line(&file.source, file.source.position(span), bytes.len())))
     }
 
     fn draw(&self, line: Option<Element<'_>>) -> String {
         let level = if self.severity == Severity::Error { Level::ERROR } else { Level::WARNING };
         let notes = self.notes.iter().map(|note| Level::NOTE.message(Printable(note).to_string()));
         let help = self.help.iter().map(|help| Level::HELP.message(Printable(help).to_string()));
-        let group = Group::with_title(level.primary_title(&self.message));
+        let group = Group::with_title(level.primary_title(Printable(&self.message).to_string()));
         Renderer::styled().render(&[group.elements(line).elements(notes.chain(help))])
     }
 }
@@ -70,16 +70,24 @@ impl Display for Problem {
 }
 
 /// Each is followed by a line break.
-pub fn diagnostics(file: &SourceFile, diagnostics: &[Diagnostic]) -> String {
-    let draw = |Diagnostic { severity, span, message, help }: &Diagnostic| {
-        let problem = Problem { severity: *severity, ..Problem::new(message) };
-        problem.help(help.clone()).at(file, span.range()) + "\n"
+pub fn diagnostics(script: &Source, included: &[Source], diagnostics: &[Diagnostic]) -> String {
+    let draw = |&Diagnostic { severity, lint, file, span, ref message, ref help }: &Diagnostic| {
+        let (file, mut problem) =
+            (script.or_included(included, file), Problem { severity, ..Problem::new(message) });
+        problem
+            .notes
+            .extend(lint.map(|lint| format!("`--allow {lint}` switches this warning off")));
+        problem.help(help.clone()).draw(Some(marked_line(
+            file,
+            file.position(span),
+            span.range().len(),
+        ))) + "\n"
     };
     diagnostics.iter().map(draw).collect::<Vec<_>>().join("\n")
 }
 
 /// Its line is shown if it is in one of `files`.
-pub fn fault(files: &[SourceFile], script: &str, fault: &Fault) -> String {
+pub fn fault(files: &[Source], script: &str, fault: &Fault) -> String {
     let profile = fault.inquest.as_ref().map_or(Profile::Lso, |inquest| inquest.profile);
     let cause = match &fault.kind {
         FaultKind::Collision(collision) => collision::figures(profile, collision),
@@ -98,7 +106,7 @@ pub fn fault(files: &[SourceFile], script: &str, fault: &Fault) -> String {
     };
     let CallSite { file: path, position, .. } = &fault.calls.listed[0];
     problem.draw(position.known_line().map(
-        |_| match files.iter().find(|file| file.path == *path) {
+        |_| match files.iter().find(|file| file.name() == path) {
             Some(file) => marked_line(file, *position, 0),
             None => place(path, *position),
         },
@@ -133,21 +141,27 @@ fn call_stack(fault: &Fault) -> String {
 }
 
 /// The line at `position`, with `bytes` from there underlined as far as the line goes.
-fn marked_line(file: &SourceFile, position: Position, bytes: usize) -> Element<'_> {
-    let Some(line) = file.source.line(position.line).filter(|line| line.len() <= SHOWN_LINE_BYTES)
-    else {
-        return place(&file.path, position);
+fn marked_line(file: &Source, position: Position, bytes: usize) -> Element<'_> {
+    let Some(line) = file.line(position.line).filter(|line| line.len() <= SHOWN_LINE_BYTES) else {
+        return place(file.name(), position);
     };
     let column = (position.column as usize).saturating_sub(1);
     let start = line.char_indices().nth(column).map_or(line.len(), |(at, _)| at);
-    let mark = AnnotationKind::Primary.span(start..line.floor_char_boundary(start + bytes));
-    Snippet::source(line)
-        .path(&file.path)
+    // Escaping changes lengths, so each part is escaped alone.
+    let end = line.floor_char_boundary(start + bytes);
+    let [before, marked, after] = [&line[..start], &line[start..end], &line[end..]]
+        .map(|part| part.replace(is_unsafe, "\u{FFFD}"));
+    let mark = AnnotationKind::Primary.span(before.len()..before.len() + marked.len());
+    Snippet::source(before + &marked + &after)
+        .path(Printable(file.name()).to_string())
         .line_start(position.line as usize)
         .annotation(mark)
         .into()
 }
 
 fn place(path: &str, position: Position) -> Element<'_> {
-    Origin::path(path).line(position.line as usize).char_column(position.column as usize).into()
+    Origin::path(Printable(path).to_string())
+        .line(position.line as usize)
+        .char_column(position.column as usize)
+        .into()
 }

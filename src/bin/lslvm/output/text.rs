@@ -27,7 +27,9 @@ pub fn time(time: WorldTime, style: Style) -> impl Display {
 pub fn happening(Happening { origin, kind, .. }: &Happening) -> impl Display {
     fmt::from_fn(move |formatter| {
         let (deed, text) = (deed(kind), kind.main_text());
-        write!(formatter, "{}{}: {}", speaker(origin), Printable(&deed), Printable(&text))?;
+        // The margin keeps a text's later lines from passing for happenings.
+        let line = format!("{}{}: {}", speaker(origin), Printable(&deed), Printable(&text));
+        formatter.write_str(&line.replace('\n', &format!("\n{:MARGIN$}", "")))?;
         match kind {
             HappeningKind::Dialog { buttons, .. } if buttons[0] != TEXT_BOX_BUTTON => {
                 write!(formatter, "{}", Printable(&grid(buttons)))
@@ -155,12 +157,17 @@ pub fn bar(part: u64, whole: u64, width: usize) -> String {
     format!("{:·<width$}", "█".repeat(eighths / 8) + EIGHTHS[eighths % 8])
 }
 
+/// Whether it could drive a terminal, or turn the rest of a line round.
+pub fn is_unsafe(letter: char) -> bool {
+    letter.is_control() && !matches!(letter, '\n' | '\t')
+        || matches!(letter, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
+}
+
 /// Text with its control characters escaped, so that a script cannot drive the terminal.
 pub struct Printable<'a>(pub &'a str);
 
 impl Display for Printable<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let is_unsafe = |letter: char| letter.is_control() && !matches!(letter, '\n' | '\t');
         let mut written = 0;
         for (at, control) in self.0.match_indices(is_unsafe) {
             write!(formatter, "{}{}", &self.0[written..at], control.escape_unicode())?;

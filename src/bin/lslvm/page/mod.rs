@@ -10,7 +10,7 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use crate::failure::Failure;
 use crate::output::text::Printable;
-use crate::source_file::require_folder_of;
+use crate::paths::require_folder_of;
 pub use charts::Bar;
 
 /// The page can fetch nothing.
@@ -37,7 +37,7 @@ impl Page {
     }
 
     pub fn add_bars(&mut self, heading: &str, bars: &[Bar]) {
-        self.summaries.push(html! { h2 { (heading) } (charts::bars(bars)) });
+        self.summaries.push(html! { h2 { (Printable(heading)) } (charts::bars(bars)) });
     }
 
     pub fn write(self) -> Result<(), Failure> {
@@ -48,11 +48,11 @@ impl Page {
                     meta charset="utf-8";
                     meta http-equiv="Content-Security-Policy" content=(POLICY);
                     meta name="viewport" content="width=device-width, initial-scale=1";
-                    title { (self.title) }
+                    title { (Printable(&self.title)) }
                     style { (PreEscaped(include_str!("style.css"))) }
                 }
                 body {
-                    h1 { (self.title) }
+                    h1 { (Printable(&self.title)) }
                     @for part in self.summaries.iter().chain(&self.runs) { (part) }
                 }
             }

@@ -22,7 +22,7 @@ impl Page {
         journal.sample(&player.region);
         let film = player.film.as_ref().filter(|film| journal.has_motion || film.has_movement());
         self.runs.push(html! {
-            @if !heading.is_empty() { h2 { (heading) } }
+            @if !heading.is_empty() { h2 { (Printable(heading)) } }
             h3 { "Memory" }
             p.legend { span.used { "in use" } span.peak { "peak so far" } span.limit { "limit" } }
             (memory(&journal, player))

@@ -17,7 +17,7 @@ use tiny_skia::{Pixmap, PixmapPaint, Transform};
 
 use crate::failure::Failure;
 use crate::output::{self, Problem};
-use crate::source_file::{extension, require_folder_of};
+use crate::paths::{extension, require_folder_of};
 
 /// Over all frames. It bounds the memory of a recording.
 const MAX_FIGURES: usize = 50_000;

@@ -154,6 +154,7 @@ impl Player<'_> {
         let warnings = std::mem::take(&mut self.loader.warnings);
         self.warn(warnings)?;
         let blueprint = loaded?;
+        self.region.require_room(self.region.blueprint(blueprint).prims().count())?;
         self.region.admit(blueprint, owner, object.worn_on.is_some())?;
         self.packages
             .insert((self.region.number(), object.name.clone()), self.region.clips_of(blueprint));

@@ -29,10 +29,13 @@ use step::{NewObject, Order, Setup, Step};
 
 use crate::failure::Failure;
 use crate::output::Problem;
-use crate::source_file::{SourceFile, extension, stem};
+use crate::paths::{extension, stem};
+use crate::source_file::SourceFile;
 
 /// How long a line waits for what it needs, unless it says.
 const PATIENCE: Duration = Duration::from_secs(10);
+
+const MAX_STEPS: usize = 500_000;
 
 /// Mistakes past this many are not shown.
 const SHOWN_MISTAKES: usize = 20;
@@ -79,8 +82,22 @@ impl Scene {
     pub fn parse(file: SourceFile, folder: &Path, mut cast: Cast) -> Result<Self, Failure> {
         let (mut steps, mut mistakes, mut start) = (Vec::new(), Vec::new(), 0);
         for (number, line) in (1..).zip(file.source.text().split('\n')) {
-            let mut parser = Parser { cursor: Cursor::new(line), cast: &cast, folder };
-            match (parser.line(), parser.cursor.offset()) {
+            let parse = |is_thorough| {
+                let mut parser =
+                    Parser { cursor: Cursor::new(line), cast: &cast, folder, is_thorough };
+                (parser.line(), parser.cursor.offset())
+            };
+            let parsed = match parse(false) {
+                (Ok(Some(_)), _) if steps.len() == MAX_STEPS => {
+                    let problem = Problem::new(format_args!(
+                        "a scene has {MAX_STEPS} lines at most, not counting comments"
+                    ));
+                    return Err(Failure::unusable(problem.at(&file, start..start)));
+                }
+                (Err(_), _) => parse(true),
+                parsed => parsed,
+            };
+            match parsed {
                 (Ok(None), _) => {}
                 (Ok(Some(order)), end) => {
                     cast.learn(&order);
@@ -123,7 +140,12 @@ impl Scene {
 /// Where the last word of an unfinished line starts, and the words that it could become.
 pub fn complete(line: &str, cast: &Cast) -> (usize, Vec<String>) {
     let start = Cursor::new(line).last_word_start();
-    let mut parser = Parser { cursor: Cursor::new(&line[..start]), cast, folder: Path::new("") };
+    let mut parser = Parser {
+        cursor: Cursor::new(&line[..start]),
+        cast,
+        folder: Path::new(""),
+        is_thorough: true,
+    };
     _ = parser.line();
     // What was tried before a mistake does not belong at the end.
     let mut words = if parser.cursor.peek().is_none() { parser.cursor.tried } else { Vec::new() };
@@ -140,7 +162,9 @@ mod tests {
 
     #[test]
     fn completion_offers_what_the_grammar_takes_next() {
-        let names = |names: &[&str]| names.iter().map(|&name| name.to_owned()).collect();
+        fn names<T: FromIterator<String>>(names: &[&str]) -> T {
+            names.iter().map(|&name| name.to_owned()).collect()
+        }
         let cast = Cast {
             avatars: names(&["ann"]),
             objects: names(&["door", "dog"]),
@@ -155,6 +179,9 @@ mod tests {
         assert_eq!(offers("expect door."), "door.lock ");
         assert_eq!(offers("stub llGetUn"), "llGetUnixTime ");
         assert_eq!(offers("ann dances do"), "");
-        assert_eq!(complete("ann presses \"Sit d", &cast), (12, names(&["\"Sit down\" "])));
+        assert_eq!(
+            complete("ann presses \"Sit d", &cast),
+            (12, names::<Vec<_>>(&["\"Sit down\" "]))
+        );
     }
 }

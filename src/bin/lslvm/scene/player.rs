@@ -123,7 +123,12 @@ impl<'a> Player<'a> {
 
     /// Stops at the first step that fails. `--for` may cut a scene short, but not an expectation.
     pub fn play(&mut self, scene: &Scene) -> Result<(), Failure> {
-        self.warn(scene.file.as_ref().and_then(|file| file.encoding_report()))?;
+        self.warn(
+            scene
+                .file
+                .as_ref()
+                .and_then(|file| file.encoding_report(self.loader.scripts.recipe.dialect)),
+        )?;
         if self.objects.is_empty() {
             self.open_window(&scene.steps);
         }
@@ -225,8 +230,8 @@ impl<'a> Player<'a> {
             })
         });
         Cast {
-            avatars: self.avatars.clone(),
-            objects: self.objects.clone(),
+            avatars: self.avatars.iter().cloned().collect(),
+            objects: self.objects.iter().cloned().collect(),
             buttons: buttons.map(str::to_owned).collect(),
             scripts: scripts.collect(),
         }

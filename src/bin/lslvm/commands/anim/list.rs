@@ -11,7 +11,7 @@ use crate::clip_loading::Waiting;
 use crate::failure::Failure;
 use crate::output::json;
 use crate::output::text::Printable;
-use crate::source_file::{files_under, stem};
+use crate::paths::{files_under, stem};
 
 const PACKAGE: &str = "listed";
 

@@ -13,9 +13,9 @@ pub use options::AnimCommand;
 use options::RenderOptions;
 
 use crate::failure::{self, Failure};
-use crate::output::Problem;
+use crate::output::{self, Problem};
+use crate::paths::stem;
 use crate::pictures::{Figure, Film, Picture};
-use crate::source_file::stem;
 use crate::upload_options::UploadOptions;
 
 pub fn anim(command: &AnimCommand, out: &mut dyn Write) -> Result<(), Failure> {
@@ -46,7 +46,12 @@ impl Input {
     }
 
     fn bvh(&self) -> Result<Bvh, Failure> {
-        self.checked(self.0.read(&|_| {}).and_then(|bytes| Bvh::read(&bytes, &|_| {})))
+        let bvh =
+            self.checked(self.0.read(&|_| {}).and_then(|bytes| Bvh::read(&bytes, &|_| {})))?;
+        bvh.doubt.inspect(|doubt| {
+            output::note(Problem::warning(format_args!("`{}`: {doubt}", self.0.name)))
+        });
+        Ok(bvh)
     }
 
     fn uploaded(&self, options: &UploadOptions) -> Result<AnimFile, Failure> {

@@ -16,8 +16,9 @@ use crate::objects::Recipe;
 use crate::options::{BenchOptions, DEFAULT_DURATION};
 use crate::output::{self, Problem, json};
 use crate::page::Page;
+use crate::paths::stem;
 use crate::scene::{Player, Scene};
-use crate::source_file::{SourceFile, stem};
+use crate::source_file::SourceFile;
 use report::{Comparison, Series};
 use trial::Trial;
 
@@ -44,7 +45,8 @@ fn bench_file(
     out: &mut dyn Write,
 ) -> Result<(), Failure> {
     let file = SourceFile::read_script(path)?;
-    file.compile_and_report(options.world.dialect.compiler())?;
+    let (_, mut sources) = file.compile_and_report(&options.world.dialect)?;
+    sources.push(file.source.clone());
     let comparison = measure(&file, options)?;
     if options.world.json {
         json::line(out, &comparison.json(&file))?;
@@ -68,7 +70,7 @@ fn bench_file(
     for Series { engine, trials } in &comparison.series {
         if let Some(fault) = &trials[0].fault {
             output::note(format_args!("on {}:", engine.name()));
-            output::note(output::fault(std::slice::from_ref(&file), &stem(path), fault));
+            output::note(output::fault(&sources, &stem(path), fault));
         }
     }
     if !comparison.same_output() {

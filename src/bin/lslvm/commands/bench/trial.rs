@@ -11,7 +11,8 @@ use lslvm_world::{Ending, HappeningKind, Region, Settings, Visitor, WorldTime};
 use crate::engine::{Compile, Engine};
 use crate::failure::Failure;
 use crate::options::WorldOptions;
-use crate::source_file::{SourceFile, stem};
+use crate::paths::stem;
+use crate::source_file::SourceFile;
 
 pub struct Trial {
     /// From source text to code that is ready to run.
@@ -38,7 +39,10 @@ impl Trial {
     ) -> Result<Self, Failure> {
         let profile = options.budget.profile(engine);
         let start = Instant::now();
-        let module = file.compile(options.dialect.compiler()).module.ok_or(Failure::SCRIPT)?;
+        let module = file
+            .compile(&options.dialect, options.dialect.compiler())
+            .module
+            .ok_or(Failure::SCRIPT)?;
         let backend = engine.load(Program::new(module, profile), Compile::Now)?;
         let compile_time = start.elapsed();
 

@@ -112,8 +112,7 @@ impl Account {
         let lines = survey.iter().flat_map(|it| &it.lines).map(|&(line, bytes)| {
             let Some(Line { file, number }) = line else { return share(UNMADE, bytes) };
             let path = module.file_name(file);
-            let text =
-                files.iter().find(|it| it.path == path).and_then(|it| it.source.line(number));
+            let text = files.iter().find(|it| it.name() == path).and_then(|it| it.line(number));
             let place = if file == 0 { number.to_string() } else { format!("{path}:{number}") };
             let name = format!("{place}: {:.SHOWN_CHARACTERS$}", text.unwrap_or_default().trim());
             Share {

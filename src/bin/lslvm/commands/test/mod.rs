@@ -23,8 +23,8 @@ use crate::engine::{Engine, Engines};
 use crate::failure::Failure;
 use crate::objects::Recipe;
 use crate::options::TestOptions;
+use crate::paths::files_under;
 use crate::scene::{Player, Scene, is_scene};
-use crate::source_file::files_under;
 
 /// How long the world runs after a scene's last line, so that a fault there is not missed.
 const AFTERMATH: Duration = Duration::from_secs(1);

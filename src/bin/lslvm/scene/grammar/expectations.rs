@@ -9,6 +9,9 @@ use crate::scene::PATIENCE;
 use crate::scene::cursor::Parsed;
 use crate::scene::step::{AvatarCondition, Condition, Filter, Order, ScriptCondition};
 
+/// In an object's name.
+const MAX_DOTS: usize = 64;
+
 impl Parser<'_> {
     pub(super) fn expectation(&mut self) -> Parsed<Order> {
         let wanted = !self.cursor.take("no");
@@ -83,12 +86,13 @@ impl Parser<'_> {
     fn try_script(&mut self) -> Option<(String, String)> {
         self.cursor.tried.extend(self.cast.scripts.iter().cloned());
         let word = self.cursor.peek()?;
-        let split = |object: &String| {
-            let script = word.text.strip_prefix(object)?.strip_prefix('.')?;
-            Some((object.clone(), script.to_owned()))
+        let split = |(at, _)| {
+            Some((self.cast.objects.get(&word.text[..at])?.clone(), word.text[at + 1..].to_owned()))
         };
-        let names = self.cast.objects.iter().find_map(split);
-        if let (None, Some((_, script))) = (&names, word.text.split_once('.')) {
+        let names = word.text.match_indices('.').take(MAX_DOTS).find_map(split);
+        if let (None, Some((_, script))) =
+            (&names, word.text.split_once('.').filter(|_| self.is_thorough))
+        {
             self.cursor
                 .tried
                 .extend(self.cast.objects.iter().map(|object| format!("{object}.{script}")));

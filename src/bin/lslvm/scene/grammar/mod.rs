@@ -6,22 +6,25 @@ mod expectations;
 
 use std::path::Path;
 
+use indexmap::IndexSet;
 use lslvm_compiler::builtins::{Builtin, NamedConstant};
 use lslvm_compiler::{Value, suggest};
 use lslvm_world::{HttpFixture, Pattern, Pool, Visitor};
 
 use super::cursor::{Cursor, Parsed};
 use super::step::{Link, Literal, NewObject, Order, Setup};
-use crate::source_file::extension;
+use crate::paths::extension;
 
 /// The avatar of a scene that names none. In any other scene it stands for the first.
 pub const OWNER: &str = "owner";
 
+const MAX_AVATARS: usize = 10_000;
+
 /// The names that lines can use so far.
 #[derive(Clone, Default)]
 pub struct Cast {
-    pub avatars: Vec<String>,
-    pub objects: Vec<String>,
+    pub avatars: IndexSet<String>,
+    pub objects: IndexSet<String>,
     /// What only the prompt knows, and completes with.
     pub buttons: Vec<String>,
     pub scripts: Vec<String>,
@@ -32,6 +35,8 @@ pub struct Parser<'a> {
     pub cast: &'a Cast,
     /// What paths are relative to.
     pub folder: &'a Path,
+    /// Whether to try every name, which only a mistake's suggestions and completions need.
+    pub is_thorough: bool,
 }
 
 type Rule = fn(&mut Parser<'_>) -> Parsed<Order>;
@@ -58,9 +63,9 @@ const FIRST_WORDS: [(&str, Rule); 16] = [
 impl Cast {
     pub fn learn(&mut self, order: &Order) {
         match order {
-            Order::Set(Setup::Avatar(visitor, _)) => self.avatars.push(visitor.label.clone()),
+            Order::Set(Setup::Avatar(visitor, _)) => _ = self.avatars.insert(visitor.label.clone()),
             Order::Set(Setup::Object(NewObject { name, .. }) | Setup::Rezzed { name, .. }) => {
-                self.objects.push(name.clone());
+                self.objects.insert(name.clone());
             }
             _ => {}
         }
@@ -92,15 +97,27 @@ impl Parser<'_> {
     }
 
     pub fn try_avatar(&mut self) -> Option<String> {
-        let names = self.cast.avatars.iter().map(String::as_str);
-        let first = names.clone().next().unwrap_or(OWNER);
-        let choices = names.map(|name| (name, name)).chain([(OWNER, first)]);
+        let first = self.cast.avatars.first().map_or(OWNER, String::as_str);
+        let choices =
+            self.worth_trying(&self.cast.avatars).map(|name| (name, name)).chain([(OWNER, first)]);
         self.cursor.choose_named("an avatar", choices).map(str::to_owned)
     }
 
     pub fn try_object(&mut self) -> Option<String> {
-        let choices = self.cast.objects.iter().map(|name| (name.as_str(), name));
-        self.cursor.choose_named("an object that an `object` line has named", choices).cloned()
+        let choices = self.worth_trying(&self.cast.objects).map(|name| (name, name));
+        self.cursor
+            .choose_named("an object that an `object` line has named", choices)
+            .map(str::to_owned)
+    }
+
+    fn worth_trying<'n>(
+        &self,
+        names: &'n IndexSet<String>,
+    ) -> impl Iterator<Item = &'n str> + use<'n> {
+        let next = self.cursor.peek().and_then(|word| names.get(&word.text));
+        next.into_iter()
+            .chain(names.iter().take(if self.is_thorough { usize::MAX } else { 0 }))
+            .map(String::as_str)
     }
 
     pub fn avatar(&mut self) -> Parsed<String> {
@@ -176,6 +193,9 @@ impl Parser<'_> {
                 format!("`{}` is a keyword", word.text),
                 Some("choose another name".into()),
             ));
+        }
+        if let Some(word) = self.cursor.peek().filter(|_| self.cast.avatars.len() >= MAX_AVATARS) {
+            return Err(word.mistake(format!("a scene has {MAX_AVATARS} avatars at most"), None));
         }
         let mut visitor = Visitor::new(&self.new_name()?);
         visitor.name = self.cursor.optional_text()?.unwrap_or(visitor.name);

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use crate::check::{Analysis, Binding, Variable};
 use crate::diagnostic::Diagnostics;
 use crate::syntax::ast::{BinaryOp, ExprId, ExprKind, Script, StmtId, StmtKind, UnaryOp};
-use crate::{Type, Value};
+use crate::{Lint, Type, Value};
 
 pub fn compare_with_lso(script: &Script<'_>, analysis: &Analysis, diagnostics: &mut Diagnostics) {
     let mut linter = Linter { script, analysis, diagnostics };
@@ -25,7 +25,7 @@ struct Linter<'a, 's> {
 
 impl Linter<'_, '_> {
     fn warn(&mut self, id: ExprId, message: &str, help: &str) {
-        self.diagnostics.warning(self.script[id].span, message, help);
+        self.diagnostics.warning(Lint::LsoDifference, self.script[id].span, message, help);
     }
 
     fn global_lists(&mut self) {
@@ -64,20 +64,19 @@ impl Linter<'_, '_> {
             let routine = starts.partition_point(|&start| start < stmt.span.start);
             if let Some(span) = previous.insert((routine, self.analysis.target_of(id)), stmt.span) {
                 let message = format!("under LSO only the last jump to `{}` works", label.text);
-                self.diagnostics.warning(span, message, "give each jump a label of its own");
+                self.diagnostics.warning(
+                    Lint::LsoDifference,
+                    span,
+                    message,
+                    "give each jump a label of its own",
+                );
             }
         }
     }
 
     /// For each expression, whether all that matters of it is whether it is true.
     fn truth_values(&self) -> Vec<bool> {
-        let conditions = self.script.stmts.iter().filter_map(|stmt| match stmt.kind {
-            StmtKind::If { condition, .. }
-            | StmtKind::Loop { condition, .. }
-            | StmtKind::DoWhile { condition, .. } => Some(condition),
-            _ => None,
-        });
-        let mut tested: Vec<_> = conditions.collect();
+        let mut tested: Vec<_> = self.script.conditions().collect();
         for expr in &self.script.exprs {
             match expr.kind {
                 ExprKind::Unary(UnaryOp::Not, operand) => tested.push(operand),
@@ -151,12 +150,7 @@ impl Linter<'_, '_> {
     }
 
     fn constant(&self, id: ExprId) -> Option<Value> {
-        let id = self.script.unbracketed(id);
-        match (&self.script[id].kind, self.analysis[id].binding) {
-            (ExprKind::Literal(value), _) => Some(value.clone()),
-            (_, Binding::Constant(constant)) => Some(self.analysis.value_of(constant)),
-            _ => None,
-        }
+        super::constant(self.script, self.analysis, id)
     }
 }
 
