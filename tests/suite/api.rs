@@ -7,7 +7,8 @@ use lslvm::{
     Backend, Budget, Engine, ErrorKind, Host, Instance, Key, Region, Reply, Script, Status, Value,
 };
 
-use crate::support::{PUBLIC_BACKENDS, on_entry};
+use crate::exercise::PUBLIC_BACKENDS;
+use crate::support::on_entry;
 
 #[derive(Default)]
 struct Log(Vec<String>);

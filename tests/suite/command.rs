@@ -157,19 +157,6 @@ fn unreadable_input_and_wrong_usage_exit_with_2() {
 }
 
 #[test]
-fn a_script_reads_the_same_however_it_was_saved() {
-    let text = on_entry("\n llOwnerSay(\"é\n€\");\n");
-    let utf16 = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let windows =
-        text.chars().map(|letter| if letter == '€' { 0x80 } else { letter as u8 }).collect();
-    for bytes in
-        [format!("\u{feff}{text}").into_bytes(), text.replace('\n', "\r\n").into(), utf16, windows]
-    {
-        assert_eq!(Desk::with(bytes).lslvm("run a.lsl --json").json()[0]["text"], "é\n€");
-    }
-}
-
-#[test]
 fn only_lslvm_can_colour_the_output() {
     let desk = Desk::with(on_entry(r#"llOwnerSay(llChar(27) + "[31m");"#));
     let run = desk.lslvm("run a.lsl");

@@ -3,14 +3,15 @@
 use std::fs;
 use std::time::Duration;
 
-use lslvm::{Budget, Engine, ErrorKind, Reply, Script, Status, Value};
+use lslvm::{Engine, ErrorKind};
 use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::TestRunner;
 
-use crate::support::{PUBLIC_BACKENDS, path, property_config, read};
-
-const HEADER_BYTES: usize = 16;
+use crate::exercise::{
+    HEADER_BYTES, PUBLIC_BACKENDS, exercise_world, resume_everywhere, run_everywhere, sealed,
+};
+use crate::support::{path, property_config, read};
 
 /// Several times what the JIT takes for the largest of the files.
 const MOST_BYTES: u64 = 32 << 20;
@@ -57,8 +58,7 @@ fn damaged(file: &[u8], damages: &[(Index, Damage)]) -> Vec<u8> {
             Damage::Cut(length) => drop(contents.drain(at..at + length.min(room))),
         }
     }
-    let sealed = [&file[..8], &(contents.len() as u64).to_le_bytes(), &contents].concat();
-    [&sealed[..], &crc32fast::hash(&sealed).to_le_bytes()].concat()
+    sealed(file, &contents)
 }
 
 /// `open` gives whether it was accepted. Both outcomes must be common, or the test proves little.
@@ -84,38 +84,6 @@ fn damage_each_way(
     outcome.unwrap_or_else(|error| panic!("{name}: {error}"));
     let share = accepted.get() as f32 / cases;
     assert!((least_accepted..0.9).contains(&share), "{share} of the damaged {name} were accepted");
-}
-
-/// What a script says and how it stops, in so many slices.
-fn transcript(instance: &mut lslvm::Instance) -> Vec<String> {
-    let mut lines = Vec::new();
-    for _ in 0..20 {
-        let mut host = |function: &str, arguments: &[Value]| {
-            lines.push(format!("{function}{arguments:?}"));
-            Reply::Nothing
-        };
-        let status = instance.run(&mut host, 100);
-        lines.push(format!("{status:?} {:?}", instance.memory()));
-        if status == Status::Idle {
-            break;
-        }
-    }
-    lines
-}
-
-fn run_everywhere(script: &Script) -> Result<(), lslvm::Error> {
-    let mut transcripts = Vec::new();
-    for &backend in PUBLIC_BACKENDS {
-        let mut instance = script.instantiate(backend, Budget::MONO)?;
-        instance.post("link_message", &[0.into(), 1.into(), "1, 2".into(), "".into()])?;
-        transcripts.push(transcript(&mut instance));
-    }
-    assert!(
-        transcripts.iter().all(|it| *it == transcripts[0]),
-        "{transcripts:#?}\n{}",
-        script.to_ir()
-    );
-    Ok(())
 }
 
 #[test]
@@ -163,12 +131,7 @@ fn a_damaged_instance() {
     // While these live, their code is not compiled again.
     let _originals: Vec<_> =
         PUBLIC_BACKENDS.iter().map(|&it| engine.restore_instance(&file, it)).collect();
-    damage_each_way("counter.lsli", 4000, 0.02, |bytes| {
-        let run = |&backend| Ok(transcript(&mut engine.restore_instance(bytes, backend)?));
-        let transcripts = PUBLIC_BACKENDS.iter().map(run).collect::<Result<Vec<_>, _>>()?;
-        assert!(transcripts.iter().all(|it| *it == transcripts[0]), "{transcripts:#?}");
-        Ok(())
-    });
+    damage_each_way("counter.lsli", 4000, 0.02, |bytes| resume_everywhere(&engine, bytes));
 }
 
 #[test]
@@ -176,32 +139,7 @@ fn a_damaged_world() {
     let (engine, backend) = (Engine::new(), lslvm::Backend::default());
     let _original =
         engine.restore_regions(&fs::read(path("tests/formats/1/world.lslw")).unwrap(), backend);
-    damage_each_way("world.lslw", 1500, 0.1, |bytes| {
-        let mut regions = engine.restore_regions(bytes, backend)?;
-        let mut elsewhere = engine.new_region("Elsewhere", 0, backend);
-        for region in &mut regions {
-            for avatar in
-                ["ann", "bob", "cat"].map(|name| region.avatar(name)).into_iter().flatten()
-            {
-                _ = (
-                    region.press(avatar, "A"),
-                    region.answer(avatar, true),
-                    region.say(avatar, 7, "rez"),
-                    region.pose(avatar),
-                );
-            }
-            region.advance(Duration::from_secs(3));
-            let cart = region.object("busy").map(|it| region.send_object(it));
-            let walkers =
-                ["bob", "cat"].map(|name| region.avatar(name).map(|it| region.send_avatar(it)));
-            for parcel in walkers.into_iter().chain([cart]).flatten().flatten() {
-                _ = elsewhere.receive(&parcel, [1.0; 3]);
-            }
-            region.advance(Duration::from_secs(1));
-        }
-        elsewhere.advance(Duration::from_secs(1));
-        Ok(())
-    });
+    damage_each_way("world.lslw", 1500, 0.1, |bytes| exercise_world(&engine, bytes, backend));
 }
 
 #[test]

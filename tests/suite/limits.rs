@@ -3,6 +3,7 @@
 use lslvm_compiler::Source;
 use lslvm_vm::Profile;
 
+use crate::desk::Desk;
 use crate::support::{on_entry, run_within};
 
 const ROOMY: u32 = 1 << 24;
@@ -62,15 +63,38 @@ fn a_function_may_take_hundreds_of_arguments() {
 fn past_a_limit_comes_a_refusal() {
     let copies =
         format!("string s = \"{}\"; list l = [{} s];", "a".repeat(100_000), "s, ".repeat(10_000));
+    let doubling = |twice| numbered(40, |n| format!("#define m{n}(x) m{}({twice})\n", n + 1));
     for (text, reason) in [
         (on_entry(&"(".repeat(20_000)), "brackets nest more than 10000 deep"),
         (on_entry(&numbered(20_001, |n| format!("key k{n};"))), "more than 20000 values"),
         (copies + &on_entry(""), "initial values are far too large"),
+        (on_entry(&format!("llAbs(1{});", "+1".repeat(50_001))), "more than 50000"),
+        (" ".repeat((16 << 20) + 1), "longer than 16777216 bytes"),
+        (
+            format!("#define f(x) x\n{}{}", "f(".repeat(1001), ")".repeat(1001)),
+            "more than 1000 deep",
+        ),
+        (format!("#if {}", "(".repeat(1001)), "more than 1000 deep"),
+        (format!("{}m0({})", doubling("x##x"), "a".repeat(1000)), "bytes of text"),
+        (format!("{}m0(a)", doubling("x x")), "more than 20000000 tokens"),
         (on_entry(&"++x;".repeat(200)), "too many errors"),
         (on_entry(&"{ @again; }".repeat(200)), "too many warnings"),
     ] {
         let diagnostics = lslvm_compiler::compile(&Source::new(text)).diagnostics;
         assert!(diagnostics.len() <= 101, "{reason}");
         assert!(diagnostics.last().unwrap().message.contains(reason), "{diagnostics:?}");
+    }
+}
+
+#[test]
+fn past_a_limit_on_files_comes_a_refusal() {
+    Desk::with("#include \"a.lsl\"")
+        .lslvm("check a.lsl")
+        .says(1, "this file comes to include itself");
+    for (scene, reason) in [
+        (numbered(10_001, |n| format!("avatar a{n}\n")), "10000 avatars at most"),
+        ("wait 0s\n".repeat(500_001), "500000 lines at most"),
+    ] {
+        Desk::with("").and("a.scene", scene).lslvm("run a.scene").says(2, reason);
     }
 }

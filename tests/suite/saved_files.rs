@@ -6,7 +6,8 @@ use lslvm::{Budget, Engine, Reply, Status, Value};
 use serde_json::{Value as Json, json};
 
 use crate::desk::{BACKENDS, Desk, command, finish};
-use crate::support::{PUBLIC_BACKENDS, path, read};
+use crate::exercise::PUBLIC_BACKENDS;
+use crate::support::{path, read};
 
 const DIVIDER: &str = "integer half(integer n) {\n    return 2 / n;\n}\ndefault { state_entry() { llOwnerSay((string)half(1)); half(0); } }";
 

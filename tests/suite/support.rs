@@ -15,12 +15,6 @@ use proptest::test_runner::{Config, RngSeed, contextualize_config};
 
 pub const PROFILES: [Profile; 2] = [Profile::Lso, Profile::Mono];
 
-pub const PUBLIC_BACKENDS: &[lslvm::Backend] = &[
-    lslvm::Backend::Interpreter,
-    #[cfg(feature = "jit")]
-    lslvm::Backend::Jit,
-];
-
 /// A fixed seed. The environment may ask for another, or for more cases.
 pub fn property_config(cases: u32) -> Config {
     let rng_seed = RngSeed::Fixed(1);
@@ -40,8 +34,9 @@ pub fn read(path: &Path) -> String {
 
 pub fn scripts_in(folder: &str) -> Vec<PathBuf> {
     let entries = fs::read_dir(path(folder)).unwrap().map(|entry| entry.unwrap().path());
-    let mut scripts: Vec<_> =
-        entries.filter(|path| path.extension().is_some_and(|end| end == "lsl")).collect();
+    let mut scripts: Vec<_> = entries
+        .filter(|path| path.extension().is_some_and(|end| end == "lsl" || end == "lslp"))
+        .collect();
     scripts.sort();
     assert!(!scripts.is_empty(), "{folder} has no scripts");
     scripts

@@ -23,6 +23,7 @@ struct Switch {
     tests: usize,
     /// Each case's value and label, by its text. Firestorm tests them in that order.
     cases: BTreeMap<String, (Range<usize>, String)>,
+    cases_read: usize,
     has_default: bool,
     has_break: bool,
 }
@@ -67,6 +68,7 @@ impl Run<'_, '_> {
                         depth,
                         tests,
                         cases,
+                        cases_read: 0,
                         has_default: false,
                         has_break: false,
                     });
@@ -91,7 +93,8 @@ impl Run<'_, '_> {
                         token.origin,
                         || "a `case` cannot be in a block inside its `switch`",
                     )?;
-                    let label = switch.label(index - switch.subject.end);
+                    switch.cases_read += 1;
+                    let label = switch.label(format_args!("case{}", switch.cases_read));
                     let text: String =
                         tokens[index + 1..end].iter().map(|&it| self.text(it)).collect();
                     written = Some(format!("\n@{label};"));

@@ -8,7 +8,8 @@ use proptest::prelude::*;
 use proptest::sample::select;
 
 use super::writer;
-use crate::support::{PUBLIC_BACKENDS, property_config};
+use crate::exercise::PUBLIC_BACKENDS;
+use crate::support::property_config;
 
 /// It keeps a timer, a listen, random numbers and the others' queues busy.
 const NEIGHBOUR: &str = r#"default {

@@ -18,21 +18,21 @@ impl fmt::Debug for Script {
 }
 
 pub fn scripts() -> impl Strategy<Value = Script> {
-    prop::collection::vec(any::<u8>(), 0..4000).prop_map(|tape| {
-        let (tape, scope, functions) = (tape.into_iter(), Vec::new(), Vec::new());
-        Script(
-            Writer {
-                tape,
-                scope,
-                functions,
-                result: None,
-                labels: Vec::new(),
-                names: 0,
-                is_scalar: false,
-            }
-            .script(),
-        )
-    })
+    prop::collection::vec(any::<u8>(), 0..4000).prop_map(|tape| Script(from_tape(tape)))
+}
+
+pub fn from_tape(tape: Vec<u8>) -> String {
+    let (scope, functions, labels) = Default::default();
+    Writer {
+        tape: tape.into_iter(),
+        scope,
+        functions,
+        result: None,
+        labels,
+        names: 0,
+        is_scalar: false,
+    }
+    .script()
 }
 
 #[derive(Clone)]
