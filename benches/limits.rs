@@ -50,7 +50,7 @@ const REFUSED: [(&str, usize, Shape); 8] = [
         "check a.lsl"
     }),
     ("Clip", 100_000, clip),
-    ("Scene", 1_000_000, scene),
+    ("Scene", 600_000, scene),
     ("Prims in a region", 2000, |folder, n| {
         (1..256).for_each(|link| fs::create_dir_all(folder.join(format!("large/{link}"))).unwrap());
         objects(folder, n, "large")
