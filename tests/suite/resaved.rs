@@ -122,6 +122,12 @@ fn letter_case_blank_lines_and_litter_change_nothing() {
     assert_eq!(happenings(&littered, "visit.scene", false), wanted);
 }
 
+#[cfg(unix)]
+#[test]
+fn a_script_may_come_through_a_pipe() {
+    Desk::with("").typing("run /dev/stdin", &on_entry("llOwnerSay(\"piped\");")).prints(0, "piped");
+}
+
 #[test]
 fn a_script_on_the_command_line_may_have_any_name() {
     for name in ["door.LSL", "door.lslp", "door.txt", "door", "My scripts (old)/[v1.2] door.lsl"] {

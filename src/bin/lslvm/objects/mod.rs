@@ -68,7 +68,9 @@ impl<'a> Loader<'a> {
     }
 
     fn number(&mut self, region: &mut Region, path: &Path) -> io::Result<BlueprintId> {
-        Ok(*self.known.entry((region.number(), path.canonicalize()?)).or_insert_with(|| {
+        // A pipe is there, and has no real path.
+        let real = path.canonicalize().or_else(|_| path.metadata().map(|_| path.into()))?;
+        Ok(*self.known.entry((region.number(), real)).or_insert_with(|| {
             let id = region.reserve_blueprint();
             self.unread.push((path.to_owned(), id));
             id
