@@ -1,6 +1,6 @@
-//! A scene: played by the command's own code, among the objects that `run` has copied to `work/stage`.
+//! A scene: played by the command's own code, among the objects that `run` has copied to `scratch/stage`.
 #![no_main]
-#![expect(unused_imports, reason = "only `run` is called")]
+#![allow(dead_code, unused_imports, reason = "only `run` is called")]
 
 #[path = "../../../src/bin/lslvm/clip_loading.rs"]
 mod clip_loading;
@@ -38,7 +38,7 @@ use std::{fs, io};
 use clap::Parser;
 use options::{Cli, Command};
 
-const SCENE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/work/stage/fuzzed.scene");
+const SCENE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/scratch/stage/fuzzed.scene");
 
 libfuzzer_sys::fuzz_target!(|text: &str| fuzz(text));
 
