@@ -80,6 +80,7 @@ impl Scene {
 
     /// Reports every line that has a mistake. `cast` has the names that are known beforehand.
     pub fn parse(file: SourceFile, folder: &Path, mut cast: Cast) -> Result<Self, Failure> {
+        refuse_if_too_long(&file)?;
         let (mut steps, mut mistakes, mut start) = (Vec::new(), Vec::new(), 0);
         for (number, line) in (1..).zip(file.source.text().split('\n')) {
             let parse = |is_thorough| {
@@ -88,12 +89,6 @@ impl Scene {
                 (parser.line(), parser.cursor.offset())
             };
             let parsed = match parse(false) {
-                (Ok(Some(_)), _) if steps.len() == MAX_STEPS => {
-                    let problem = Problem::new(format_args!(
-                        "a scene has {MAX_STEPS} lines at most, not counting comments"
-                    ));
-                    return Err(Failure::unusable(problem.at(&file, start..start)));
-                }
                 (Err(_), _) => parse(true),
                 parsed => parsed,
             };
@@ -135,6 +130,22 @@ impl Scene {
             .as_ref()
             .map_or_else(|| problem.to_string(), |file| problem.at(file, step.range.clone()))
     }
+}
+
+/// Counting is far quicker than parsing.
+fn refuse_if_too_long(file: &SourceFile) -> Result<(), Failure> {
+    let lines = file
+        .source
+        .text()
+        .split('\n')
+        .scan(0, |next, line| Some((std::mem::replace(next, *next + line.len() + 1), line)));
+    let mut steps = lines.filter(|(_, line)| line.trim_start().starts_with(|first| first != '#'));
+    steps.nth(MAX_STEPS).map_or(Ok(()), |(start, _)| {
+        let problem = Problem::new(format_args!(
+            "a scene has {MAX_STEPS} lines at most, not counting comments"
+        ));
+        Err(Failure::unusable(problem.at(file, start..start)))
+    })
 }
 
 /// Where the last word of an unfinished line starts, and the words that it could become.
