@@ -42,7 +42,7 @@ const REFUSED: [(&str, usize, Shape); 8] = [
     ("Chain", 500_000, chain),
     ("Macro expansion", 60, |folder, n| {
         let doubling: String = (0..n).map(|k| format!("#define m{k} m{0} m{0}\n", k + 1)).collect();
-        write(folder, "a.lsl", 0, [&doubling, "", "m0"]);
+        fs::write(folder.join("a.lsl"), doubling + "m0").unwrap();
         "check a.lsl"
     }),
     ("Include depth", 1, |folder, n| {
@@ -145,12 +145,8 @@ fn clip(folder: &Path, count: usize) -> &'static str {
 }
 
 fn scene(folder: &Path, count: usize) -> &'static str {
-    write(
-        folder,
-        "a.lsl",
-        0,
-        ["default { touch_start(integer n) { llOwnerSay(\"hi\"); } }", "", ""],
-    );
+    fs::write(folder.join("a.lsl"), "default { touch_start(integer n) { llOwnerSay(\"hi\"); } }")
+        .unwrap();
     write(
         folder,
         "a.scene",
@@ -161,12 +157,8 @@ fn scene(folder: &Path, count: usize) -> &'static str {
 }
 
 fn objects(folder: &Path, count: usize, path: &str) -> &'static str {
-    write(
-        folder,
-        "a.lsl",
-        0,
-        ["default { state_entry() { llListen(1, \"\", \"\", \"\"); } }", "", ""],
-    );
+    fs::write(folder.join("a.lsl"), "default { state_entry() { llListen(1, \"\", \"\", \"\"); } }")
+        .unwrap();
     write(folder, "a.scene", count, ["", &format!("object o# {path}\n"), ""]);
     "run a.scene"
 }

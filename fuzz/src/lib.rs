@@ -3,6 +3,7 @@
 #[path = "../../tests/suite/exercise.rs"]
 pub mod exercise;
 
+use std::sync::LazyLock;
 use std::time::Duration;
 
 use lslvm::{AvatarId, Backend, Budget, Engine, ErrorKind, ObjectId, Region, Script};
@@ -29,7 +30,11 @@ pub fn check_round_trip(script: &Script) {
 
 /// A back end may refuse a script only for its size.
 pub fn check_back_ends_agree(script: &Script) {
-    if let Err(error) = exercise::run_everywhere(script) {
+    check_no_back_end_failed(exercise::run_everywhere(script));
+}
+
+pub fn check_no_back_end_failed(result: Result<(), lslvm::Error>) {
+    if let Err(error) = result {
         assert_ne!(error.kind(), ErrorKind::Backend, "{error}");
     }
 }
@@ -44,10 +49,12 @@ pub fn stage() -> (Region, AvatarId, ObjectId) {
 
 /// A clip that is accepted must read back once written, and give poses that are all numbers.
 pub fn check_clip(format: Format, bytes: &[u8], recipe: &Recipe) {
-    const PLAYER: &str = r#"default {
+    const SOURCE: &str = r#"default {
         attach(key wearer) { llRequestPermissions(wearer, PERMISSION_TRIGGER_ANIMATION); }
         run_time_permissions(integer granted) { llStartAnimation("clip"); }
     }"#;
+    static PLAYER: LazyLock<Script> =
+        LazyLock::new(|| Engine::new().compile("player", SOURCE).unwrap());
     let Ok(file) =
         lslvm_animation::decode(&Source::in_memory("clip", format, bytes.into()), recipe, &|_| {})
     else {
@@ -58,14 +65,7 @@ pub fn check_clip(format: Format, bytes: &[u8], recipe: &Recipe) {
 
     let (mut region, ann, object) = stage();
     region.add_animation(object, "clip", &bytes).unwrap();
-    region
-        .add_script(
-            object,
-            "player",
-            &Engine::new().compile("player", PLAYER).unwrap(),
-            Budget::MONO,
-        )
-        .unwrap();
+    region.add_script(object, "player", &PLAYER, Budget::MONO).unwrap();
     region.wear(ann, object).unwrap();
     for milliseconds in [200, 100, 700, 5000] {
         region.advance(Duration::from_millis(milliseconds));

@@ -3,7 +3,7 @@
 
 use std::time::Duration;
 
-use lslvm::{Backend, Engine, ErrorKind};
+use lslvm::{Backend, Engine};
 use lslvm_fuzz::exercise::{
     HEADER_BYTES, exercise_world, resume_everywhere, run_everywhere, sealed,
 };
@@ -22,7 +22,5 @@ fn fuzz(bytes: &[u8]) {
         }
         _ => engine.load(&file).and_then(|script| run_everywhere(&script)),
     };
-    if let Err(error) = result {
-        assert_ne!(error.kind(), ErrorKind::Backend, "{error}");
-    }
+    lslvm_fuzz::check_no_back_end_failed(result);
 }

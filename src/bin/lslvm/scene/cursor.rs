@@ -57,11 +57,15 @@ impl<'a> Cursor<'a> {
         self.at
     }
 
-    /// `None` at the end of the line, or at a comment.
+    /// From the next word on. `None` at the end of the line, or at a comment.
+    pub fn rest(&self) -> Option<&'a str> {
+        Some(self.line[self.at..].trim_start())
+            .filter(|rest| !rest.is_empty() && !rest.starts_with('#'))
+    }
+
     pub fn peek(&self) -> Option<Word> {
-        let start = self.line.len() - self.line[self.at..].trim_start().len();
-        let rest =
-            Some(&self.line[start..]).filter(|rest| !rest.is_empty() && !rest.starts_with('#'))?;
+        let rest = self.rest()?;
+        let start = self.line.len() - rest.len();
         let (mut text, mut quoted, mut inside, mut end) =
             (String::new(), false, false, self.line.len());
         let mut letters = rest.char_indices();

@@ -81,8 +81,8 @@ impl Scene {
     /// Reports every line that has a mistake. `cast` has the names that are known beforehand.
     pub fn parse(file: SourceFile, folder: &Path, mut cast: Cast) -> Result<Self, Failure> {
         refuse_if_too_long(&file)?;
-        let (mut steps, mut mistakes, mut start) = (Vec::new(), Vec::new(), 0);
-        for (number, line) in (1..).zip(file.source.text().split('\n')) {
+        let (mut steps, mut mistakes) = (Vec::new(), Vec::new());
+        for (number, (start, line)) in (1..).zip(lines(&file)) {
             let parse = |is_thorough| {
                 let mut parser =
                     Parser { cursor: Cursor::new(line), cast: &cast, folder, is_thorough };
@@ -110,7 +110,6 @@ impl Scene {
                     }
                 }
             }
-            start += line.len() + 1;
         }
         if !mistakes.is_empty() {
             return Err(Failure::unusable(mistakes.join("\n\n")));
@@ -132,14 +131,17 @@ impl Scene {
     }
 }
 
-/// Counting is far quicker than parsing.
-fn refuse_if_too_long(file: &SourceFile) -> Result<(), Failure> {
-    let lines = file
-        .source
+/// Each after the offset of its start.
+fn lines(file: &SourceFile) -> impl Iterator<Item = (usize, &str)> {
+    file.source
         .text()
         .split('\n')
-        .scan(0, |next, line| Some((std::mem::replace(next, *next + line.len() + 1), line)));
-    let mut steps = lines.filter(|(_, line)| line.trim_start().starts_with(|first| first != '#'));
+        .scan(0, |next, line| Some((std::mem::replace(next, *next + line.len() + 1), line)))
+}
+
+/// Counting is far quicker than parsing.
+fn refuse_if_too_long(file: &SourceFile) -> Result<(), Failure> {
+    let mut steps = lines(file).filter(|(_, line)| Cursor::new(line).rest().is_some());
     steps.nth(MAX_STEPS).map_or(Ok(()), |(start, _)| {
         let problem = Problem::new(format_args!(
             "a scene has {MAX_STEPS} lines at most, not counting comments"
