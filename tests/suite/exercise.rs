@@ -21,16 +21,19 @@ pub fn sealed(model: &[u8], contents: &[u8]) -> Vec<u8> {
 
 /// Panics unless the back ends agree.
 pub fn run_everywhere(script: &Script) -> Result<(), Error> {
-    compare(|backend| {
-        let mut instance = script.instantiate(backend, Budget::MONO)?;
-        instance.post("link_message", &[0.into(), 1.into(), "1, 2".into(), "".into()])?;
-        Ok(instance)
-    })
+    compare(
+        || script.to_ir(),
+        |backend| {
+            let mut instance = script.instantiate(backend, Budget::MONO)?;
+            instance.post("link_message", &[0.into(), 1.into(), "1, 2".into(), "".into()])?;
+            Ok(instance)
+        },
+    )
 }
 
 /// Panics unless the back ends agree.
 pub fn resume_everywhere(engine: &Engine, saved: &[u8]) -> Result<(), Error> {
-    compare(|backend| engine.restore_instance(saved, backend))
+    compare(String::new, |backend| engine.restore_instance(saved, backend))
 }
 
 /// The names are those of `tests/formats/1/world.scene`.
@@ -57,10 +60,14 @@ pub fn exercise_world(engine: &Engine, saved: &[u8], backend: Backend) -> Result
     Ok(())
 }
 
-fn compare(start: impl Fn(Backend) -> Result<Instance, Error>) -> Result<(), Error> {
+/// `describe` is for the message of a failure.
+fn compare(
+    describe: impl Fn() -> String,
+    start: impl Fn(Backend) -> Result<Instance, Error>,
+) -> Result<(), Error> {
     let run = |&backend| start(backend).map(transcript);
     let transcripts = PUBLIC_BACKENDS.iter().map(run).collect::<Result<Vec<_>, _>>()?;
-    assert!(transcripts.iter().all(|it| *it == transcripts[0]), "{transcripts:#?}");
+    assert!(transcripts.iter().all(|it| *it == transcripts[0]), "{transcripts:#?}\n{}", describe());
     Ok(())
 }
 

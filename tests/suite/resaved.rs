@@ -90,6 +90,19 @@ fn encodings_and_line_ends_change_nothing() {
     }
 }
 
+/// The preprocessor rewrites a string's line ends, so this one does without it.
+#[test]
+fn a_plain_script_reads_the_same_however_it_was_saved() {
+    let text = on_entry("\n llOwnerSay(\"é\n€\");\n");
+    for (way, resave) in WAYS {
+        assert_eq!(
+            Desk::with(resave(&text)).lslvm("run a.lsl --json").json()[0]["text"],
+            "é\n€",
+            "{way}"
+        );
+    }
+}
+
 #[test]
 fn letter_case_blank_lines_and_litter_change_nothing() {
     let wanted = happenings(&clean(), "visit.scene", false);
