@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use lslvm_compiler::ir::{self, Import};
 use lslvm_compiler::{Compilation, Options, Preprocessor, Source, Value as Inner, Vocabulary};
-use lslvm_vm::stored::{self, Kind};
+use lslvm_vm::stored;
 use lslvm_vm::{Interpreter, Linker, Native, Program};
 
 use crate::{Diagnostic, Error, HostFunction, Instance, Region, Reply, Script, Value, host};
@@ -145,7 +145,7 @@ impl Engine {
 
     /// Verifies a compiled script, from [`Script::to_bytes`] or `lslvm build`.
     pub fn load(&self, bytes: &[u8]) -> Result<Script, Error> {
-        let module = Kind::Script.open(bytes).and_then(stored::unpack);
+        let module = stored::read_script(bytes);
         Ok(Script::new(
             module.map_err(|cause| Error::unloadable("the script", cause))?,
             Vec::new(),

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use lslvm_compiler::builtins::Event;
 use lslvm_compiler::{Value as Inner, suggest};
-use lslvm_vm::stored::{Kind, Unloadable, require};
+use lslvm_vm::stored::{Kind, Unloadable, Versioned, require};
 use lslvm_vm::{Backend, DoesNotFit, Linker, MemoryUsage, Outcome, Phase, Profile};
 use serde::{Deserialize, Serialize};
 use serde_bytes::Bytes;
@@ -197,7 +197,8 @@ impl Instance {
     }
 
     pub(crate) fn restore(file: &[u8], linker: &Linker) -> Result<Self, Unloadable> {
-        let saved = postcard::from_bytes(Kind::Instance.open(file)?);
+        let Versioned::V1(contents) = Kind::Instance.open(file)?;
+        let saved = postcard::from_bytes(contents);
         let Saved { profile, image, machine, phase, queue } =
             saved.map_err(|_| Unloadable::damaged("it cannot be read"))?;
         let backend = linker.load(image, profile)?;

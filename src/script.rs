@@ -5,7 +5,7 @@ use std::fmt;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use lslvm_compiler::ir::Verified;
-use lslvm_vm::stored::{self, Kind};
+use lslvm_vm::stored;
 use lslvm_vm::{MAX_LIMIT, Profile};
 
 use crate::engine::Linkers;
@@ -72,7 +72,7 @@ impl Script {
 
     /// A `.lslc` file, for [`Engine::load`](crate::Engine::load) or `lslvm run`.
     pub fn to_bytes(&self) -> Vec<u8> {
-        Kind::Script.seal(&stored::pack(&self.0.module))
+        stored::write_script(&self.0.module)
     }
 
     /// Its IR, as [`Engine::compile_ir`](crate::Engine::compile_ir) reads it.

@@ -11,7 +11,7 @@ use lslvm_compiler::{
     Vocabulary,
 };
 use lslvm_vm::Backend;
-use lslvm_vm::stored::{self, Kind, Unloadable};
+use lslvm_vm::stored::{self, Unloadable};
 use lslvm_world::ScriptCode;
 
 use crate::failure::Failure;
@@ -42,7 +42,7 @@ impl SourceFile {
         if stored_file::kind_of(path).is_none() {
             return Self::read(path);
         }
-        let module = stored_file::read(path, |bytes| stored::unpack(Kind::Script.open(bytes)?))?;
+        let module = stored_file::read(path, stored::read_script)?;
         Ok(Self { compiled: Some(module), ..Self::of_text(&path.display().to_string(), "") })
     }
 

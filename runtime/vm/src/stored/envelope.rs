@@ -17,6 +17,15 @@ pub enum Kind {
     World,
 }
 
+/// A file's contents, under the version of the format that they are in.
+///
+/// Every reader matches on this, so a new version does not compile until each has said how it
+/// migrates the older ones.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Versioned<'a> {
+    V1(&'a [u8]),
+}
+
 impl Kind {
     /// By the magic number.
     pub fn of(file: &[u8]) -> Option<Self> {
@@ -32,8 +41,8 @@ impl Kind {
         file
     }
 
-    /// Gives the contents.
-    pub fn open(self, file: &[u8]) -> Result<&[u8], Unloadable> {
+    /// Checks the envelope, and gives what is in it.
+    pub fn open(self, file: &[u8]) -> Result<Versioned<'_>, Unloadable> {
         let truncated = || Unloadable::Truncated(file.len());
         match Self::of(file) {
             Some(found) if found == self => {}
@@ -42,18 +51,19 @@ impl Kind {
             None => return Err(Unloadable::Foreign(self)),
         }
         let (&version, rest) = file[4..].split_first_chunk().ok_or_else(truncated)?;
-        match u32::from_le_bytes(version) {
+        let versioned = match u32::from_le_bytes(version) {
             0 => return Err(Unloadable::damaged("there is no version 0")),
-            1..=VERSION => {}
+            1 => Versioned::V1,
             newer => return Err(Unloadable::Newer(newer)),
-        }
+        };
         let (&length, rest) = rest.split_first_chunk().ok_or_else(truncated)?;
         let length = usize::try_from(u64::from_le_bytes(length)).unwrap_or(usize::MAX);
         let (contents, rest) = rest.split_at_checked(length).ok_or_else(truncated)?;
         let (&checksum, rest) = rest.split_first_chunk().ok_or_else(truncated)?;
         require(rest.is_empty(), "it goes on past its end")?;
         let actual = crc32fast::hash(&file[..HEADER_BYTES + length]);
-        require(actual == u32::from_le_bytes(checksum), "its checksum is wrong").map(|()| contents)
+        require(actual == u32::from_le_bytes(checksum), "its checksum is wrong")?;
+        Ok(versioned(contents))
     }
 
     fn magic(self) -> &'static [u8] {

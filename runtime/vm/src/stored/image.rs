@@ -5,13 +5,24 @@ use lslvm_compiler::ir::{self, Verified};
 use miniz_oxide::deflate::compress_to_vec;
 use miniz_oxide::inflate::decompress_to_vec_with_limit;
 
-use super::Unloadable;
+use super::{Kind, Unloadable, Versioned};
 
 /// How many times its own size an image's text may be, so that a small file cannot take much memory.
 const MAX_EXPANSION: usize = 64;
 
 /// Places in a text have 32 bits.
 const MAX_TEXT_BYTES: usize = u32::MAX as usize;
+
+/// A `.lslc` file.
+pub fn write_script(module: &Verified) -> Vec<u8> {
+    Kind::Script.seal(&pack(module))
+}
+
+/// Reads a `.lslc` file of any version.
+pub fn read_script(file: &[u8]) -> Result<Verified, Unloadable> {
+    let Versioned::V1(image) = Kind::Script.open(file)?;
+    unpack(image)
+}
 
 pub fn pack(module: &Verified) -> Vec<u8> {
     const LEVEL: u8 = 6;

@@ -8,8 +8,8 @@ mod restore;
 mod snapshot;
 mod suspensions;
 
-pub use envelope::Kind;
-pub use image::{pack, unpack};
+pub use envelope::{Kind, Versioned};
+pub use image::{pack, read_script, unpack, write_script};
 pub(crate) use suspensions::Suspensions;
 
 /// Why stored code or state cannot be used. Each message continues "cannot load it: ".

@@ -6,7 +6,7 @@
 mod mend;
 mod reader;
 
-use lslvm_vm::stored::{Kind, Unloadable, require};
+use lslvm_vm::stored::{Kind, Unloadable, Versioned, require};
 use lslvm_vm::{Instance, Linker, Profile};
 use reader::Reader;
 use serde::{Deserialize, Serialize};
@@ -61,8 +61,9 @@ pub(crate) fn write(kind: Kind, regions: &[Region]) -> Vec<u8> {
 }
 
 pub(crate) fn read(kind: Kind, file: &[u8], linker: &Linker) -> Result<Vec<Region>, Unloadable> {
+    let Versioned::V1(contents) = kind.open(file)?;
     let Contents { regions } =
-        Contents::deserialize(&mut Reader(kind.open(file)?)).map_err(Unloadable::damaged)?;
+        Contents::deserialize(&mut Reader(contents)).map_err(Unloadable::damaged)?;
     require(!regions.is_empty(), "it holds no region")?;
     regions.into_iter().map(|saved| saved.restore(linker)).collect()
 }

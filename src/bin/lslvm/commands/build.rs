@@ -16,7 +16,7 @@ pub fn build(options: &BuildOptions, out: &mut dyn Write) -> Result<(), Failure>
     let path = output.clone().unwrap_or_else(|| file.with_extension("lslc"));
     stored_file::check_destination(&path, &[Kind::Script])?;
     let (module, _) = SourceFile::read_script(file)?.compile_and_report(dialect)?;
-    let bytes = Kind::Script.seal(&stored::pack(&if *strip { module.stripped() } else { module }));
+    let bytes = stored::write_script(&if *strip { module.stripped() } else { module });
     stored_file::write(&path, &bytes)?;
     Ok(writeln!(
         out,
