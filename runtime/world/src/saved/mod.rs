@@ -49,6 +49,11 @@ impl Region {
         read(Kind::World, file, linker)
     }
 
+    /// Reads a file's contents as `restore_world` does, so that a test can trace their schema.
+    pub fn trace_schema<'de, D: serde::Deserializer<'de>>(contents: D) -> Result<(), D::Error> {
+        Contents::<Region>::deserialize(contents).map(drop)
+    }
+
     /// Hands what has yet to be taken to the region that takes this one's place.
     pub fn pass_happenings_to(&mut self, heir: &mut Region) {
         heir.happenings.append(&mut self.happenings);

@@ -1,0 +1,2 @@
+// It has never run.
+default { state_entry() { llSay(0, "dormant starts"); } }

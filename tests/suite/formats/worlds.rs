@@ -1,0 +1,135 @@
+//! Saved worlds and objects, whose schema is the names of fields and variants.
+
+use std::fs;
+use std::path::Path;
+use std::time::Duration;
+
+use lslvm::{Backend, Engine, Happening};
+use rmpv::Value;
+
+use super::tracer::Coverage;
+use super::{fixture, version_1};
+use crate::desk::{BACKENDS, command, finish};
+use crate::exercise::{HEADER_BYTES, PUBLIC_BACKENDS, sealed};
+use crate::support::{path, read};
+
+/// The parts of the schema that nothing can get into a region's file.
+const NEVER_STORED: [&str; 2] = [
+    // A script that asks for another state enters `state_exit` before it can be stopped.
+    "Phase.Leaving",
+    // A region stores a key inside a list only for a stub, and a scene cannot write such a list.
+    "Flat.Key",
+];
+
+/// The names and bytes of the saved worlds and objects in a folder.
+fn regions_in(folder: &Path) -> Vec<(String, Vec<u8>)> {
+    let names = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().file_name());
+    let files: Vec<_> = names
+        .map(|name| name.into_string().unwrap())
+        .filter(|name| name.ends_with(".lslw") || name.ends_with(".lslo"))
+        .map(|name| (name.clone(), fs::read(folder.join(name)).unwrap()))
+        .collect();
+    assert!(!files.is_empty(), "{folder:?} has no fixtures");
+    files
+}
+
+/// The fixtures of the version that this code writes.
+fn current_fixtures() -> Vec<(String, Vec<u8>)> {
+    let file = Engine::new().new_region("Empty", 0, Backend::Interpreter).save();
+    let version = u32::from_le_bytes(file[4..8].try_into().unwrap());
+    regions_in(&path(&format!("tests/formats/{version}")))
+}
+
+fn contents(file: &[u8]) -> &[u8] {
+    &file[HEADER_BYTES..file.len() - 4]
+}
+
+fn tree(file: &[u8]) -> Value {
+    rmpv::decode::read_value(&mut contents(file)).unwrap()
+}
+
+#[test]
+fn every_part_of_the_schema_is_in_a_fixture() {
+    let coverage = Coverage::default();
+    for (name, file) in current_fixtures() {
+        lslvm_world::Region::trace_schema(coverage.tracer(&tree(&file)))
+            .unwrap_or_else(|error| panic!("{name} does not fit the schema: {error}"));
+    }
+    let missing: Vec<_> = coverage
+        .missing()
+        .into_iter()
+        .filter(|part| !NEVER_STORED.contains(&part.path.as_str()))
+        .map(|part| format!("{}  (of {})", part.path, part.rust_type))
+        .collect();
+    assert!(missing.is_empty(), "no fixture holds these:\n{}", missing.join("\n"));
+}
+
+#[test]
+fn restoring_and_saving_again_loses_nothing() {
+    for (name, file) in current_fixtures() {
+        // An object is stored as a world of one region, under another magic number.
+        let world = sealed(&[b"LSLW", &file[4..8]].concat(), contents(&file));
+        let regions = Engine::new().restore_regions(&world, Backend::Interpreter);
+        let regions = regions.unwrap_or_else(|error| panic!("{name}: {error}"));
+        let saved_again = regions.iter().map(|region| tree(&region.save())["regions"][0].clone());
+        let saved_again = Value::Map(vec![("regions".into(), saved_again.collect())]);
+        let mut losses = Vec::new();
+        find_losses(&name, &tree(&file), &saved_again, &mut losses);
+        assert!(losses.is_empty(), "{}", losses.join("\n"));
+    }
+}
+
+/// `new` may have more fields than `old`, since a later release may add some.
+fn find_losses(place: &str, old: &Value, new: &Value, losses: &mut Vec<String>) {
+    match (old, new) {
+        (Value::Map(old), Value::Map(new)) => {
+            for (key, old) in old {
+                let place = format!("{place}.{}", key.as_str().unwrap_or(&key.to_string()));
+                match new.iter().find(|(new_key, _)| new_key == key) {
+                    Some((_, new)) => find_losses(&place, old, new, losses),
+                    None => losses.push(format!("{place} is gone")),
+                }
+            }
+        }
+        (Value::Array(old), Value::Array(new)) if old.len() == new.len() => {
+            for (index, (old, new)) in old.iter().zip(new).enumerate() {
+                find_losses(&format!("{place}[{index}]"), old, new, losses);
+            }
+        }
+        _ if old == new => {}
+        _ => losses.push(format!(
+            "{place} was {:.200}, and is {:.200}",
+            old.to_string(),
+            new.to_string()
+        )),
+    }
+}
+
+/// Two fields of one type could swap names and still be saved as they were read, so only running
+/// shows that each means what it did.
+#[test]
+fn what_was_pending_happens() {
+    for (file, scene) in
+        [("pending.lslw", "pending_afterwards.scene"), ("touched.lslw", "touched_afterwards.scene")]
+    {
+        for backend in BACKENDS {
+            let line = format!("run {file} -i --backend {backend}");
+            let run = finish(command(&version_1(), &line), &read(&version_1().join(scene)));
+            run.says(0, "ended");
+            assert!(!run.errors.contains("error"), "{line}: {}", run.errors);
+        }
+    }
+}
+
+#[test]
+fn a_traveller_arrives_with_what_it_wore() {
+    for &backend in PUBLIC_BACKENDS {
+        let mut region = Engine::new().new_region("Elsewhere", 0, backend);
+        region.receive(&fixture("ann.lslo"), [10.0, 20.0, 30.0]).unwrap();
+        let (ann, worn) = (region.avatar("ann").unwrap(), region.object("keys").unwrap());
+        region.touch(ann, worn).unwrap();
+        let happenings = region.advance(Duration::from_secs(1));
+        let texts: Vec<_> = happenings.iter().map(Happening::text).collect();
+        assert_eq!(texts, ["let go by Ann Tester", "hello"]);
+    }
+}
