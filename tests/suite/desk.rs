@@ -1,5 +1,6 @@
 //! Runs the `lslvm` command in a folder of its own.
 
+use std::ffi::OsStr;
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -8,6 +9,8 @@ use std::process::{Command, Stdio};
 use serde_json::Value;
 use tempfile::TempDir;
 
+use crate::transcript::with_slashes;
+
 pub const BACKENDS: &[&str] = if cfg!(feature = "jit") { &["interp", "jit"] } else { &["interp"] };
 
 /// What `lslvm test --backend` takes for all of them.
@@ -15,7 +18,9 @@ pub const EVERY_BACKEND: &str = if cfg!(feature = "jit") { "both" } else { "inte
 
 pub struct Desk(TempDir);
 
+/// One run of the command. The paths in its output have forward slashes on every system.
 pub struct Finished {
+    pub arguments: String,
     pub status: i32,
     pub out: String,
     pub errors: String,
@@ -62,9 +67,11 @@ pub fn finish(mut command: Command, input: &str) -> Finished {
     let mut child = piped.spawn().unwrap();
     child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
     let output = child.wait_with_output().unwrap();
-    let [out, errors] = [output.stdout, output.stderr].map(|b| String::from_utf8(b).unwrap());
+    let [out, errors] = [output.stdout, output.stderr]
+        .map(|bytes| with_slashes(&String::from_utf8(bytes).unwrap()));
     let status = output.status.code().unwrap_or_else(|| panic!("it was killed: {errors}"));
-    Finished { status, out, errors }
+    let arguments = Vec::from_iter(command.get_args().map(OsStr::to_string_lossy)).join(" ");
+    Finished { arguments, status, out, errors }
 }
 
 impl Finished {

@@ -4,6 +4,7 @@ use lslvm::{Backend, Budget, Engine, Reply, Status, Value};
 
 use crate::desk::{BACKENDS, Desk};
 use crate::support::{on_entry, read};
+use crate::transcript::{Transcript, with_slashes};
 
 const LIBRARY: &str = "#pragma once
 list kept;
@@ -29,6 +30,15 @@ fn a_fault_names_each_calls_own_file() {
 }
 
 #[test]
+fn the_whole_report_of_a_fault_and_of_a_missing_file() {
+    let desk = project("share(0);").and("lost.lsl", "#include \"gone.lslh\"");
+    insta::assert_snapshot!(
+        "reports",
+        Transcript::of_lines(&desk, &["run box --backend interp", "check lost.lsl"])
+    );
+}
+
+#[test]
 fn a_diagnostic_names_the_included_file() {
     let desk = project("share(1);").and("box/lib/Sums.lsl", LIBRARY.replace("12", "twelve"));
     let error = &desk.lslvm("check box --json").json()[0]["diagnostics"][0];
@@ -42,7 +52,10 @@ fn a_diagnostic_names_the_included_file() {
 fn coverage_and_memory_name_the_included_file() {
     let desk = project("share(1); share(2);").and("a.scene", "object box box");
     desk.lslvm("test --coverage out.info").prints(0, "1 passed");
-    assert!(read(&desk.path("out.info")).contains("SF:box/lib/Sums.lsl\nDA:3,2\nDA:4,2\nDA:5,2\n"));
+    assert!(
+        with_slashes(&read(&desk.path("out.info")))
+            .contains("SF:box/lib/Sums.lsl\nDA:3,2\nDA:4,2\nDA:5,2\n")
+    );
     let line = &desk.lslvm("memory box --json").json()[0]["heap_by_line"][0];
     assert_eq!((&line["file"], &line["line"]), (&"box/lib/Sums.lsl".into(), &4.into()));
 }

@@ -4,6 +4,7 @@ use lslvm::Engine;
 
 use crate::desk::{BACKENDS, Desk};
 use crate::support::{path, read, scripts_in};
+use crate::transcript::Transcript;
 
 #[test]
 fn every_test_program_reads_back_the_same() {
@@ -50,6 +51,7 @@ fn the_manuals_example_runs() {
 #[test]
 fn a_mistake_gets_its_line_and_its_cause() {
     let sample = read(&path("samples/abacus/sums.lslir"));
+    let mut transcript = Transcript::default();
     for (old, new, line, words) in [
         ("int.add r1", "int.ad r1", 18, "did you mean `int.add`?"),
         ("llList2Integer", "llList2Intger", 17, "did you mean `llList2Integer`?"),
@@ -67,5 +69,9 @@ fn a_mistake_gets_its_line_and_its_cause() {
             error.to_string().contains(words) && error.diagnostics()[0].line == line,
             "{error}"
         );
+        transcript.add(
+            &Desk::with("").and("a.lslir", sample.replacen(old, new, 1)).lslvm("check a.lslir"),
+        );
     }
+    insta::assert_snapshot!("mistakes", transcript);
 }

@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use crate::desk::{BACKENDS, Desk, command, finish};
 use crate::support::{on_entry, path, read};
+use crate::transcript::Transcript;
 
 const HOARDER: &str = r#"list numbers; string name = "abc";
 fill(integer count) {
@@ -46,12 +47,22 @@ fn memory_is_attributed_at_the_price_lists_prices_alike_on_both_back_ends() {
 }
 
 #[test]
+fn the_whole_report_as_text_and_as_json() {
+    let transcript =
+        Transcript::of_lines(&Desk::with(HOARDER), &["memory a.lsl", "memory a.lsl --json"]);
+    insta::assert_snapshot!("memory", transcript);
+}
+
+#[test]
 fn memory_fails_only_for_the_runs_own_profile() {
     let desk = Desk::with(read(&path("samples/guestbook.lsl")));
-    desk.lslvm("memory a.lsl --memory mono").prints(0, "lso COLLIDES");
+    let collides = desk.lslvm("memory a.lsl --memory mono");
+    collides.prints(0, "lso COLLIDES");
     desk.lslvm("memory a.lsl --memory lso").prints(1, "mono fits");
     let large = Desk::with(on_entry(&"llOwnerSay(\"0123456789\");".repeat(600)));
-    large.lslvm("memory a.lsl --memory mono").prints(0, "lso DOES NOT START");
+    let too_large = large.lslvm("memory a.lsl --memory mono");
+    too_large.prints(0, "lso DOES NOT START");
+    insta::assert_snapshot!("memory_exceeded", Transcript::of([collides, too_large]));
 }
 
 #[test]
@@ -70,7 +81,9 @@ fn a_collision_names_the_allocation_the_holders_and_a_way_out() {
     let mono = collide("list l;", "while (TRUE) l += 1;", "mono");
     mono.says(1, "`mono` is an estimate");
     mono.says(1, "`l = llList2List(l, -100, -1)`");
-    collide("f() { f(); }", "f();", "mono").says(1, "check that the recursion ends");
+    let recursion = collide("f() { f(); }", "f();", "mono");
+    recursion.says(1, "check that the recursion ends");
+    insta::assert_snapshot!("collisions", Transcript::of([list, text, mono, recursion]));
 }
 
 #[test]
@@ -80,10 +93,12 @@ fn check_gives_a_folder_a_table() {
     run.prints(1, "a.lsl          142 ▏·········    1%");
     run.prints(1, "sub/b.LSL  does not compile");
     assert_eq!(run.out.lines().count(), 3);
+    insta::assert_snapshot!("check_table", Transcript::of([run]));
 }
 
 #[test]
 fn check_warns_where_lso_differs_only_when_it_is_asked_about_lso() {
+    let mut transcript = Transcript::default();
     for (globals, body, words) in [
         ("integer n; list l = [n];", "", "LSO refuses a global with no value"),
         ("key k = \"\"; list l = [k];", "", "becomes a string"),
@@ -96,9 +111,12 @@ fn check_warns_where_lso_differs_only_when_it_is_asked_about_lso() {
         ("", "llOwnerSay((string)123456789.0);", "more digits"),
     ] {
         let desk = Desk::with(format!("{globals} {}", on_entry(body)));
-        desk.lslvm("check a.lsl --memory lso").says(0, words);
+        let run = desk.lslvm("check a.lsl --memory lso");
+        run.says(0, words);
+        transcript.add_part(&format!("{globals} {body}"), &run, &run.errors);
         assert!(!desk.lslvm("check a.lsl").errors.contains(words));
     }
+    insta::assert_snapshot!("lso_warnings", transcript);
     let body = r#"string s; if (s != "" && !(s != "a")) jump a; @a; llOwnerSay((string)1.5 + llToUpper("a"));"#;
     let alike = Desk::with(format!("f() {{ jump a; @a; }} {}", on_entry(&format!("f(); {body}"))));
     assert!(!alike.lslvm("check a.lsl --memory lso").errors.contains("LSO"));

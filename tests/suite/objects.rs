@@ -2,6 +2,7 @@
 
 use crate::desk::Desk;
 use crate::support::on_entry;
+use crate::transcript::Transcript;
 
 fn folder(settings: &str) -> Desk {
     let report = "llOwnerSay(llList2CSV([llGetObjectName(), llGetLinkName(2), llGetLinkName(3),
@@ -28,6 +29,7 @@ fn a_failing_test_shows_what_was_renamed() {
 
 #[test]
 fn a_mistake_in_prim_toml_gets_its_place_and_cause() {
+    let mut transcript = Transcript::default();
     for (settings, words) in [
         ("nmae = \"Box\"", "did you mean `name`?"),
         ("name = ", "prim.toml:2:"),
@@ -40,7 +42,9 @@ fn a_mistake_in_prim_toml_gets_its_place_and_cause() {
         let run = folder(&format!("\n{settings}")).lslvm("run box");
         run.says(2, words);
         run.says(2, "prim.toml:2:");
+        transcript.add(&run);
     }
+    insta::assert_snapshot!("prim_toml_mistakes", transcript);
 }
 
 #[test]

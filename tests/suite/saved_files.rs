@@ -8,6 +8,7 @@ use serde_json::{Value as Json, json};
 use crate::desk::{BACKENDS, Desk, command, finish};
 use crate::exercise::PUBLIC_BACKENDS;
 use crate::support::{path, read};
+use crate::transcript::Transcript;
 
 const DIVIDER: &str = "integer half(integer n) {\n    return 2 / n;\n}\ndefault { state_entry() { llOwnerSay((string)half(1)); half(0); } }";
 
@@ -124,6 +125,7 @@ fn a_file_that_is_not_whole_is_refused() {
         assert_eq!(desk.lslvm(line).status, 0);
     }
     desk.lslvm("check a.lslw").says(2, "it is a saved world, not a compiled script");
+    let mut transcript = Transcript::default();
     for ending in ["lslc", "lslw", "lslo"] {
         let (whole, name) =
             (fs::read(desk.path(&format!("a.{ending}"))).unwrap(), format!("b.{ending}"));
@@ -138,9 +140,14 @@ fn a_file_that_is_not_whole_is_refused() {
             (COUNTER.into(), "it is not a"),
         ] {
             fs::write(desk.path(&name), bytes).unwrap();
-            desk.lslvm(&format!("run {name}")).says(2, words);
+            let run = desk.lslvm(&format!("run {name}"));
+            run.says(2, words);
+            // The lengths of the files are no part of what is checked.
+            let length = (whole.len() - 1).to_string();
+            transcript.add_part(&name, &run, &run.errors.replace(&length, "[length]"));
         }
     }
+    insta::assert_snapshot!("refusals", transcript);
 }
 
 #[test]

@@ -6,6 +6,7 @@ use serde_json::json;
 
 use crate::desk::{Desk, Finished};
 use crate::support::{on_entry, path, read};
+use crate::transcript::Transcript;
 
 const SCRIPT: &str = r#"integer touches; list big;
 default {
@@ -28,8 +29,15 @@ fn play(lines: &str) -> Finished {
     Desk::with(SCRIPT).and("a.scene", format!("object box a.lsl\n{lines}")).lslvm("test a.scene")
 }
 
+/// What a test run says of its one failure, without the summary around that.
+fn failures(run: &Finished) -> &str {
+    let (_, rest) = run.out.split_once("---- a.scene ----\n").expect(&run.out);
+    rest.split_once("\nfailures:").expect(&run.out).0
+}
+
 #[test]
 fn a_mistake_gets_its_place_and_a_way_out() {
+    let mut transcript = Transcript::default();
     for (line, column, words) in [
         ("owner tuches box", 7, "did you mean `touches`?"),
         ("owner touches bax", 15, "did you mean `box`?"),
@@ -58,7 +66,9 @@ fn a_mistake_gets_its_place_and_a_way_out() {
         let run = play(line);
         run.prints(2, words);
         run.prints(2, &format!("a.scene:2:{column}\n"));
+        transcript.add_part(line, &run, failures(&run));
     }
+    insta::assert_snapshot!("mistakes", transcript);
 }
 
 #[test]
@@ -84,6 +94,7 @@ fn an_expectation_looks_at_what_follows_the_last_action_or_match() {
 
 #[test]
 fn a_failure_says_what_happened_instead() {
+    let mut transcript = Transcript::default();
     for (lines, words) in [
         ("expect owner_say \"three\"", "0.00s owner_say \"two\" from box.a"),
         ("expect owner_say \"two\"\nexpect owner_say \"one\"", "before the last action or match"),
@@ -119,7 +130,9 @@ fn a_failure_says_what_happened_instead() {
         let run = play(lines);
         run.prints(1, words);
         run.prints(1, &format!("a.scene:{}:1\n", lines.lines().count() + 1));
+        transcript.add_part(lines, &run, failures(&run));
     }
+    insta::assert_snapshot!("failures", transcript);
 }
 
 #[test]

@@ -7,6 +7,7 @@ use quick_xml::events::Event;
 
 use crate::desk::{BACKENDS, Desk, EVERY_BACKEND};
 use crate::support::{on_entry, read};
+use crate::transcript::Transcript;
 
 const SCRIPT: &str = "twice(integer n) {
     while (n--)
@@ -41,6 +42,21 @@ fn it_finds_the_scenes_and_sums_them_up() {
     let verdicts: Vec<_> =
         lines.iter().map(|it| (it["backend"].as_str().unwrap(), it["ok"] == true)).collect();
     assert_eq!(verdicts, BACKENDS.iter().map(|&backend| (backend, true)).collect::<Vec<_>>());
+}
+
+#[test]
+fn the_whole_of_each_report() {
+    let desk = suite().and("unreadable.scene", "nonsense");
+    let mut transcript = Transcript::of_lines(
+        &desk,
+        &[
+            "test --backend interp --junit out.xml --coverage out.info",
+            "test --backend interp --json",
+        ],
+    );
+    transcript.add_file(&desk, "out.xml");
+    transcript.add_file(&desk, "out.info");
+    insta::assert_snapshot!("reports", transcript);
 }
 
 #[test]

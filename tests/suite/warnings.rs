@@ -4,6 +4,7 @@ use lslvm::Engine;
 
 use crate::desk::Desk;
 use crate::support::on_entry;
+use crate::transcript::Transcript;
 
 fn warnings(globals: &str, body: &str) -> Vec<&'static str> {
     let script = Engine::new().compile("a.lsl", &format!("{globals}\n{}", on_entry(body))).unwrap();
@@ -14,6 +15,7 @@ fn warnings(globals: &str, body: &str) -> Vec<&'static str> {
 fn each_has_a_case_and_a_twin() {
     let start = "llStartAnimation(\"bow\");";
     let asking = |mask| format!("llRequestPermissions(llGetOwner(), {mask}); {start}");
+    let mut transcript = Transcript::default();
     for (name, globals, guilty, innocent) in [
         ("unused-variable", "", "integer i;", "integer _i; integer j; ++j;"),
         ("unused-variable", "integer g;", "integer g; ++g;", "++g;"),
@@ -44,7 +46,10 @@ fn each_has_a_case_and_a_twin() {
     ] {
         assert_eq!(warnings(globals, guilty), [name], "{guilty}");
         assert_eq!(warnings(globals, innocent), [""; 0], "{innocent}");
+        let run = Desk::with(format!("{globals}\n{}", on_entry(guilty))).lslvm("check a.lsl");
+        transcript.add_part(name, &run, &run.errors);
     }
+    insta::assert_snapshot!("each_warning", transcript);
 }
 
 #[test]
