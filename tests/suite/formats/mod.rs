@@ -9,12 +9,18 @@ mod worlds;
 use std::fs;
 use std::path::PathBuf;
 
+use crate::exercise::HEADER_BYTES;
 use crate::support::path;
 
 fn version_1() -> PathBuf {
     path("tests/formats/1")
 }
 
-fn fixture(name: &str) -> Vec<u8> {
+pub fn fixture(name: &str) -> Vec<u8> {
     fs::read(version_1().join(name)).unwrap_or_else(|error| panic!("{name}: {error}"))
+}
+
+/// A stored file without its header and its checksum.
+pub fn contents(file: &[u8]) -> &[u8] {
+    &file[HEADER_BYTES..file.len() - 4]
 }

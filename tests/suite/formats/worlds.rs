@@ -8,9 +8,9 @@ use lslvm::{Backend, Engine, Happening};
 use rmpv::Value;
 
 use super::tracer::Coverage;
-use super::{fixture, version_1};
+use super::{contents, fixture, version_1};
 use crate::desk::{BACKENDS, command, finish};
-use crate::exercise::{HEADER_BYTES, PUBLIC_BACKENDS, sealed};
+use crate::exercise::{PUBLIC_BACKENDS, sealed};
 use crate::support::{path, read};
 
 /// The parts of the schema that nothing can get into a region's file.
@@ -38,10 +38,6 @@ fn current_fixtures() -> Vec<(String, Vec<u8>)> {
     let file = Engine::new().new_region("Empty", 0, Backend::Interpreter).save();
     let version = u32::from_le_bytes(file[4..8].try_into().unwrap());
     regions_in(&path(&format!("tests/formats/{version}")))
-}
-
-fn contents(file: &[u8]) -> &[u8] {
-    &file[HEADER_BYTES..file.len() - 4]
 }
 
 fn tree(file: &[u8]) -> Value {
