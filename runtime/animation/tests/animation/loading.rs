@@ -108,6 +108,18 @@ fn the_pool_has_only_its_own_threads_and_each_request_one_notice() {
 }
 
 #[test]
+fn a_load_that_panics_fails_and_the_next_goes_on() {
+    let mut library = Library::with_pool(Pool::new(1));
+    let panicking = source("bad", Format::Bvh, wave(9).into(), || panic!("on purpose"));
+    let bad = library.register("bad", panicking, Recipe::default());
+    let good = register(&mut library, "good", wave(9));
+    library.load("both", &[bad, good]);
+    let notices = finish(&mut library);
+    assert!(matches!(notices[0], Notice::Failed(clip, _) if clip == bad), "{notices:?}");
+    assert_eq!(notices[1..], [Notice::Loaded(good)]);
+}
+
+#[test]
 fn unloading_cancels_what_has_not_arrived() {
     let mut library = Library::default();
     let clip = register(&mut library, "wave", wave(9));
