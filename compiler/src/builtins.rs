@@ -30,7 +30,7 @@ pub struct EventInfo {
 }
 
 impl EventInfo {
-    /// Whether they have exactly its parameters' types.
+    /// Whether the arguments have exactly the types of its parameters.
     #[inline]
     pub fn takes(&self, arguments: &[Value]) -> bool {
         arguments.iter().map(Value::ty).eq(self.parameters.iter().copied())

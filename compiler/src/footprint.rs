@@ -94,7 +94,7 @@ pub mod mono_estimate {
         lso_bytes * 7 / 4
     }
 
-    /// With the code that sets it.
+    /// A global's bytes, with those of the code that sets it.
     pub(super) fn of_global(initial: &Value) -> u64 {
         let empty = match initial.ty() {
             Type::Integer | Type::Float | Type::Key => 20,

@@ -9,7 +9,7 @@ use crate::ir::Import;
 #[derive(Clone, Debug, Default)]
 pub struct Vocabulary {
     pub functions: Vec<Import>,
-    /// None is a list or a NaN, which the IR has no constants for.
+    /// No value here is a list or a NaN, since the IR has no constants for those.
     pub constants: Vec<(String, Value)>,
 }
 

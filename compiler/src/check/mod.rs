@@ -78,7 +78,7 @@ pub enum Variable {
 pub struct RoutineFacts {
     /// The parameters, then one entry for each declaration.
     pub locals: Vec<Type>,
-    /// Where each of those is named.
+    /// Where each of `locals` is named.
     pub local_names: Vec<crate::Span>,
     pub labels: u32,
     pub event: Option<Event>,

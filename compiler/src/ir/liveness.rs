@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use super::{BlockId, Function, Operand, Place, Register};
 
 pub struct Liveness {
-    /// For each block, in ascending order.
+    /// For each block, the registers that are live at its start, in ascending order.
     live_in: Vec<Vec<Register>>,
 }
 
@@ -27,7 +27,7 @@ impl Reads {
 pub struct BlockReads {
     /// For each instruction's result, if it is put in a register and read.
     pub results: Vec<Option<Reads>>,
-    /// For the values that the block starts with.
+    /// The reads of the values that the block starts with.
     pub incoming: FxHashMap<Register, Reads>,
 }
 
@@ -81,7 +81,7 @@ impl Liveness {
         self.reads_from(function, id, 0)
     }
 
-    /// As if the block started with its instruction number `first`.
+    /// The reads in a block, as if it started with its instruction number `first`.
     pub fn reads_from(&self, function: &Function, id: BlockId, first: usize) -> BlockReads {
         let block = &function[id];
         let mut live = FxHashMap::default();

@@ -123,7 +123,7 @@ pub struct Function {
     pub parameters: usize,
     pub result: Option<Ty>,
     pub registers: Vec<Ty>,
-    /// Those of the first registers, which are the script's own variables. One may be empty.
+    /// The names of the first registers, which are the script's own variables. A name may be empty.
     pub local_names: Vec<String>,
     /// Its share of [`Footprint::lso_code`].
     pub code_bytes: u64,
@@ -216,7 +216,7 @@ pub enum Constant {
 }
 
 impl Module {
-    /// Empty if it is not known.
+    /// The name of the file with this number; empty if it is not known.
     pub fn file_name(&self, file: u32) -> &str {
         self.files.get(file as usize).map_or("", String::as_str)
     }

@@ -6,7 +6,7 @@ use crate::diagnostic::Diagnostics;
 use crate::syntax::ast::{BinaryOp, Expr, ExprId, ExprKind, Script};
 use crate::{Lint, Type, Value};
 
-/// Of the deprecated functions that have one.
+/// The deprecated functions that have a replacement, each with that replacement.
 const SUCCESSORS: [(&str, &str); 13] = [
     ("llMakeExplosion", "llParticleSystem"),
     ("llMakeFire", "llParticleSystem"),

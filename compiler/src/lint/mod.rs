@@ -35,7 +35,7 @@ pub enum Lint {
     WarningDirective,
 }
 
-/// A set of them.
+/// A set of warnings.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Lints(u32);
 

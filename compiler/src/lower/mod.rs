@@ -82,7 +82,7 @@ struct Lowering<'a, 's> {
     module: &'a mut Module,
     literal_ids: &'a mut FxHashMap<String, LiteralId>,
 
-    /// Its blocks are added at the end.
+    /// The function so far, without its blocks, which are added at the end.
     function: Function,
     result: Option<Type>,
     /// Registers from this one on are temporaries.

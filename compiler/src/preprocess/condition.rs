@@ -7,7 +7,7 @@ use crate::unit::Origin;
 
 const MAX_NESTING: usize = 1000;
 
-/// Loosest first.
+/// The binary operators by precedence, loosest first.
 const LEVELS: [&[&str]; 10] = [
     &["||"],
     &["&&"],
@@ -25,7 +25,7 @@ const LEVELS: [&[&str]; 10] = [
 type Number = Option<i64>;
 
 struct Parser<'a> {
-    /// What is left, last first.
+    /// The words that have yet to be read, last first.
     words: Vec<(&'a str, Origin)>,
     directive: Origin,
     depth: usize,
@@ -43,7 +43,7 @@ impl Run<'_, '_> {
         Ok(value.ok_or_else(|| error(at, "this condition divides by zero"))? != 0)
     }
 
-    /// With `defined` worked out.
+    /// The next token, with a use of `defined` replaced by its value.
     fn next_operand(&mut self) -> Attempt<Option<Token>> {
         let token = self.next_expanded()?;
         let Some(Token { symbol: DEFINED, origin, .. }) = token else { return Ok(token) };

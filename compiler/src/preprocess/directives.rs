@@ -13,14 +13,14 @@ pub(super) const DIRECTIVES: [&str; 13] = [
 ];
 
 const MAX_INCLUDE_DEPTH: usize = 200;
-/// Of different names, which each have to be looked for.
+/// The most different names that a script may include, since each has to be looked for.
 const MAX_INCLUDES: usize = 10_000;
 
 pub(super) struct OpenFile {
     number: u32,
     tokens: Rc<[Token]>,
     next: usize,
-    /// Innermost last.
+    /// The file's open conditionals, innermost last.
     conditionals: Vec<Conditional>,
 }
 
@@ -49,7 +49,7 @@ impl Run<'_, '_> {
         self.open.len().saturating_sub(1)
     }
 
-    /// The next that is in no directive, and that no conditional leaves out.
+    /// The next token that is in no directive, and that no conditional leaves out.
     pub(super) fn next_in_file(&mut self) -> Attempt<Option<Token>> {
         while let Some(file) = self.open.last_mut() {
             let (tokens, start) = (&file.tokens, file.next);

@@ -8,7 +8,7 @@ use super::{Attempt, Run, error, require};
 use crate::descend;
 use crate::unit::Origin;
 
-/// Of uses of macros in each other's arguments.
+/// How deep macros may be used in each other's arguments.
 const MAX_DEPTH: usize = 1000;
 
 /// Tokens to read before going on with the file.
@@ -225,7 +225,7 @@ impl Run<'_, '_> {
         Ok(self.symbols.lex_at(&quoted(&text), at))
     }
 
-    /// Two that make no one token stay two.
+    /// Joins two tokens as `##` does. If together they are not one token, they stay two.
     fn pasted(&mut self, left: Token, right: Token, at: Origin) -> Attempt<Vec<Token>> {
         let text = [self.text(left), self.text(right)].concat();
         self.spend_bytes(text.len(), at)?;

@@ -5,7 +5,7 @@ use super::tokens::{
 };
 use super::{Attempt, Run};
 
-/// It pads a short list with zeros. A script can define its own in its place.
+/// The function that assigns an item, padding a short list with zeros. A script can define its own.
 const SETTER: &str = "
 list lazy_list_set(list items, integer index, list value) {
 while (llGetListLength(items) < index) items += 0;

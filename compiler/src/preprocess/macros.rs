@@ -12,7 +12,7 @@ use super::{Attempt, Preprocessor, Run, error, require};
 use crate::unit::Origin;
 use crate::{Diagnostic, Lint, Options, Source};
 
-/// Those whose value depends on where they are used.
+/// The predefined macros whose value depends on where they are used.
 const VARYING: [(&str, Varying); 6] = [
     ("__LINE__", |run, at| run.file(at.file).position(at.span).line.to_string()),
     ("__FILE__", |run, at| quoted(run.file(at.file).name())),
@@ -39,7 +39,7 @@ const FIXED: [(&str, &str); 8] = [
     ("__ASSETID__", "\"00000000-0000-0000-0000-000000000000\""),
 ];
 
-/// Each is a macro too, so that `integer(x)` is a cast.
+/// These names of types are macros too, so that `integer(x)` is a cast.
 const CASTS: [&str; 8] =
     ["integer", "float", "string", "key", "vector", "rotation", "quaternion", "list"];
 
@@ -74,7 +74,7 @@ pub fn check_define(define: &str) -> Result<(), String> {
     compilation.diagnostics.into_iter().next().map_or(Ok(()), |error| Err(error.message))
 }
 
-/// As a string of LSL.
+/// The text as an LSL string literal.
 pub(super) fn quoted(text: &str) -> String {
     format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n"))
 }
@@ -171,7 +171,7 @@ impl Run<'_, '_> {
     }
 }
 
-/// Its name, and whether it is variadic.
+/// Reads a parameter's name, and whether it is variadic.
 fn read_parameter(tokens: &[Token]) -> Option<(Symbol, bool)> {
     match *tokens {
         [dots] if dots.symbol == ELLIPSIS => Some((VA_ARGS, true)),

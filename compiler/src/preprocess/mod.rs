@@ -57,12 +57,13 @@ struct Run<'a, 'r> {
     diagnostics: &'a mut Diagnostics,
     symbols: Symbols,
     macros: FxHashMap<Symbol, Rc<Macro>>,
-    /// Innermost last, as are the contexts.
+    /// The files that are being read, innermost last. `contexts` has the same order.
     open: Vec<OpenFile>,
     contexts: Vec<Context>,
     /// Each file's tokens, by its number.
     lexed: Vec<Rc<[Token]>>,
-    /// Numbers, by the file that asks and the name that it gives, and by the files' own names.
+    /// Each included file's number, by the file that includes it and the name in the directive. The
+    /// next field has the same numbers by the files' own names.
     resolved: FxHashMap<(u32, String), u32>,
     numbers: FxHashMap<String, u32>,
     /// The files that have said `#pragma once`.
@@ -150,7 +151,7 @@ impl Run<'_, '_> {
         })
     }
 
-    /// For text that is included, or that `#` and `##` make.
+    /// Counts text that is included, or that `#` and `##` make, against the limit.
     fn spend_bytes(&mut self, bytes: usize, at: Origin) -> Attempt {
         const MOST: usize = 4 * MAX_SOURCE_BYTES;
         self.bytes_spent += bytes;

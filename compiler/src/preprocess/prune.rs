@@ -11,7 +11,7 @@ use super::tokens::{
     ASSIGN, DEFAULT, DOT, Kind, OPEN, OPEN_BLOCK, SEMICOLON, Symbols, Token, partners,
 };
 
-/// From the first thing that is no declaration on, all is kept.
+/// The tokens without the unused declarations. All that follows the last declaration is kept.
 pub(super) fn unused(tokens: &[Token], symbols: &Symbols) -> Vec<Token> {
     let (partners, mut start) = (partners(tokens), 0);
     let (mut declarations, mut by_name) = (Vec::new(), FxHashMap::<_, Vec<_>>::default());

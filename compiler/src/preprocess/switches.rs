@@ -13,7 +13,7 @@ use super::{Attempt, Run, error, require};
 struct Switch {
     number: usize,
     keyword: Token,
-    /// With its brackets.
+    /// The tokens of the value that is tested, with its brackets.
     subject: Range<usize>,
     /// The place of its closing brace.
     end: usize,

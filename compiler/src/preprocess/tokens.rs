@@ -114,7 +114,7 @@ impl Symbols {
         &self.texts[symbol.0 as usize]
     }
 
-    /// What is not ASCII counts as a space.
+    /// Splits a file into tokens. A character that is not ASCII counts as a space.
     pub fn lex(&mut self, text: &str, file: u32) -> Vec<Token> {
         let mut pasted = (false, false);
         let token = |Lexeme { kind, range, follows_space, starts_line }| {
@@ -139,7 +139,7 @@ impl Symbols {
         lexemes(text).filter_map(token).collect()
     }
 
-    /// For text of the preprocessor's own, which all stands for one place.
+    /// Splits text that the preprocessor has made into tokens, which all stand for `origin`.
     pub fn lex_at(&mut self, text: &str, origin: Origin) -> Vec<Token> {
         let mut tokens = self.lex(text, 0);
         tokens.iter_mut().for_each(|token| token.origin = origin);
@@ -148,7 +148,7 @@ impl Symbols {
     }
 }
 
-/// None is a [`Kind::LineEnd`].
+/// The lexemes of `text`, without any [`Kind::LineEnd`].
 pub(super) fn lexemes(text: &str) -> impl Iterator<Item = Lexeme> {
     let (mut end, mut starts_line) = (0, true);
     Kind::lexer(text).spanned().filter_map(move |(kind, range)| {

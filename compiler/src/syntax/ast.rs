@@ -21,7 +21,7 @@ impl<'s> Script<'s> {
         self.functions.iter().chain(self.states.iter().flat_map(|state| &state.handlers))
     }
 
-    /// Those of every `if` and every loop.
+    /// The condition of every `if` and every loop.
     pub fn conditions(&self) -> impl Iterator<Item = ExprId> {
         self.stmts.iter().filter_map(|stmt| match stmt.kind {
             StmtKind::If { condition, .. }

@@ -9,13 +9,13 @@ use crate::keys::{Key, Keyed, Rounding};
 use crate::{Bone, Error, Place};
 
 const VERSION: [u16; 2] = [1, 0];
-/// Its keys are floats. It is read, and written as the present version.
+/// The old version stores its keys as floats. It is read, and written back as the present one.
 const OLD_VERSION: [u16; 2] = [0, 1];
 
 pub(crate) const MAX_DURATION: f32 = 60.0;
 pub(crate) const MAX_JOINTS: usize = 216;
 const MAX_HAND_POSE: u32 = 14;
-/// With more than this, the viewer skips them all.
+/// The viewer skips all of a file's constraints if it has more than this.
 const MAX_CONSTRAINTS: i32 = 10;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -26,7 +26,7 @@ pub struct AnimFile {
     pub hand_pose: u32,
     pub joints: Vec<JointKeys>,
     pub constraint_count: i32,
-    /// As stored. They are checked, and not played.
+    /// The constraints' bytes, as stored. They are checked, and not played.
     pub constraints: Vec<u8>,
 }
 
@@ -44,14 +44,14 @@ pub struct Timing {
 #[derive(Clone, Debug, PartialEq)]
 pub struct JointKeys {
     pub name: String,
-    /// -1 stands for the file's.
+    /// -1 stands for the priority of the whole file.
     pub priority: i32,
     pub rotations: Vec<Key>,
     pub positions: Vec<Key>,
 }
 
 impl AnimFile {
-    /// With priority 0, relaxed hands, and no emote or constraints.
+    /// A file with priority 0, relaxed hands, and no emote or constraints.
     pub fn of(timing: Timing, joints: Vec<JointKeys>) -> Self {
         let (emote, constraints) = Default::default();
         Self { priority: 0, timing, emote, hand_pose: 1, joints, constraint_count: 0, constraints }
@@ -138,7 +138,7 @@ impl AnimFile {
         bytes
     }
 
-    /// Of rotations, and of positions.
+    /// How many rotation keys it has, and how many position keys.
     pub fn key_counts(&self) -> (usize, usize) {
         let add = |(rotations, positions), it: &JointKeys| {
             (rotations + it.rotations.len(), positions + it.positions.len())

@@ -10,16 +10,16 @@ use crate::keys::Key;
 use crate::skeleton::BoneSet;
 use crate::{BONE_COUNT, Clip, Pose};
 
-/// Of a bone's clips, only so many count.
+/// The most clips that are mixed for one bone.
 const MAX_LAYERS: u8 = 6;
 
 /// What has been sampled of one clip at one moment.
 #[derive(Clone, Default)]
 pub(crate) struct Samples {
-    /// A key's.
+    /// The time in the clip, in the units of a key's time.
     time: f32,
     pose: Pose,
-    /// The bones that are in `pose`: for rotations, and for positions.
+    /// The bones whose rotations are in `pose`, and the bones whose positions are.
     known: [BoneSet; 2],
 }
 
@@ -35,7 +35,7 @@ pub(crate) struct Blender {
     pub skips: bool,
     /// How many tracks have been sampled.
     pub sampled: u64,
-    /// For rotations, and for positions.
+    /// The mix of the rotations, and the mix of the positions.
     parts: [Mix; 2],
 }
 

@@ -53,7 +53,7 @@ impl BuiltIn {
         &ALL
     }
 
-    /// In any case.
+    /// Finds one by its name, ignoring letter case.
     pub fn named(name: &str) -> Option<&'static Self> {
         ALL.iter().find(|known| known.name.eq_ignore_ascii_case(name))
     }

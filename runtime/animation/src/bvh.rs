@@ -15,7 +15,7 @@ pub struct Bvh {
     pub frame_time: f32,
     /// What to warn of, if some characters may be wrong.
     pub doubt: Option<&'static str>,
-    /// Row after row.
+    /// Every channel's value, frame after frame.
     values: Vec<f32>,
 }
 
@@ -28,7 +28,7 @@ pub struct Joint {
     first_column: usize,
 }
 
-/// Each with its axis: 0 for X, 1 for Y and 2 for Z.
+/// What a column of the motion sets. Each holds its axis: 0 for X, 1 for Y and 2 for Z.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Channel {
     Position(usize),
@@ -70,7 +70,7 @@ impl Bvh {
         Ok(Self { joints, frames, frame_time, doubt, values })
     }
 
-    /// As an upload counts it, without the first frame.
+    /// The length in seconds as an upload counts it, which is without the first frame.
     pub fn duration(&self) -> f32 {
         self.frames.saturating_sub(2).max(1) as f32 * self.frame_time
     }
@@ -238,7 +238,7 @@ impl<'a> Words<'a> {
         self.take_until(|letter| letter == '\n' || letter == '\r')
     }
 
-    /// It may hold spaces and colons.
+    /// Reads a joint's name, which may hold spaces and colons.
     fn name(&mut self) -> Result<String, Error> {
         let name = self.take_until(|letter| "\n\r{".contains(letter)).trim();
         if name.is_empty() { Err(self.error("a name is missing")) } else { Ok(name.into()) }

@@ -10,7 +10,7 @@ use crate::sampling::{self, Guide, LANES, Span};
 use crate::skeleton::BoneSet;
 use crate::{AnimFile, BONE_COUNT, Bone, JointKeys, Pose, Timing};
 
-/// A file's own priority is read as this at most.
+/// A file that asks for a higher priority gets this one.
 const TOP_PRIORITY: i32 = 6;
 
 const BATCH: usize = 6 * LANES;
@@ -28,7 +28,7 @@ pub(crate) struct Tracks {
     pub groups: Box<[Group]>,
     tracks: Box<[Track]>,
     keys: Box<[Key]>,
-    /// For the tracks' guides.
+    /// The key at which each search starts. A track's [`Guide`] indexes this.
     starts: Box<[u16]>,
 }
 
@@ -198,7 +198,8 @@ impl Tracks {
         &self.tracks[group.tracks.clone()]
     }
 
-    /// Sets those of the group's bones that are `wanted`, and counts them. `time` is a key's.
+    /// Sets those of the group's bones that are `wanted`, and counts them. `time` is in the units
+    /// of a key's time.
     #[inline]
     pub fn sample<T: Part>(
         &self,

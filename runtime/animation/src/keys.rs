@@ -18,7 +18,7 @@ pub struct Key {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Rounding {
-    /// Down, and for a value twice over.
+    /// As the viewer rounds: down, and twice over for a rotation or a position.
     Viewer,
     Nearest,
 }

@@ -10,7 +10,7 @@ use crate::{Bone, Bvh, Clip, Error, Frame, Place, Pose, anim_file, reduce, retar
 
 pub(crate) const INCH: f32 = 0.025_400_05;
 
-/// The format has no more times to give to keys.
+/// A key's time has 16 bits, so more frames could not be told apart.
 const MAX_FRAMES: usize = 1 << 16;
 
 /// A deviation is measured at points this many metres from each joint.
@@ -28,9 +28,9 @@ pub struct Reading {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum UpAxis {
-    /// With Z forward.
+    /// Y is up, and Z is forward.
     Y,
-    /// With Y backward.
+    /// Z is up, and Y is backward.
     Z,
 }
 
@@ -61,9 +61,9 @@ pub(crate) struct Track {
 /// The most that a clip differs from its source at any of the source's frames.
 #[derive(Clone, Copy, Debug)]
 pub struct Deviation {
-    /// Of one joint against its parent.
+    /// The largest error in a joint's rotation relative to its parent.
     pub degrees: f32,
-    /// Of any point 3 cm from a joint, in model space.
+    /// The largest error in the position of a point 3 cm from a joint, in model space.
     pub millimetres: f32,
     /// Where and when the degrees are most.
     pub joint: Bone,
@@ -93,12 +93,12 @@ impl Motion {
         Ok(motion)
     }
 
-    /// Those that have a place on the skeleton.
+    /// How many of the file's joints have a place on the skeleton.
     pub fn joints(&self) -> usize {
         self.tracks.len()
     }
 
-    /// Without the reference frame.
+    /// How many frames play. The reference frame is not one of them.
     pub fn frames(&self) -> usize {
         self.tracks[0].rotations.len() - 1
     }
@@ -133,7 +133,7 @@ impl Motion {
         self.deviations(clip).reduce(worse).expect("there is a frame")
     }
 
-    /// Frame by frame.
+    /// How far `clip` is from this motion, at each frame.
     pub(crate) fn deviations(&self, clip: &Clip) -> impl Iterator<Item = Deviation> {
         let (mut source, mut played) = (Pose::default(), Pose::default());
         (1..=self.frames()).map(move |frame| {
@@ -173,7 +173,7 @@ impl Motion {
         (self.frames() - 1).max(1)
     }
 
-    /// As the viewer reads a file whose names are its own.
+    /// Reads a file that has Second Life's joint names, as the viewer does.
     fn native(bvh: &Bvh, reading: Reading) -> Result<Self, Error> {
         let (mut tracks, mut unknown_joints) = (Vec::new(), Vec::new());
         for (joint, depth) in bvh.joints.iter().zip(bvh.depths()) {

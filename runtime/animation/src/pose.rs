@@ -29,7 +29,7 @@ impl Frame {
 }
 
 impl Default for Pose {
-    /// At rest.
+    /// The skeleton at rest.
     fn default() -> Self {
         let mut positions = [Vec3::ZERO; BONE_COUNT];
         Bone::all().skip(1).for_each(|bone| positions[bone.index()] = bone.offset());

@@ -59,7 +59,7 @@ impl Span {
     }
 }
 
-/// What [`Span::value`] gives for each, to the bit.
+/// Samples several rotations at once. Each has the same bits as [`Span::value`] would give.
 #[inline]
 pub(crate) fn rotations(spans: &[Span; LANES], time: f32) -> [Quat; LANES] {
     let lanes = |field: &dyn Fn(&Span) -> u16| {

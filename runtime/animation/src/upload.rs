@@ -118,7 +118,7 @@ impl Upload {
     }
 }
 
-/// The first file, as the bar falls, that is close enough when it is played back.
+/// Lowers the threshold for keeping a frame until the file plays back within the tolerance.
 fn within(
     motion: &Motion,
     millimetres: f32,

@@ -9,9 +9,10 @@ use crate::ir::{
     Block, BlockId, Exit, Function, FunctionId, Instr, Module, Op, Operand, Place, Register,
 };
 
-/// Of a body with all that is inlined in it, counting its blocks' exits.
+/// The largest body that is inlined, counting its blocks' exits and all that is inlined in it.
 const MAX_BODY_INSTRS: usize = 48;
-/// Of a caller afterwards. More would put registers out of the interpreter's short reach.
+/// The most registers that a caller may have after inlining. More would be out of reach of the
+/// interpreter's short operands.
 const MAX_REGISTERS: usize = 120;
 const MAX_CALLER_BLOCKS: usize = 2000;
 
@@ -151,7 +152,7 @@ impl Inliner<'_> {
 }
 
 impl Body {
-    /// Its blocks, to be numbered from `start` and followed by the rest of the caller.
+    /// A copy of the body's blocks, to be numbered from `start` and followed by the rest of the caller.
     fn copy_for(&self, call: &Instr, first_register: u32, start: BlockId) -> Vec<Block> {
         let own = |register: Register| Place::Register(Register(first_register + register.0));
         let copy = |result, value| Instr::Compute {

@@ -24,7 +24,7 @@ pub(super) fn function(module: &Module, function: &mut Function) {
     }
 }
 
-/// So few copies are remembered, so that forgetting those of one register is quick.
+/// The most copies that are remembered. It is small, so that forgetting a register's is quick.
 const MAX_KNOWN: usize = 32;
 
 struct Copies<'a> {

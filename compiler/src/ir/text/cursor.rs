@@ -43,7 +43,7 @@ impl<'a> Cursor<'a> {
         cursor
     }
 
-    /// The next token's.
+    /// The text of the next token.
     pub fn text(&self) -> &'a str {
         self.lexer.slice()
     }

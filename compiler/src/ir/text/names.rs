@@ -85,7 +85,7 @@ pub(super) const INTRINSICS: Names<Intrinsic> = &[
     ("vec_norm", Intrinsic::VecNorm),
 ];
 
-/// Those that have nothing in brackets.
+/// The routines whose names take no types in brackets.
 pub(super) const ROUTINES: Names<Routine> = &[
     ("assign", Routine::Assign),
     ("concat_text", Routine::ConcatText),

@@ -29,11 +29,11 @@ pub struct ClipId(usize);
 
 #[derive(Default)]
 pub struct Library {
-    /// Without one, the process's shared pool.
+    /// `None` stands for the pool that the whole process shares.
     pool: Option<Pool>,
     entries: Vec<Entry>,
     by_source: HashMap<String, Vec<ClipId>>,
-    /// Those that are loaded, or loading.
+    /// The packages that are loaded or loading, each with its clips.
     packages: BTreeMap<String, Vec<ClipId>>,
     /// In the order in which they were asked for, which is the order of publishing.
     requests: VecDeque<Request>,

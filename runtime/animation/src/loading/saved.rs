@@ -102,7 +102,7 @@ impl SavedLibrary {
 }
 
 impl Entry {
-    /// One whose source is what has come of another.
+    /// An entry for a clip that has already loaded or failed. Loading it again repeats that outcome.
     fn settled(name: &str, source: &str, outcome: Outcome) -> Self {
         let status = outcome.clone().map_or_else(Status::Failed, Status::Ready);
         let source = Source::new(source, Format::Anim, move || {

@@ -14,7 +14,7 @@ pub(super) struct Instance {
     pub key: u128,
     pub clip: Arc<Clip>,
     pub started: f64,
-    /// What it shares its samples through; `None` once it has been stopped.
+    /// The group that it shares its samples with; `None` once it has been stopped.
     pub evaluator: Option<EvaluatorId>,
     pub speed: f64,
     /// A moment, and its age then: the seconds that it had played for.
@@ -71,7 +71,7 @@ impl Instance {
         self.anchor.1 + (now - self.anchor.0) * self.speed
     }
 
-    /// It counts on through every turn of a loop.
+    /// The seconds of play so far. Unlike the time in the clip, this does not wrap in a loop.
     #[inline]
     pub fn clock(&self, now: f64) -> f64 {
         self.age(now) + self.lead

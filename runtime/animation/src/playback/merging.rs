@@ -31,7 +31,7 @@ impl Default for Merging {
 
 #[derive(Clone, Default)]
 pub(super) struct Evaluator {
-    /// Counts them in the order of their making, which settles ties.
+    /// Evaluators are numbered as they are made, and the numbers settle ties.
     pub serial: u64,
     /// Never empty.
     pub members: Vec<InstanceId>,

@@ -20,7 +20,8 @@ use crate::blend::{Blender, Layer, Samples};
 use crate::skeleton::BoneSet;
 use crate::{Clip, Lod, Pose};
 
-/// With those that are easing out. Past this many, an actor's oldest ends at once.
+/// The most clips that one actor plays, counting those that are easing out. Past this many, its
+/// oldest ends at once.
 const MAX_INSTANCES: usize = 64;
 
 new_key_type! {
@@ -39,7 +40,7 @@ pub struct Crowd {
     evaluators_made: u64,
     ticks: u64,
     blender: Blender,
-    /// For an instance that shares with none.
+    /// Scratch space for an instance that shares its samples with no other.
     private_samples: Samples,
 }
 
@@ -48,7 +49,7 @@ struct Actor {
     /// Oldest first.
     #[serde(skip)]
     instances: Vec<InstanceId>,
-    /// The priorities that they have between them, highest first.
+    /// Every priority that occurs in the instances' clips, highest first.
     #[serde(skip)]
     priorities: Vec<i32>,
     /// The clips that have ended since the last pose, and where: a bone that nothing drives stays
@@ -60,7 +61,7 @@ struct Actor {
     pose: Option<Box<Pose>>,
     speed: f64,
     lod: Lod,
-    /// The bones of that level.
+    /// The bones that `lod` moves.
     #[serde(skip)]
     active: BoneSet,
     merging: Merging,
@@ -92,7 +93,7 @@ impl Crowd {
         }
     }
 
-    /// It does nothing if the animation with this key is at full weight. Of those that start at one
+    /// Starts a clip, unless the animation with this key is at full weight. Of those that start at one
     /// moment, the greatest key counts as the newest.
     pub fn start(&mut self, actor: ActorId, key: u128, clip: Arc<Clip>, now: f64) {
         self.catch_up(actor, now);

@@ -14,13 +14,15 @@ use crate::{BONE_COUNT, Bone, Pose};
 /// A longer run of frames is split in its middle half, which keeps ranking from being quadratic.
 const FREELY_SPLIT: usize = 256;
 
-/// Metres for each frame. The reference frame's is negative, so that it is never kept.
+/// For each frame of a track, how many metres the body would stray without it. The reference
+/// frame's figure is negative, so that it is never kept.
 pub(crate) struct Ranking {
     rotations: Vec<f32>,
     positions: Vec<f32>,
 }
 
-/// From 1 m down to a micrometre, in steps of 5%, and then one that every frame is above.
+/// The thresholds to try: from 1 m down to a micrometre in steps of 5%, and then one that keeps
+/// every frame.
 pub(crate) fn bars() -> impl Iterator<Item = f32> {
     std::iter::successors(Some(1.0_f32), |bar| Some(bar * 0.95).filter(|&bar| bar > 1e-6))
         .chain([0.0])

@@ -14,7 +14,8 @@ fn distance(a: Quat, b: Quat) -> f32 {
     (a * Vec3::Y).distance(b * Vec3::Y) + (a * Vec3::Z).distance(b * Vec3::Z)
 }
 
-/// A joint that does not is left out. The last rotation, and the second position, are not tested.
+/// Whether the viewer takes a joint to move, and so uploads it. It tests neither the last rotation
+/// nor the second position.
 pub(crate) fn moves(Track { rotations, positions, .. }: &Track) -> bool {
     let turned = &rotations[1..=rotations.len().saturating_sub(2).max(1)];
     let mut moved = positions.iter().enumerate().filter(|&(frame, _)| frame != 2);
