@@ -3,9 +3,9 @@
 //! Linden Lab's LSO compiler neither folds nor drops anything, so its output's size is a sum over
 //! the tree. The numbers below are the lengths of the instructions that it emits.
 
-use crate::check::{Analysis, Binding, RoutineFacts, always_returns};
+use crate::check::{Analysis, Binding, ProcedureFacts, always_returns};
 use crate::ir::Module;
-use crate::syntax::ast::{ExprId, ExprKind, Routine, Script, StmtId, StmtKind, UnaryOp};
+use crate::syntax::ast::{ExprId, ExprKind, Procedure, Script, StmtId, StmtKind, UnaryOp};
 use crate::{Type, Value, descend};
 
 /// A script's size before it runs, in bytes.
@@ -116,32 +116,32 @@ impl Footprint {
             + STATE * module.states.len() as u64;
         let values = || module.globals.iter().map(|global| &global.initial);
         let globals = values().map(|value| GLOBAL + u64::from(value.ty().lso_slot_bytes()));
-        let routines = || module.functions.iter().map(|function| function.code_bytes);
+        let procedures = || module.functions.iter().map(|function| function.code_bytes);
         Self {
-            lso_code: tables + globals.sum::<u64>() + routines().sum::<u64>(),
+            lso_code: tables + globals.sum::<u64>() + procedures().sum::<u64>(),
             lso_heap: lso_heap::BLOCK_HEADER + values().map(lso_heap::of_value).sum::<u64>(),
             mono_estimate: mono_estimate::BASE
                 + mono_estimate::scaled(tables + lso_heap::BLOCK_HEADER)
                 + values().map(mono_estimate::of_global).sum::<u64>()
-                + routines().map(mono_estimate::of_routine).sum::<u64>(),
+                + procedures().map(mono_estimate::of_routine).sum::<u64>(),
         }
     }
 }
 
 /// A function's or a handler's share of LSO's code.
-pub(crate) fn routine_bytes(
+pub(crate) fn procedure_bytes(
     script: &Script<'_>,
     analysis: &Analysis,
-    routine: &Routine<'_>,
-    facts: &RoutineFacts,
+    procedure: &Procedure<'_>,
+    facts: &ProcedureFacts,
 ) -> u64 {
     let exit = 1 + POP * facts.locals.len() as u64;
     let header = match facts.event {
         Some(_) => HANDLER,
-        None => FUNCTION + PARAMETER * routine.parameters.len() as u64,
+        None => FUNCTION + PARAMETER * procedure.parameters.len() as u64,
     };
-    let closing_exit = if always_returns(script, routine.body) { 0 } else { exit };
-    header + Sizer { script, analysis, exit }.statement(routine.body) + closing_exit
+    let closing_exit = if always_returns(script, procedure.body) { 0 } else { exit };
+    header + Sizer { script, analysis, exit }.statement(procedure.body) + closing_exit
 }
 
 struct Sizer<'a, 's> {

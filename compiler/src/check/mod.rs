@@ -19,7 +19,7 @@ pub use statements::always_returns;
 use crate::builtins::{Builtin, Event, NamedConstant};
 use crate::diagnostic::Diagnostics;
 use crate::ir::{Import, ImportId};
-use crate::syntax::ast::{ExprId, Routine, Script, State, StmtId};
+use crate::syntax::ast::{ExprId, Procedure, Script, State, StmtId};
 use crate::{Type, Value, Vocabulary};
 use names::{Meaning, Scopes};
 
@@ -31,8 +31,8 @@ pub struct Analysis {
     stmt_targets: Vec<u32>,
     /// The initial value of each global.
     pub globals: Vec<Value>,
-    /// In the order of [`Script::routines`].
-    pub routines: Vec<RoutineFacts>,
+    /// In the order of [`Script::procedures`].
+    pub procedures: Vec<ProcedureFacts>,
     /// The host's functions that it calls, and the value of each use of the host's constants.
     pub imports: Vec<Import>,
     host_constants: Vec<Value>,
@@ -75,7 +75,7 @@ pub enum Variable {
 }
 
 #[derive(Default)]
-pub struct RoutineFacts {
+pub struct ProcedureFacts {
     /// The parameters, then one entry for each declaration.
     pub locals: Vec<Type>,
     /// Where each of `locals` is named.
@@ -121,12 +121,12 @@ struct Checker<'a, 's> {
     diagnostics: &'a mut Diagnostics,
     analysis: Analysis,
     scopes: Scopes<'s>,
-    routine: CurrentRoutine<'s>,
+    procedure: CurrentProcedure<'s>,
 }
 
 #[derive(Default)]
-struct CurrentRoutine<'s> {
-    facts: RoutineFacts,
+struct CurrentProcedure<'s> {
+    facts: ProcedureFacts,
     result: Option<Type>,
     is_function: bool,
     /// How many `if`s and loops enclose the statement being checked.
@@ -145,13 +145,13 @@ pub fn check(
         stmt_targets: vec![0; script.stmts.len()],
         ..Analysis::default()
     };
-    let (scopes, routine) = Default::default();
+    let (scopes, procedure) = (Scopes::default(), CurrentProcedure::default());
     let mut checker =
-        Checker { script, extensions, vocabulary, diagnostics, analysis, scopes, routine };
+        Checker { script, extensions, vocabulary, diagnostics, analysis, scopes, procedure };
     checker.declare_top_level();
     checker.evaluate_globals();
     for function in &script.functions {
-        checker.routine(function, None);
+        checker.procedure(function, None);
     }
     for state in &script.states {
         checker.state(state);
@@ -196,11 +196,11 @@ impl<'s> Checker<'_, 's> {
                     handled.push(event);
                 }
             }
-            self.routine(handler, Some(event));
+            self.procedure(handler, Some(event));
         }
     }
 
-    fn event_of(&mut self, handler: &Routine<'s>) -> Result<Event, Reported> {
+    fn event_of(&mut self, handler: &Procedure<'s>) -> Result<Event, Reported> {
         let name = handler.name;
         let Some(event) = Event::named(name.text) else {
             let events = Event::all().map(|event| event.name);
@@ -218,29 +218,33 @@ impl<'s> Checker<'_, 's> {
     }
 
     /// Checks a function or, given its event, a handler.
-    fn routine(&mut self, routine: &Routine<'s>, event: Option<Result<Event, Reported>>) {
-        self.routine = CurrentRoutine {
-            facts: RoutineFacts { event: event.and_then(Result::ok), ..RoutineFacts::default() },
-            result: routine.result,
+    fn procedure(&mut self, procedure: &Procedure<'s>, event: Option<Result<Event, Reported>>) {
+        self.procedure = CurrentProcedure {
+            facts: ProcedureFacts {
+                event: event.and_then(Result::ok),
+                ..ProcedureFacts::default()
+            },
+            result: procedure.result,
             is_function: event.is_none(),
-            ..CurrentRoutine::default()
+            ..CurrentProcedure::default()
         };
-        if !routine.broken {
+        if !procedure.broken {
             self.scopes.open();
-            for parameter in &routine.parameters {
+            for parameter in &procedure.parameters {
                 self.declare_local(parameter);
             }
-            self.statement(routine.body);
+            self.statement(procedure.body);
             self.scopes.close();
-            if let Some(ty) = routine.result
-                && !always_returns(self.script, routine.body)
+            if let Some(ty) = procedure.result
+                && !always_returns(self.script, procedure.body)
             {
-                let message = format!("`{}` can end without returning a value", routine.name.text);
+                let message =
+                    format!("`{}` can end without returning a value", procedure.name.text);
                 let help = format!("end it with a `return` that gives {}", a(ty));
-                self.diagnostics.error_with_help(routine.name.span, message, Some(help));
+                self.diagnostics.error_with_help(procedure.name.span, message, Some(help));
             }
         }
-        self.analysis.routines.push(std::mem::take(&mut self.routine.facts));
+        self.analysis.procedures.push(std::mem::take(&mut self.procedure.facts));
     }
 }
 

@@ -89,9 +89,9 @@ impl<'s> Checker<'_, 's> {
     }
 
     pub(super) fn declare_local(&mut self, declaration: &Declaration<'s>) -> u32 {
-        let local = self.routine.facts.locals.len() as u32;
-        self.routine.facts.locals.push(declaration.ty);
-        self.routine.facts.local_names.push(declaration.name.span);
+        let local = self.procedure.facts.locals.len() as u32;
+        self.procedure.facts.locals.push(declaration.ty);
+        self.procedure.facts.local_names.push(declaration.name.span);
         self.declare(declaration.name, Meaning::Variable(Variable::Local(local), declaration.ty));
         local
     }

@@ -67,20 +67,20 @@ impl<'s> Checker<'_, 's> {
             let help = "put it between `{` and `}`".to_owned();
             self.diagnostics.error_with_help(self.script[body].span, message, Some(help));
         }
-        self.routine.conditionals += 1;
+        self.procedure.conditionals += 1;
         self.statement(body);
-        self.routine.conditionals -= 1;
+        self.procedure.conditionals -= 1;
     }
 
     /// A label is visible in its whole block, also when it is the bare body of an `if` or a loop.
     fn declare_labels(&mut self, id: StmtId) {
         descend(|| match self.script[id].kind {
             StmtKind::Label(name) => {
-                let label = self.routine.facts.labels;
-                self.routine.facts.labels += 1;
+                let label = self.procedure.facts.labels;
+                self.procedure.facts.labels += 1;
                 self.set_target(id, label);
                 self.declare(name, Meaning::Label(label));
-                if !self.routine.label_names.insert(name.text) {
+                if !self.procedure.label_names.insert(name.text) {
                     let message = format!("a second label is called `{}`", name.text);
                     let help = "rename it: Second Life cannot save this script as Mono, \
                                 and under LSO every jump goes to the last such label";
@@ -99,7 +99,7 @@ impl<'s> Checker<'_, 's> {
 
     fn return_statement(&mut self, id: StmtId, value: Option<ExprId>) {
         let span = self.script[id].span;
-        match (self.routine.result, value) {
+        match (self.procedure.result, value) {
             (None, None) => {}
             (Some(ty), Some(value)) => _ = self.expect(value, ty),
             (Some(ty), None) => {
@@ -107,8 +107,8 @@ impl<'s> Checker<'_, 's> {
             }
             (None, Some(value)) => match self.expression(value) {
                 // Second Life overlooks `return voidCall();` under a condition.
-                Ok(None) if self.routine.conditionals > 0 => {}
-                Ok(_) if self.routine.is_function => self
+                Ok(None) if self.procedure.conditionals > 0 => {}
+                Ok(_) if self.procedure.is_function => self
                     .diagnostics
                     .error(span, "this function has no return type, so cannot return a value"),
                 Ok(_) => self.diagnostics.error(span, "an event handler cannot return a value"),
@@ -118,7 +118,7 @@ impl<'s> Checker<'_, 's> {
     }
 
     fn change_state(&mut self, id: StmtId, state: Name<'s>) {
-        if self.routine.is_function && self.routine.conditionals == 0 {
+        if self.procedure.is_function && self.procedure.conditionals == 0 {
             let help = format!("Second Life does accept `if (TRUE) state {};`", state.text);
             let message = "a function cannot change state";
             self.diagnostics.error_with_help(self.script[id].span, message, Some(help));

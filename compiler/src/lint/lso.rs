@@ -57,12 +57,13 @@ impl Linter<'_, '_> {
     }
 
     fn jumps(&mut self) {
-        let starts: Vec<_> = self.script.routines().map(|it| it.name.span.start).collect();
+        let starts: Vec<_> = self.script.procedures().map(|it| it.name.span.start).collect();
         let mut previous = FxHashMap::default();
         for (id, stmt) in (0..).map(StmtId).zip(&self.script.stmts) {
             let StmtKind::Jump(label) = stmt.kind else { continue };
-            let routine = starts.partition_point(|&start| start < stmt.span.start);
-            if let Some(span) = previous.insert((routine, self.analysis.target_of(id)), stmt.span) {
+            let procedure = starts.partition_point(|&start| start < stmt.span.start);
+            if let Some(span) = previous.insert((procedure, self.analysis.target_of(id)), stmt.span)
+            {
                 let message = format!("under LSO only the last jump to `{}` works", label.text);
                 self.diagnostics.warning(
                     Lint::LsoDifference,

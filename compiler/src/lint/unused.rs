@@ -10,17 +10,18 @@ use crate::{Lint, Span};
 const HELP: &str = "remove it to save memory, or start its name with `_`";
 
 pub(super) fn find(script: &Script<'_>, analysis: &Analysis, diagnostics: &mut Diagnostics) {
-    let starts: Vec<_> = script.routines().map(|routine| routine.name.span.start).collect();
-    let routine_at = |span: Span| starts.partition_point(|&start| start < span.start);
-    let (mut globals, mut locals, mut functions): (FxHashSet<_>, FxHashSet<_>, FxHashSet<_>) =
-        Default::default();
+    let starts: Vec<_> = script.procedures().map(|procedure| procedure.name.span.start).collect();
+    let procedure_at = |span: Span| starts.partition_point(|&start| start < span.start);
+    let mut globals = FxHashSet::default();
+    let mut locals = FxHashSet::default();
+    let mut functions = FxHashSet::default();
     for (id, expr) in (0..).map(ExprId).zip(&script.exprs) {
         match analysis[id].binding {
             Binding::Variable { variable: Variable::Global(global), .. } => globals.insert(global),
             Binding::Variable { variable: Variable::Local(local), .. } => {
-                locals.insert((routine_at(expr.span), local))
+                locals.insert((procedure_at(expr.span), local))
             }
-            Binding::Function(function) if routine_at(expr.span) != function as usize + 1 => {
+            Binding::Function(function) if procedure_at(expr.span) != function as usize + 1 => {
                 functions.insert(function)
             }
             _ => continue,
@@ -47,7 +48,7 @@ pub(super) fn find(script: &Script<'_>, analysis: &Analysis, diagnostics: &mut D
     }
     for (id, stmt) in (0..).map(StmtId).zip(&script.stmts) {
         if let StmtKind::Declare(local) = &stmt.kind
-            && !locals.contains(&(routine_at(stmt.span), analysis.target_of(id)))
+            && !locals.contains(&(procedure_at(stmt.span), analysis.target_of(id)))
         {
             warn(Lint::UnusedVariable, "variable", local.name);
         }

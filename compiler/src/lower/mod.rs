@@ -13,13 +13,13 @@ mod statements;
 
 use rustc_hash::FxHashMap;
 
-use crate::check::{Analysis, RoutineFacts};
+use crate::check::{Analysis, ProcedureFacts};
 use crate::diagnostic::Diagnostics;
 use crate::ir::{
     self, Constant, Function, FunctionId, Global, Instr, LiteralId, Liveness, Module, Op, Operand,
     Place, Register, Ty,
 };
-use crate::syntax::ast::{Routine, Script};
+use crate::syntax::ast::{Procedure, Script};
 use crate::unit::Unit;
 use crate::{Options, Type, footprint};
 use blocks::{Blocks, Label};
@@ -45,17 +45,24 @@ pub fn lower(
         ..Module::default()
     };
     let mut literal_ids = FxHashMap::default();
-    for (routine, facts) in script.routines().zip(&analysis.routines) {
-        let lowering =
-            Lowering::new(script, analysis, source, &mut module, &mut literal_ids, routine, facts);
-        let mut function = Lowering { options, ..lowering }.routine(routine);
-        let code_bytes = footprint::routine_bytes(script, analysis, routine, facts);
+    for (procedure, facts) in script.procedures().zip(&analysis.procedures) {
+        let lowering = Lowering::new(
+            script,
+            analysis,
+            source,
+            &mut module,
+            &mut literal_ids,
+            procedure,
+            facts,
+        );
+        let mut function = Lowering { options, ..lowering }.procedure(procedure);
+        let code_bytes = footprint::procedure_bytes(script, analysis, procedure, facts);
         function.code_bytes = code_bytes.max(function.least_code_bytes());
         function.frame_bytes = function.least_frame_bytes(facts.event.is_none());
         if function.registers.len() > ir::MAX_REGISTERS {
             let (name, limit) = (&function.name, ir::MAX_REGISTERS);
             let message = format!("`{name}` holds more than {limit} values at once");
-            diagnostics.error(routine.name.span, message);
+            diagnostics.error(procedure.name.span, message);
         }
         module.functions.push(function);
     }
@@ -64,7 +71,7 @@ pub fn lower(
 
 fn states(script: &Script<'_>, analysis: &Analysis) -> Vec<ir::State> {
     let mut handlers = (0..)
-        .zip(&analysis.routines)
+        .zip(&analysis.procedures)
         .filter_map(|(index, facts)| Some((facts.event?, FunctionId(index))));
     let states = script.states.iter().map(|state| ir::State {
         name: state.name.text.into(),
@@ -106,16 +113,16 @@ impl<'a, 's> Lowering<'a, 's> {
         source: Unit<'a>,
         module: &'a mut Module,
         literal_ids: &'a mut FxHashMap<String, LiteralId>,
-        routine: &Routine<'s>,
-        facts: &RoutineFacts,
+        procedure: &Procedure<'s>,
+        facts: &ProcedureFacts,
     ) -> Self {
         let mut blocks = Blocks::new();
         let labels =
             (0..facts.labels).map(|_| statements::JumpTarget::new(blocks.label())).collect();
         let function = Function {
-            name: routine.name.text.into(),
-            parameters: routine.parameters.len(),
-            result: routine.result.map(Ty::from),
+            name: procedure.name.text.into(),
+            parameters: procedure.parameters.len(),
+            result: procedure.result.map(Ty::from),
             registers: facts.locals.iter().map(|&ty| ty.into()).collect(),
             local_names: facts
                 .local_names
@@ -132,7 +139,7 @@ impl<'a, 's> Lowering<'a, 's> {
             module,
             literal_ids,
             function,
-            result: routine.result,
+            result: procedure.result,
             first_temporary: facts.locals.len() as u32,
             free_temporaries: FxHashMap::default(),
             blocks,
@@ -143,12 +150,12 @@ impl<'a, 's> Lowering<'a, 's> {
         }
     }
 
-    fn routine(mut self, routine: &Routine<'s>) -> Function {
-        let site = self.site(routine.name.span);
+    fn procedure(mut self, procedure: &Procedure<'s>) -> Function {
+        let site = self.site(procedure.name.span);
         self.blocks.push(Instr::Enter(site));
-        self.visit(routine.name.span);
-        self.statement(routine.body);
-        let mut closing_brace = self.script[routine.body].span;
+        self.visit(procedure.name.span);
+        self.statement(procedure.body);
+        let mut closing_brace = self.script[procedure.body].span;
         closing_brace.start = closing_brace.end - 1;
         self.return_default(closing_brace);
 

@@ -1,7 +1,7 @@
 //! Lowers statements, and places the checks of fuel and of Mono's memory limit.
 //!
 //! Mono's limit is tested where no temporaries are alive: before a statement that calls the
-//! world, on each turn of a loop that allocates, and as a routine that has allocated is left.
+//! world, on each turn of a loop that allocates, and on leaving a procedure that has allocated.
 
 use super::Lowering;
 use super::blocks::Label;

@@ -205,9 +205,10 @@ impl Run<'_, '_> {
                 }
                 _ => {
                     all.extend(piece);
-                    all[start..].iter_mut().take(1).for_each(|it| {
-                        (it.follows_space, it.starts_line) = (token.follows_space, false)
-                    });
+                    if let Some(first) = all.get_mut(start) {
+                        first.follows_space = token.follows_space;
+                        first.starts_line = false;
+                    }
                 }
             }
             left_is_empty = piece.is_empty() && !joins;

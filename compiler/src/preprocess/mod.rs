@@ -6,6 +6,7 @@
 //! A script that uses none of this is left as it is.
 
 mod condition;
+mod detect;
 mod directives;
 mod expand;
 mod lazy_lists;
@@ -13,7 +14,6 @@ mod macros;
 mod pasted;
 mod print;
 mod prune;
-mod survey;
 mod switches;
 mod tokens;
 
@@ -62,9 +62,9 @@ struct Run<'a, 'r> {
     contexts: Vec<Context>,
     /// Each file's tokens, by its number.
     lexed: Vec<Rc<[Token]>>,
-    /// Each included file's number, by the file that includes it and the name in the directive. The
-    /// next field has the same numbers by the files' own names.
+    /// Each included file's number, by the file that includes it and the name in the directive.
     resolved: FxHashMap<(u32, String), u32>,
+    /// Each included file's number, by its own name.
     numbers: FxHashMap<String, u32>,
     /// The files that have said `#pragma once`.
     once: FxHashSet<u32>,
@@ -92,31 +92,28 @@ impl Preprocessor<'_> {
             );
             return None;
         }
-        if !survey::needs_preprocessing(script.text(), &self, diagnostics) {
+        if !detect::needs_preprocessing(script.text(), &self, diagnostics) {
             pasted::warn(script.text(), 0, diagnostics);
             return None;
         }
-        let (symbols, macros, open, contexts, lexed, resolved, numbers, once, active) =
-            Default::default();
-        let (depth, counter, tokens_spent, bytes_spent) = Default::default();
         let mut run = Run {
             script,
             included,
             resolver: self.resolver,
             diagnostics,
-            symbols,
-            macros,
-            open,
-            contexts,
-            lexed,
-            resolved,
-            numbers,
-            once,
-            active,
-            depth,
-            counter,
-            tokens_spent,
-            bytes_spent,
+            symbols: Symbols::default(),
+            macros: FxHashMap::default(),
+            open: Vec::new(),
+            contexts: Vec::new(),
+            lexed: Vec::new(),
+            resolved: FxHashMap::default(),
+            numbers: FxHashMap::default(),
+            once: FxHashSet::default(),
+            active: FxHashSet::default(),
+            depth: 0,
+            counter: 0,
+            tokens_spent: 0,
+            bytes_spent: 0,
         };
         run.all_stages(self.defines).map_err(|error| diagnostics.add(*error)).ok()
     }

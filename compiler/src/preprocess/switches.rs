@@ -75,9 +75,9 @@ impl Run<'_, '_> {
                     (index, written) = (close + 1, Some(String::new()));
                 }
                 (CASE, Some(switch))
-                    if next.is_some_and(|it| {
-                        it.kind != Kind::Sign
-                            || it.follows_space && !matches!(self.text(it), "=" | ";" | ")")
+                    if next.is_some_and(|next| {
+                        next.kind != Kind::Sign
+                            || next.follows_space && !matches!(self.text(next), "=" | ";" | ")")
                     }) =>
                 {
                     let length = tokens[index..switch.end]

@@ -8,7 +8,7 @@ use crate::{Span, Type, Value};
 #[derive(Debug, Default)]
 pub struct Script<'s> {
     pub globals: Vec<Declaration<'s>>,
-    pub functions: Vec<Routine<'s>>,
+    pub functions: Vec<Procedure<'s>>,
     /// `default` comes first.
     pub states: Vec<State<'s>>,
     pub exprs: Vec<Expr<'s>>,
@@ -17,7 +17,7 @@ pub struct Script<'s> {
 
 impl<'s> Script<'s> {
     /// The functions, then each state's handlers: the order of the IR's functions.
-    pub fn routines(&self) -> impl Iterator<Item = &Routine<'s>> {
+    pub fn procedures(&self) -> impl Iterator<Item = &Procedure<'s>> {
         self.functions.iter().chain(self.states.iter().flat_map(|state| &state.handlers))
     }
 
@@ -55,7 +55,7 @@ pub struct Declaration<'s> {
 
 /// A function or an event handler.
 #[derive(Debug)]
-pub struct Routine<'s> {
+pub struct Procedure<'s> {
     pub result: Option<Type>,
     pub name: Name<'s>,
     pub parameters: Vec<Declaration<'s>>,
@@ -67,7 +67,7 @@ pub struct Routine<'s> {
 #[derive(Debug)]
 pub struct State<'s> {
     pub name: Name<'s>,
-    pub handlers: Vec<Routine<'s>>,
+    pub handlers: Vec<Procedure<'s>>,
 }
 
 #[derive(Clone, Copy, Debug)]

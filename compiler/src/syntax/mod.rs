@@ -1,7 +1,7 @@
 //! Text to syntax tree.
 //!
 //! The parser recovers at the end of a statement, so one run reports several syntax errors. The
-//! routines that hold them are marked, and later stages leave those alone.
+//! procedures that hold them are marked, and later stages leave those alone.
 
 pub mod ast;
 mod chain;

@@ -53,8 +53,15 @@ pub struct JointKeys {
 impl AnimFile {
     /// A file with priority 0, relaxed hands, and no emote or constraints.
     pub fn of(timing: Timing, joints: Vec<JointKeys>) -> Self {
-        let (emote, constraints) = Default::default();
-        Self { priority: 0, timing, emote, hand_pose: 1, joints, constraint_count: 0, constraints }
+        Self {
+            priority: 0,
+            timing,
+            emote: String::new(),
+            hand_pose: 1,
+            joints,
+            constraint_count: 0,
+            constraints: Vec::new(),
+        }
     }
 
     /// Refuses what the viewer refuses.

@@ -26,7 +26,8 @@ pub(crate) struct Samples {
 impl Samples {
     #[inline]
     pub fn restart(&mut self, clip: &Clip, seconds: f32) {
-        (self.time, self.known) = (Key::time_at(seconds, clip.timing.duration), Default::default());
+        self.time = Key::time_at(seconds, clip.timing.duration);
+        self.known = [BoneSet::default(); 2];
     }
 }
 
@@ -71,7 +72,8 @@ impl Blender {
     #[inline]
     pub fn begin(&mut self) {
         for mix in &mut self.parts {
-            (mix.started, mix.settled) = Default::default();
+            mix.started = BoneSet::default();
+            mix.settled = BoneSet::default();
         }
     }
 

@@ -111,7 +111,9 @@ impl Bvh {
     pub(crate) fn depths(&self) -> Vec<usize> {
         let mut depths = vec![0; self.joints.len()];
         for (index, joint) in self.joints.iter().enumerate().rev() {
-            joint.parent.inspect(|&parent| depths[parent] = depths[parent].max(depths[index] + 1));
+            if let Some(parent) = joint.parent {
+                depths[parent] = depths[parent].max(depths[index] + 1);
+            }
         }
         depths
     }
@@ -173,7 +175,9 @@ fn read_hierarchy(words: &mut Words<'_>) -> Result<Vec<Joint>, Error> {
             ("OFFSET", Some(joint)) => {
                 let mut number = || words.parse("a number of the offset", is_sane);
                 let offset = Vec3::new(number()?, number()?, number()?);
-                joint.inspect(|&joint| joints[joint].offset = offset);
+                if let Some(joint) = joint {
+                    joints[joint].offset = offset;
+                }
             }
             ("CHANNELS", Some(Some(joint))) if joints[joint].channels.is_empty() => {
                 let count =

@@ -142,10 +142,9 @@ impl Motion {
             let mut worst = (0.0, Bone::PELVIS);
             for (track, bone) in self.tracks.iter().filter_map(|track| Some((track, track.bone?))) {
                 source.rotations[bone.index()] = track.rotations[frame];
-                track
-                    .positions
-                    .get(frame)
-                    .inspect(|&&position| source.positions[bone.index()] = position);
+                if let Some(&position) = track.positions.get(frame) {
+                    source.positions[bone.index()] = position;
+                }
                 let degrees = angle_between(track.rotations[frame], played.rotations[bone.index()])
                     .to_degrees();
                 worst = if degrees > worst.0 { (degrees, bone) } else { worst };

@@ -87,8 +87,8 @@ impl Rig {
             include_str!("../data/rigs.tsv").lines().map(|row| row.split('\t').collect::<Vec<_>>());
         let (names, rows) = (rows.next().unwrap_or_default(), rows.collect::<Vec<_>>());
         let find = |name: &str| {
-            bvh.joints.iter().position(|it| {
-                it.name.rsplit(':').next().is_some_and(|it| it.eq_ignore_ascii_case(name))
+            bvh.joints.iter().position(|joint| {
+                joint.name.rsplit(':').next().is_some_and(|bare| bare.eq_ignore_ascii_case(name))
             })
         };
         let joints_of = |column: usize| -> BTreeMap<_, _> {

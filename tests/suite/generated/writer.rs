@@ -22,13 +22,12 @@ pub fn scripts() -> impl Strategy<Value = Script> {
 }
 
 pub fn from_tape(tape: Vec<u8>) -> String {
-    let (scope, functions, labels) = Default::default();
     Writer {
         tape: tape.into_iter(),
-        scope,
-        functions,
+        scope: Vec::new(),
+        functions: Vec::new(),
         result: None,
-        labels,
+        labels: Vec::new(),
         names: 0,
         is_scalar: false,
     }

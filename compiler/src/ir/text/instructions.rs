@@ -84,8 +84,9 @@ impl Parser<'_> {
 
     fn place(&mut self) -> Option<Place> {
         let register = self.cursor.peek_id('r').map(|it| Place::Register(Register(it)));
-        let place = register.or(self.cursor.peek_id('g').map(|it| Place::Global(GlobalId(it))));
-        place.inspect(|_| _ = self.cursor.advance())
+        let place = register.or(self.cursor.peek_id('g').map(|it| Place::Global(GlobalId(it))))?;
+        self.cursor.advance();
+        Some(place)
     }
 
     fn operands(&mut self) -> Parsed<Vec<Operand>> {
@@ -141,8 +142,11 @@ impl Parser<'_> {
 }
 
 fn position(cursor: &mut Cursor<'_>) -> Parsed<Position> {
-    let file = cursor.peek_id('s').inspect(|_| _ = cursor.advance());
-    file.map(|_| cursor.require(":")).transpose()?;
+    let file = cursor.peek_id('s');
+    if file.is_some() {
+        cursor.advance();
+        cursor.require(":")?;
+    }
     let line = cursor.number("a line")?;
     cursor.require(":")?;
     Ok(Position { file: file.unwrap_or(0), line, column: cursor.number("a column")? })

@@ -69,16 +69,15 @@ struct Actor {
 
 impl Crowd {
     pub fn add_actor(&mut self) -> ActorId {
-        let (instances, priorities, ended, merging) = Default::default();
         self.actors.insert(Actor {
-            instances,
-            priorities,
-            ended,
+            instances: Vec::new(),
+            priorities: Vec::new(),
+            ended: Vec::new(),
             pose: None,
             speed: 1.0,
             lod: Lod::FULL,
             active: Lod::FULL.bones(),
-            merging,
+            merging: Merging::default(),
         })
     }
 
@@ -134,7 +133,9 @@ impl Crowd {
         self.actors[actor].speed = speed;
         for id in self.actors[actor].instances.clone() {
             self.instances[id].set_speed(speed, now);
-            self.instances[id].evaluator.inspect(|&evaluator| self.steer_from_now(evaluator));
+            if let Some(evaluator) = self.instances[id].evaluator {
+                self.steer_from_now(evaluator);
+            }
         }
     }
 
