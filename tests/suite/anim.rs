@@ -4,15 +4,15 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::desk::Desk;
 use crate::support::{on_entry, path, read};
+use crate::workdir::Workdir;
 
 /// `raise.bvh` turns the left shoulder to -75, -15, 30 and 60 degrees, a second apart.
-fn desk() -> Desk {
+fn workdir() -> Workdir {
     let raise = read(&path("samples/arm_raise/raise.bvh"));
     let script = read(&path("samples/arm_raise/arm_raise.lsl"));
-    let desk = Desk::with("").and("band/raise.bvh", raise).and("band/band.lsl", script);
-    desk.and("a.scene", "object band band worn by owner")
+    let workdir = Workdir::with("").and("band/raise.bvh", raise).and("band/band.lsl", script);
+    workdir.and("a.scene", "object band band worn by owner")
 }
 
 fn numbers(array: &Value) -> Vec<f64> {
@@ -27,15 +27,16 @@ fn assert_near(actual: &[f64], wanted: &[f64]) {
 
 #[test]
 fn convert_writes_what_it_reports_and_info_reads_it() {
-    let desk = desk();
-    let report =
-        &desk.lslvm("anim convert band/raise.bvh -o a.anim --priority 4 --loop --json").json()[0];
+    let workdir = workdir();
+    let report = &workdir
+        .lslvm("anim convert band/raise.bvh -o a.anim --priority 4 --loop --json")
+        .json()[0];
     let size = 45 + "mShoulderLeft".len() + 13 + 8 * 4;
-    assert_eq!(fs::read(desk.path("a.anim")).unwrap().len(), size);
+    assert_eq!(fs::read(workdir.path("a.anim")).unwrap().len(), size);
     assert_eq!(json!([report["joints"], report["keys"], report["bytes"]]), json!([1, 4, size]));
     assert_eq!(report["still_joints"], json!(["mPelvis", "mTorso", "mChest", "mCollarLeft"]));
 
-    let [bvh, anim] = &desk.lslvm("anim info band/raise.bvh a.anim --json").json()[..] else {
+    let [bvh, anim] = &workdir.lslvm("anim info band/raise.bvh a.anim --json").json()[..] else {
         panic!()
     };
     assert_eq!(json!([bvh["joints"], bvh["frames"], bvh["frame_time"]]), json!([5, 5, 1.0]));
@@ -45,21 +46,21 @@ fn convert_writes_what_it_reports_and_info_reads_it() {
 
 #[test]
 fn convert_tries_lower_rates_and_spares_a_bvh_file() {
-    let desk = desk().and("groove.bvh", read(&path("samples/dance_ball/groove.bvh")));
-    desk.lslvm("anim convert groove.bvh").prints(0, "fps  frames  joints");
-    let rates = desk.lslvm("anim convert groove.bvh --json").json()[0]["rates"].clone();
+    let workdir = workdir().and("groove.bvh", read(&path("samples/dance_ball/groove.bvh")));
+    workdir.lslvm("anim convert groove.bvh").prints(0, "fps  frames  joints");
+    let rates = workdir.lslvm("anim convert groove.bvh --json").json()[0]["rates"].clone();
     assert_eq!(json!([rates[0]["fps"], rates[1]["fps"]]), json!([5.0, 10.0]));
-    desk.lslvm("anim convert groove.bvh -o groove.bvh").says(2, "`convert` writes .anim");
+    workdir.lslvm("anim convert groove.bvh -o groove.bvh").says(2, "`convert` writes .anim");
 }
 
 #[test]
 fn pose_gives_the_files_own_positions_or_the_avatars() {
-    let desk = desk();
-    let joints = &desk.lslvm("anim pose band/raise.bvh --frame 2 --json").json()[0]["joints"];
+    let workdir = workdir();
+    let joints = &workdir.lslvm("anim pose band/raise.bvh --frame 2 --json").json()[0]["joints"];
     assert_near(&numbers(&joints["lShldr"]), &[3.3 + 3.1, 42.0 + 3.3 + 8.1 + 6.5, -0.6 - 0.8]);
-    desk.lslvm("anim pose band/raise.bvh --frame 5").says(2, "the last is 4");
+    workdir.lslvm("anim pose band/raise.bvh --frame 5").says(2, "the last is 4");
 
-    let joints = &desk.lslvm("anim pose band/raise.bvh --time 2s --json").json()[0]["joints"];
+    let joints = &workdir.lslvm("anim pose band/raise.bvh --time 2s --json").json()[0]["joints"];
     let [shoulder, elbow] = ["mShoulderLeft", "mElbowLeft"].map(|it| numbers(&joints[it]));
     // The upper arm is 0.248 m long.
     assert_near(&[elbow[2] - shoulder[2]], &[0.248 * 0.5]);
@@ -67,49 +68,50 @@ fn pose_gives_the_files_own_positions_or_the_avatars() {
 
 #[test]
 fn list_has_the_largest_first_and_a_total() {
-    let desk = desk().and("groove.bvh", read(&path("samples/dance_ball/groove.bvh")));
-    let lines = desk.lslvm("anim list . --json").json();
+    let workdir = workdir().and("groove.bvh", read(&path("samples/dance_ball/groove.bvh")));
+    let lines = workdir.lslvm("anim list . --json").json();
     let bytes = |line: usize| lines[line]["bytes"].as_u64().unwrap();
     assert_eq!(json!([lines[0]["name"], lines[1]["name"]]), json!(["groove", "raise"]));
     assert_eq!(lines[2]["total_bytes"], bytes(0) + bytes(1));
     let total = (bytes(0) + bytes(1)).div_ceil(1024);
-    desk.lslvm("anim list")
+    workdir
+        .lslvm("anim list")
         .prints(0, &format!("1 kB - raise\nTotal Memory for animation - {total} kB\n"));
 }
 
 #[test]
 fn a_bad_file_gets_its_place_and_stays_a_name_in_an_object() {
     let text = read(&path("samples/arm_raise/raise.bvh")).replace("-15", "x");
-    let desk = desk().and("band/raise.bvh", text).and("cut.anim", [1, 0, 0, 0, 2]);
-    desk.lslvm("anim info band/raise.bvh").says(2, "raise.bvh`: line 36");
-    desk.lslvm("anim info cut.anim").says(2, "byte 4");
-    let run = desk.lslvm("run a.scene");
+    let workdir = workdir().and("band/raise.bvh", text).and("cut.anim", [1, 0, 0, 0, 2]);
+    workdir.lslvm("anim info band/raise.bvh").says(2, "raise.bvh`: line 36");
+    workdir.lslvm("anim info cut.anim").says(2, "byte 4");
+    let run = workdir.lslvm("run a.scene");
     run.says(0, "raise.bvh` will move nothing");
     run.prints(0, "with no motion to show: raise");
-    assert_eq!(desk.lslvm("run a.scene --strict").status, 2);
+    assert_eq!(workdir.lslvm("run a.scene --strict").status, 2);
 }
 
 #[test]
 fn a_gif_has_a_different_frame_for_each_moment() {
-    let desk = desk();
+    let workdir = workdir();
     for (line, count) in
         [("anim render band/raise.bvh -o", 31), ("run a.scene --for 2s --record", 20)]
     {
-        assert_eq!(desk.lslvm(&format!("{line} a.gif --fps 10")).status, 0);
+        assert_eq!(workdir.lslvm(&format!("{line} a.gif --fps 10")).status, 0);
         let decoder =
-            gif::DecodeOptions::new().read_info(fs::File::open(desk.path("a.gif")).unwrap());
+            gif::DecodeOptions::new().read_info(fs::File::open(workdir.path("a.gif")).unwrap());
         let frames: Vec<_> = decoder.unwrap().into_iter().map(Result::unwrap).collect();
         assert_eq!(frames.len(), count);
         assert!(frames.windows(2).all(|it| it[0].delay == 10 && it[0].buffer != it[1].buffer));
     }
-    desk.lslvm("anim render band/raise.bvh -o a.jpg").says(2, "none of .gif, .png and .glb");
+    workdir.lslvm("anim render band/raise.bvh -o a.jpg").says(2, "none of .gif, .png and .glb");
 }
 
 #[test]
 fn a_contact_sheet_has_a_figure_in_each_cell() {
-    let desk = desk();
-    assert_eq!(desk.lslvm("anim render band/raise.bvh -o a.png").status, 0);
-    let sheet = tiny_skia::Pixmap::load_png(desk.path("a.png")).unwrap();
+    let workdir = workdir();
+    assert_eq!(workdir.lslvm("anim render band/raise.bvh -o a.png").status, 0);
+    let sheet = tiny_skia::Pixmap::load_png(workdir.path("a.png")).unwrap();
     let (width, height) = (sheet.width() / 3, sheet.height() / 4);
     for cell in 0..12 {
         let place =
@@ -125,9 +127,9 @@ fn a_contact_sheet_has_a_figure_in_each_cell() {
 
 #[test]
 fn a_gltf_reader_finds_the_skeleton_and_its_motion() {
-    let desk = desk();
-    assert_eq!(desk.lslvm("anim render band/raise.bvh -o a.glb --fps 2").status, 0);
-    let file = gltf::Gltf::open(desk.path("a.glb")).unwrap();
+    let workdir = workdir();
+    assert_eq!(workdir.lslvm("anim render band/raise.bvh -o a.glb --fps 2").status, 0);
+    let file = gltf::Gltf::open(workdir.path("a.glb")).unwrap();
     assert_eq!(file.skins().next().unwrap().joints().count(), 133);
     let mut channels = file.animations().next().unwrap().channels();
     let shoulder = channels.find(|it| it.target().node().name() == Some("mShoulderLeft")).unwrap();
@@ -141,22 +143,23 @@ fn a_gltf_reader_finds_the_skeleton_and_its_motion() {
 
 #[test]
 fn a_built_in_with_no_motion_says_so_and_the_31st_drops_the_oldest() {
-    let desk = (0..30).fold(desk(), |desk, index| desk.and(&format!("band/{index}.anim"), ""));
+    let workdir =
+        (0..30).fold(workdir(), |workdir, index| workdir.and(&format!("band/{index}.anim"), ""));
     let starts = r#"llStartAnimation("backflip"); llStopAnimation("backflip"); integer n;
         while (n < 30) llStartAnimation((string)n++);"#;
     let script = read(&path("samples/arm_raise/arm_raise.lsl"))
         .replace(r#"llStartAnimation("raise");"#, starts);
-    let run = desk.and("band/band.lsl", script).lslvm("run a.scene");
+    let run = workdir.and("band/band.lsl", script).lslvm("run a.scene");
     run.prints(0, "with no motion to show: backflip");
     run.prints(0, "30 animations play at most, so `stand` has been dropped");
 }
 
 #[test]
 fn the_extensions_exist_only_behind_their_flag() {
-    let desk = Desk::with(on_entry("lslvmSetSkeletonLOD(1);"));
-    desk.lslvm("check a.lsl").says(1, "--extensions");
-    assert_eq!(desk.lslvm("check a.lsl --extensions").status, 0);
+    let workdir = Workdir::with(on_entry("lslvmSetSkeletonLOD(1);"));
+    workdir.lslvm("check a.lsl").says(1, "--extensions");
+    assert_eq!(workdir.lslvm("check a.lsl --extensions").status, 0);
     let own =
-        Desk::with(format!("lslvmSetSkeletonLOD() {{}} {}", on_entry("lslvmSetSkeletonLOD();")));
+        Workdir::with(format!("lslvmSetSkeletonLOD() {{}} {}", on_entry("lslvmSetSkeletonLOD();")));
     assert_eq!(own.lslvm("check a.lsl").status, 0);
 }

@@ -5,15 +5,16 @@ use std::process::Stdio;
 
 use serde_json::{Value, json};
 
-use crate::desk::{BACKENDS, Desk};
 use crate::support::{on_entry, path, read, scripts_in};
+use crate::workdir::{BACKENDS, Workdir};
 
 #[test]
 fn every_sample_runs_to_its_end() {
     for sample in scripts_in("samples") {
-        let desk = Desk::with(read(&sample));
+        let workdir = Workdir::with(read(&sample));
         for backend in BACKENDS {
-            let run = desk.lslvm(&format!("run a.lsl --strict --memory mono --backend {backend}"));
+            let run =
+                workdir.lslvm(&format!("run a.lsl --strict --memory mono --backend {backend}"));
             run.says(0, "nothing more can happen");
             assert!(!run.out.is_empty(), "{sample:?}");
         }
@@ -23,8 +24,8 @@ fn every_sample_runs_to_its_end() {
 #[test]
 fn the_readme_shows_what_its_first_sample_prints() {
     let readme = read(&path("README.md"));
-    let desk = Desk::with(read(&path("samples/traffic_light.lsl")));
-    let printed = desk.lslvm("run a.lsl").out.replace("s a ", "s traffic_light ");
+    let workdir = Workdir::with(read(&path("samples/traffic_light.lsl")));
+    let printed = workdir.lslvm("run a.lsl").out.replace("s a ", "s traffic_light ");
     assert!(
         readme.contains(&printed.split_inclusive('\n').take(3).collect::<String>()),
         "{printed}"
@@ -33,10 +34,10 @@ fn the_readme_shows_what_its_first_sample_prints() {
 
 #[test]
 fn run_writes_each_happening_and_then_the_memory() {
-    let desk = Desk::with(on_entry(
+    let workdir = Workdir::with(on_entry(
         r#"llOwnerSay("a\n" + llChar(127)); llShout(3, "b"); llInstantMessage(llGetOwner(), "c"); llGetForce(); print(1);"#,
     ));
-    let mut lines = desk.lslvm("run a.lsl --json --backend interp").json();
+    let mut lines = workdir.lslvm("run a.lsl --json --backend interp").json();
     for line in lines.iter_mut().map(|line| line.as_object_mut().unwrap()) {
         assert_eq!(["object", "script", "prim"].map(|field| line.remove(field).unwrap()), ["a"; 3]);
     }
@@ -56,8 +57,8 @@ fn run_writes_each_happening_and_then_the_memory() {
 
 #[test]
 fn a_fault_has_its_place_and_its_calls() {
-    let desk = Desk::with(format!("f(integer n) {{\n n = 1 / n;\n}}\n{}", on_entry("f(0);")));
-    let fault = &desk.lslvm("run a.lsl --json").json()[0];
+    let workdir = Workdir::with(format!("f(integer n) {{\n n = 1 / n;\n}}\n{}", on_entry("f(0);")));
+    let fault = &workdir.lslvm("run a.lsl --json").json()[0];
     let fields = ["kind", "error", "file", "line", "stack"].map(|field| fault[field].clone());
     assert_eq!(
         Value::from_iter(fields),
@@ -65,13 +66,13 @@ fn a_fault_has_its_place_and_its_calls() {
     );
     for words in ["Math Error in `a`", "a.lsl:2:8", "n = 1 / n;", "called from state_entry, line 4"]
     {
-        desk.lslvm("run a.lsl").says(1, words);
+        workdir.lslvm("run a.lsl").says(1, words);
     }
 }
 
 #[test]
 fn the_options_choose_the_budget() {
-    let desk = Desk::with(on_entry("llOwnerSay((string)llGetMemoryLimit());"));
+    let workdir = Workdir::with(on_entry("llOwnerSay((string)llGetMemoryLimit());"));
     for (options, limit) in [
         ("--backend interp", "16384"),
         ("--backend interp --memory mono", "65536"),
@@ -80,19 +81,19 @@ fn the_options_choose_the_budget() {
         #[cfg(feature = "jit")]
         ("--seed 0", "65536"),
     ] {
-        assert_eq!(desk.lslvm(&format!("run a.lsl --json {options}")).json()[0]["text"], limit);
+        assert_eq!(workdir.lslvm(&format!("run a.lsl --json {options}")).json()[0]["text"], limit);
     }
-    let refused = desk.lslvm("run a.lsl --memory lso --memory-limit 100");
+    let refused = workdir.lslvm("run a.lsl --memory lso --memory-limit 100");
     refused.says(1, "under `lso`, and the limit is 100");
     assert_eq!(refused.out, "");
 }
 
 #[test]
 fn a_run_ends_at_the_time_given() {
-    let desk =
-        Desk::with("default { state_entry() { llSetTimerEvent(1); } timer() { print(1); } }");
+    let workdir =
+        Workdir::with("default { state_entry() { llSetTimerEvent(1); } timer() { print(1); } }");
     for (options, ticks) in [("", 60), (" --for 2500ms", 2), (" --for 2h", 7200)] {
-        let run = desk.lslvm(&format!("run a.lsl{options}"));
+        let run = workdir.lslvm(&format!("run a.lsl{options}"));
         run.says(0, "the time limit was reached");
         assert_eq!(run.out.lines().count(), ticks);
     }
@@ -100,23 +101,23 @@ fn a_run_ends_at_the_time_given() {
 
 #[test]
 fn a_seed_repeats_a_run() {
-    let desk = Desk::with(on_entry("llOwnerSay((string)[llFrand(1), llGenerateKey()]);"));
-    let first = desk.lslvm("run a.lsl --seed 5").out;
-    assert_eq!(desk.lslvm("run a.lsl --seed 5 --backend interp").out, first);
-    assert_ne!(desk.lslvm("run a.lsl --seed 6").out, first);
+    let workdir = Workdir::with(on_entry("llOwnerSay((string)[llFrand(1), llGenerateKey()]);"));
+    let first = workdir.lslvm("run a.lsl --seed 5").out;
+    assert_eq!(workdir.lslvm("run a.lsl --seed 5 --backend interp").out, first);
+    assert_ne!(workdir.lslvm("run a.lsl --seed 6").out, first);
 }
 
 #[test]
 fn strict_fails_on_an_unsimulated_function() {
-    let desk = Desk::with(on_entry("llGetForce();"));
-    desk.lslvm("run a.lsl").says(0, "`llGetForce` is unsimulated");
-    desk.lslvm("run a.lsl --strict").says(1, "refuses unsimulated functions: llGetForce");
+    let workdir = Workdir::with(on_entry("llGetForce();"));
+    workdir.lslvm("run a.lsl").says(0, "`llGetForce` is unsimulated");
+    workdir.lslvm("run a.lsl --strict").says(1, "refuses unsimulated functions: llGetForce");
 }
 
 #[test]
 fn check_gives_sizes_and_fails_only_for_a_named_budget() {
-    let desk = Desk::with(on_entry(&format!("print(\"{}\");", "x".repeat(20_000))));
-    let line = &desk.lslvm("check a.lsl --json").json()[0];
+    let workdir = Workdir::with(on_entry(&format!("print(\"{}\");", "x".repeat(20_000))));
+    let line = &workdir.lslvm("check a.lsl --json").json()[0];
     assert_eq!(
         (&line["file"], &line["ok"], &line["diagnostics"]),
         (&json!("a.lsl"), &json!(true), &json!([]))
@@ -126,43 +127,44 @@ fn check_gives_sizes_and_fails_only_for_a_named_budget() {
         (&json!(7), &json!(false), &json!(true))
     );
     assert!(line["bytecode_bytes"].as_u64() > Some(20_000));
-    assert_eq!(desk.lslvm("check a.lsl").status, 0);
-    assert_eq!(desk.lslvm("check a.lsl --memory mono").status, 0);
-    desk.lslvm("check a.lsl --memory lso").says(1, "the limit is 16384");
+    assert_eq!(workdir.lslvm("check a.lsl").status, 0);
+    assert_eq!(workdir.lslvm("check a.lsl --memory mono").status, 0);
+    workdir.lslvm("check a.lsl --memory lso").says(1, "the limit is 16384");
 }
 
 #[test]
 fn a_bad_script_gets_diagnostics_with_their_lines() {
-    let desk = Desk::with("default { timer() {\n  llOwnersay(\"x\");\n  integer i = \"x\";\n} }");
+    let workdir =
+        Workdir::with("default { timer() {\n  llOwnersay(\"x\");\n  integer i = \"x\";\n} }");
     for command in ["run", "check", "bench", "dump ir"] {
         for words in ["a.lsl:2:3", "llOwnersay(\"x\");", "did you mean `llOwnerSay`?", "a.lsl:3:15"]
         {
-            desk.lslvm(&format!("{command} a.lsl")).says(1, words);
+            workdir.lslvm(&format!("{command} a.lsl")).says(1, words);
         }
     }
-    let line = &desk.lslvm("check a.lsl --json").json()[0];
+    let line = &workdir.lslvm("check a.lsl --json").json()[0];
     let fields = ["severity", "line", "column"].map(|field| line["diagnostics"][1][field].clone());
     assert_eq!((&line["ok"], Value::from_iter(fields)), (&json!(false), json!(["error", 3, 15])));
 }
 
 #[test]
 fn unreadable_input_and_wrong_usage_exit_with_2() {
-    let desk = Desk::with(on_entry(""));
+    let workdir = Workdir::with(on_entry(""));
     for command in ["run", "check", "bench", "dump ir"] {
-        desk.lslvm(&format!("{command} gone.lsl")).says(2, "cannot read `gone.lsl`");
+        workdir.lslvm(&format!("{command} gone.lsl")).says(2, "cannot read `gone.lsl`");
     }
-    desk.lslvm("run a.lsl --for soon").says(2, "write it like 500ms");
-    let both = desk.lslvm("check gone.lsl a.lsl");
+    workdir.lslvm("run a.lsl --for soon").says(2, "write it like 500ms");
+    let both = workdir.lslvm("check gone.lsl a.lsl");
     assert!(both.status == 2 && both.out.starts_with("a.lsl: ok"), "{}", both.out);
 }
 
 #[test]
 fn only_lslvm_can_colour_the_output() {
-    let desk = Desk::with(on_entry(r#"llOwnerSay(llChar(27) + "[31m");"#));
-    let run = desk.lslvm("run a.lsl");
+    let workdir = Workdir::with(on_entry(r#"llOwnerSay(llChar(27) + "[31m");"#));
+    let run = workdir.lslvm("run a.lsl");
     assert_eq!(run.out, "    0.00s a: \\u{1b}[31m\n");
     assert!(!run.errors.contains('\u{1b}'));
-    let mut forced = desk.command("run a.lsl");
+    let mut forced = workdir.command("run a.lsl");
     forced.env("CLICOLOR_FORCE", "1").env_remove("NO_COLOR");
     assert_eq!(forced.output().unwrap().stdout[0], 0x1b);
     assert_eq!(forced.env("NO_COLOR", "1").output().unwrap().stdout, run.out.as_bytes());
@@ -170,8 +172,8 @@ fn only_lslvm_can_colour_the_output() {
 
 #[test]
 fn a_closed_pipe_ends_the_command_quietly() {
-    let desk = Desk::with(on_entry("while (TRUE) print(1);"));
-    let mut command = desk.command("run a.lsl --for 1000h");
+    let workdir = Workdir::with(on_entry("while (TRUE) print(1);"));
+    let mut command = workdir.command("run a.lsl --for 1000h");
     let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     BufReader::new(child.stdout.take().unwrap()).read_line(&mut String::new()).unwrap();
     let output = child.wait_with_output().unwrap();
@@ -180,7 +182,7 @@ fn a_closed_pipe_ends_the_command_quietly() {
 
 #[test]
 fn dump_shows_each_stage() {
-    let desk = Desk::with(format!(
+    let workdir = Workdir::with(format!(
         "integer twice(integer n) {{ return n * n; }} {}",
         on_entry("twice(1);")
     ));
@@ -192,7 +194,7 @@ fn dump_shows_each_stage() {
         #[cfg(feature = "jit")]
         ("asm", if cfg!(target_arch = "aarch64") { "madd" } else { "mul" }),
     ] {
-        let out = desk.lslvm(&format!("dump {stage} a.lsl")).out;
+        let out = workdir.lslvm(&format!("dump {stage} a.lsl")).out;
         assert!(out.contains("twice") && out.contains(multiplication), "{out}");
     }
 }
@@ -200,9 +202,9 @@ fn dump_shows_each_stage() {
 #[cfg(feature = "jit")]
 #[test]
 fn bench_runs_to_the_end_and_compares_the_outputs() {
-    let desk = Desk::with(on_entry("llSleep(100); llOwnerSay((string)llGetMemoryLimit());"));
-    desk.lslvm("bench a.lsl --runs 1").says(1, "the back ends' outputs differ");
-    let bench = desk.lslvm("bench a.lsl --json --memory mono --runs 3");
+    let workdir = Workdir::with(on_entry("llSleep(100); llOwnerSay((string)llGetMemoryLimit());"));
+    workdir.lslvm("bench a.lsl --runs 1").says(1, "the back ends' outputs differ");
+    let bench = workdir.lslvm("bench a.lsl --json --memory mono --runs 3");
     let line = &bench.json()[0];
     assert_eq!((bench.status, &line["same_output"], &line["runs"]), (0, &json!(true), &json!(3)));
     let [interpreter, jit] = ["interp", "jit"].map(|name| line[name]["run_s"].as_f64().unwrap());

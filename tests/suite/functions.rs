@@ -8,8 +8,8 @@ use lslvm_vm::needs_host;
 use lslvm_world::is_simulated;
 use regex_lite::Regex;
 
-use crate::desk::{self, Desk, EVERY_BACKEND};
 use crate::support::{path, read};
+use crate::workdir::{self, EVERY_BACKEND, Workdir};
 
 /// The rows of `usage.tsv` of one kind, most used first.
 fn most_used(kind: &str) -> Vec<String> {
@@ -20,14 +20,14 @@ fn most_used(kind: &str) -> Vec<String> {
 
 #[test]
 fn the_scenes_pass_and_reach_every_simulated_function_and_used_event() {
-    let desk = Desk::with("");
+    let workdir = Workdir::with("");
     let line = format!("test tests/scenes samples --backend {EVERY_BACKEND} --coverage");
-    let mut command = desk::command(&path(""), &line);
-    command.arg(desk.path("lcov"));
-    desk::finish(command, "").prints(0, " passed; 0 failed");
+    let mut command = workdir::command(&path(""), &line);
+    command.arg(workdir.path("lcov"));
+    workdir::finish(command, "").prints(0, " passed; 0 failed");
 
     let (call, mut reached) = (Regex::new(r"(\w+)\(").unwrap(), BTreeSet::new());
-    for record in read(&desk.path("lcov")).split("SF:").skip(1) {
+    for record in read(&workdir.path("lcov")).split("SF:").skip(1) {
         let source = read(&path(record.lines().next().unwrap()));
         let counts = record.lines().filter_map(|line| line.strip_prefix("DA:")?.split_once(','));
         for (number, _) in counts.filter(|&(_, visits)| visits != "0") {

@@ -2,9 +2,9 @@
 
 use lslvm::{Backend, Budget, Engine, Reply, Status, Value};
 
-use crate::desk::{BACKENDS, Desk};
 use crate::support::{on_entry, read};
 use crate::transcript::{Transcript, with_slashes};
+use crate::workdir::{BACKENDS, Workdir};
 
 const LIBRARY: &str = "#pragma once
 list kept;
@@ -13,10 +13,10 @@ integer share(integer n) {
     return 12 / n;
 }";
 
-fn project(body: &str) -> Desk {
+fn project(body: &str) -> Workdir {
     let script =
         format!("#include \"lib/Sums.lsl\"\n#include \"LIB\\sums.lsl\"\n{}", on_entry(body));
-    Desk::with("").and("box/main.lsl", script).and("box/lib/Sums.lsl", LIBRARY)
+    Workdir::with("").and("box/main.lsl", script).and("box/lib/Sums.lsl", LIBRARY)
 }
 
 #[test]
@@ -31,17 +31,17 @@ fn a_fault_names_each_calls_own_file() {
 
 #[test]
 fn the_whole_report_of_a_fault_and_of_a_missing_file() {
-    let desk = project("share(0);").and("lost.lsl", "#include \"gone.lslh\"");
+    let workdir = project("share(0);").and("lost.lsl", "#include \"gone.lslh\"");
     insta::assert_snapshot!(
         "reports",
-        Transcript::of_lines(&desk, &["run box --backend interp", "check lost.lsl"])
+        Transcript::of_lines(&workdir, &["run box --backend interp", "check lost.lsl"])
     );
 }
 
 #[test]
 fn a_diagnostic_names_the_included_file() {
-    let desk = project("share(1);").and("box/lib/Sums.lsl", LIBRARY.replace("12", "twelve"));
-    let error = &desk.lslvm("check box --json").json()[0]["diagnostics"][0];
+    let workdir = project("share(1);").and("box/lib/Sums.lsl", LIBRARY.replace("12", "twelve"));
+    let error = &workdir.lslvm("check box --json").json()[0]["diagnostics"][0];
     assert_eq!(
         (&error["file"], &error["line"], &error["column"]),
         (&"box/lib/Sums.lsl".into(), &5.into(), &12.into())
@@ -50,52 +50,52 @@ fn a_diagnostic_names_the_included_file() {
 
 #[test]
 fn coverage_and_memory_name_the_included_file() {
-    let desk = project("share(1); share(2);").and("a.scene", "object box box");
-    desk.lslvm("test --coverage out.info").prints(0, "1 passed");
+    let workdir = project("share(1); share(2);").and("a.scene", "object box box");
+    workdir.lslvm("test --coverage out.info").prints(0, "1 passed");
     assert!(
-        with_slashes(&read(&desk.path("out.info")))
+        with_slashes(&read(&workdir.path("out.info")))
             .contains("SF:box/lib/Sums.lsl\nDA:3,2\nDA:4,2\nDA:5,2\n")
     );
-    let line = &desk.lslvm("memory box --json").json()[0]["heap_by_line"][0];
+    let line = &workdir.lslvm("memory box --json").json()[0]["heap_by_line"][0];
     assert_eq!((&line["file"], &line["line"]), (&"box/lib/Sums.lsl".into(), &4.into()));
 }
 
 #[test]
 fn what_is_included_is_no_script_and_its_folder_no_prim() {
-    let desk = project(
+    let workdir = project(
         "llOwnerSay((string)[llGetNumberOfPrims(), llGetInventoryNumber(INVENTORY_ALL), share(4)]);",
     );
-    desk.lslvm("run box").prints(0, ": 113\n");
+    workdir.lslvm("run box").prints(0, ": 113\n");
 }
 
 #[test]
 fn the_dumped_source_runs_alone() {
-    let desk = project(
+    let workdir = project(
         "list l; l[1] = share(3); switch ((integer)l[1]) { case 4: llOwnerSay(\"four\"); }",
     );
-    let plain = desk.lslvm("dump source box/main.lsl").out;
-    let run = Desk::with(format!("//fspreprocessor off\n{plain}")).lslvm("run a.lsl");
+    let plain = workdir.lslvm("dump source box/main.lsl").out;
+    let run = Workdir::with(format!("//fspreprocessor off\n{plain}")).lslvm("run a.lsl");
     run.prints(0, "four");
 }
 
 #[test]
 fn includes_stay_in_the_folders_that_are_given() {
-    let desk = Desk::with("#define SECRET \"kept\"");
-    let outside = desk.path("a.lsl").display().to_string();
+    let workdir = Workdir::with("#define SECRET \"kept\"");
+    let outside = workdir.path("a.lsl").display().to_string();
     let mut names = vec!["../a.lsl", "sub/../../a.lsl", "..\\a.lsl", &outside];
-    let mut desk = desk.and("box/sub/x.txt", "");
+    let mut workdir = workdir.and("box/sub/x.txt", "");
     #[cfg(unix)]
     {
-        std::os::unix::fs::symlink(&outside, desk.path("box/link.lsl")).unwrap();
+        std::os::unix::fs::symlink(&outside, workdir.path("box/link.lsl")).unwrap();
         names.push("link.lsl");
     }
     for name in names {
-        desk = desk.and(
+        workdir = workdir.and(
             "box/main.lsl",
             format!("#include \"{name}\"\n{}", on_entry("llOwnerSay(SECRET);")),
         );
-        desk.lslvm("run box/main.lsl").says(1, "no such file under the script's folder");
-        desk.lslvm("run box/main.lsl -I .").prints(0, "kept");
+        workdir.lslvm("run box/main.lsl").says(1, "no such file under the script's folder");
+        workdir.lslvm("run box/main.lsl -I .").prints(0, "kept");
     }
 }
 

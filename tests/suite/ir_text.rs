@@ -2,9 +2,9 @@
 
 use lslvm::Engine;
 
-use crate::desk::{BACKENDS, Desk};
 use crate::support::{path, read, scripts_in};
 use crate::transcript::Transcript;
+use crate::workdir::{BACKENDS, Workdir};
 
 #[test]
 fn every_test_program_reads_back_the_same() {
@@ -30,12 +30,12 @@ fn every_test_program_reads_back_the_same() {
 
 #[test]
 fn a_dump_runs_as_its_source_does() {
-    let desk = Desk::with(read(&path("samples/guestbook.lsl")));
-    let dump = desk.lslvm("dump ir a.lsl").out;
-    let desk = desk.and("a.lslir", dump);
+    let workdir = Workdir::with(read(&path("samples/guestbook.lsl")));
+    let dump = workdir.lslvm("dump ir a.lsl").out;
+    let workdir = workdir.and("a.lslir", dump);
     for backend in BACKENDS {
         let [source, dump] = ["a.lsl", "a.lslir"]
-            .map(|it| desk.lslvm(&format!("run {it} --json --memory lso --backend {backend}")));
+            .map(|it| workdir.lslvm(&format!("run {it} --json --memory lso --backend {backend}")));
         assert!(source.out.contains("Stack-Heap Collision"));
         assert_eq!((source.status, source.out), (dump.status, dump.out));
     }
@@ -45,7 +45,7 @@ fn a_dump_runs_as_its_source_does() {
 fn the_manuals_example_runs() {
     let manual = read(&path("docs/ir.md"));
     let example = manual.split("```lslir\n").nth(1).unwrap().split("```").next().unwrap();
-    Desk::with("").and("a.lslir", example).lslvm("run a.lslir").prints(0, "a: 3\n");
+    Workdir::with("").and("a.lslir", example).lslvm("run a.lslir").prints(0, "a: 3\n");
 }
 
 #[test]
@@ -70,7 +70,7 @@ fn a_mistake_gets_its_line_and_its_cause() {
             "{error}"
         );
         transcript.add(
-            &Desk::with("").and("a.lslir", sample.replacen(old, new, 1)).lslvm("check a.lslir"),
+            &Workdir::with("").and("a.lslir", sample.replacen(old, new, 1)).lslvm("check a.lslir"),
         );
     }
     insta::assert_snapshot!("mistakes", transcript);

@@ -3,8 +3,8 @@
 use lslvm_compiler::Source;
 use lslvm_vm::Profile;
 
-use crate::desk::Desk;
 use crate::support::{on_entry, run_within};
+use crate::workdir::Workdir;
 
 const ROOMY: u32 = 1 << 24;
 
@@ -88,13 +88,13 @@ fn past_a_limit_comes_a_refusal() {
 
 #[test]
 fn past_a_limit_on_files_comes_a_refusal() {
-    Desk::with("#include \"a.lsl\"")
+    Workdir::with("#include \"a.lsl\"")
         .lslvm("check a.lsl")
         .says(1, "this file comes to include itself");
     for (scene, reason) in [
         (numbered(10_001, |n| format!("avatar a{n}\n")), "10000 avatars at most"),
         ("wait 0s\n".repeat(500_001), "500000 lines at most"),
     ] {
-        Desk::with("").and("a.scene", scene).lslvm("run a.scene").says(2, reason);
+        Workdir::with("").and("a.scene", scene).lslvm("run a.scene").says(2, reason);
     }
 }

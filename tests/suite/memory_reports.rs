@@ -2,9 +2,9 @@
 
 use serde_json::{Value, json};
 
-use crate::desk::{BACKENDS, Desk, command, finish};
 use crate::support::{on_entry, path, read};
 use crate::transcript::Transcript;
+use crate::workdir::{BACKENDS, Workdir, command, finish};
 
 const HOARDER: &str = r#"list numbers; string name = "abc";
 fill(integer count) {
@@ -23,10 +23,10 @@ fn share(account: &Value, list: &str, name: &str) -> Value {
 
 #[test]
 fn memory_is_attributed_at_the_price_lists_prices_alike_on_both_back_ends() {
-    let desk = Desk::with(HOARDER);
+    let workdir = Workdir::with(HOARDER);
     let runs: Vec<_> = BACKENDS
         .iter()
-        .map(|it| desk.lslvm(&format!("memory a.lsl --json --backend {it}")).json())
+        .map(|it| workdir.lslvm(&format!("memory a.lsl --json --backend {it}")).json())
         .collect();
     assert!(runs.iter().all(|run| *run == runs[0]));
     let [lso, mono] = &runs[0][..] else { panic!() };
@@ -40,7 +40,7 @@ fn memory_is_attributed_at_the_price_lists_prices_alike_on_both_back_ends() {
     assert_eq!(lso["deepest_stack"]["calls"], json!(["fill", "state_entry"]));
     for (account, profile) in [(lso, "lso"), (mono, "mono")] {
         let plain =
-            desk.lslvm(&format!("run a.lsl --json --memory {profile}")).json().pop().unwrap();
+            workdir.lslvm(&format!("run a.lsl --json --memory {profile}")).json().pop().unwrap();
         assert_eq!([&account["peak"], &account["code"]], [&plain["peak"], &plain["code"]]);
         assert_eq!(account["range"].is_array(), profile == "mono");
     }
@@ -49,17 +49,17 @@ fn memory_is_attributed_at_the_price_lists_prices_alike_on_both_back_ends() {
 #[test]
 fn the_whole_report_as_text_and_as_json() {
     let transcript =
-        Transcript::of_lines(&Desk::with(HOARDER), &["memory a.lsl", "memory a.lsl --json"]);
+        Transcript::of_lines(&Workdir::with(HOARDER), &["memory a.lsl", "memory a.lsl --json"]);
     insta::assert_snapshot!("memory", transcript);
 }
 
 #[test]
 fn memory_fails_only_for_the_runs_own_profile() {
-    let desk = Desk::with(read(&path("samples/guestbook.lsl")));
-    let collides = desk.lslvm("memory a.lsl --memory mono");
+    let workdir = Workdir::with(read(&path("samples/guestbook.lsl")));
+    let collides = workdir.lslvm("memory a.lsl --memory mono");
     collides.prints(0, "lso COLLIDES");
-    desk.lslvm("memory a.lsl --memory lso").prints(1, "mono fits");
-    let large = Desk::with(on_entry(&"llOwnerSay(\"0123456789\");".repeat(600)));
+    workdir.lslvm("memory a.lsl --memory lso").prints(1, "mono fits");
+    let large = Workdir::with(on_entry(&"llOwnerSay(\"0123456789\");".repeat(600)));
     let too_large = large.lslvm("memory a.lsl --memory mono");
     too_large.prints(0, "lso DOES NOT START");
     insta::assert_snapshot!("memory_exceeded", Transcript::of([collides, too_large]));
@@ -68,7 +68,7 @@ fn memory_fails_only_for_the_runs_own_profile() {
 #[test]
 fn a_collision_names_the_allocation_the_holders_and_a_way_out() {
     let collide = |globals: &str, body: &str, profile: &str| {
-        Desk::with(format!("{globals} {}", on_entry(body)))
+        Workdir::with(format!("{globals} {}", on_entry(body)))
             .lslvm(&format!("run a.lsl --memory {profile}"))
     };
     let list = collide("list l;", "while (TRUE) l += 1;", "lso");
@@ -88,8 +88,8 @@ fn a_collision_names_the_allocation_the_holders_and_a_way_out() {
 
 #[test]
 fn check_gives_a_folder_a_table() {
-    let desk = Desk::with(on_entry("")).and("sub/b.LSL", "nonsense").and("notes.txt", "");
-    let run = desk.lslvm("check .");
+    let workdir = Workdir::with(on_entry("")).and("sub/b.LSL", "nonsense").and("notes.txt", "");
+    let run = workdir.lslvm("check .");
     run.prints(1, "a.lsl          142 ▏·········    1%");
     run.prints(1, "sub/b.LSL  does not compile");
     assert_eq!(run.out.lines().count(), 3);
@@ -110,27 +110,28 @@ fn check_warns_where_lso_differs_only_when_it_is_asked_about_lso() {
         ("", "llTextBox(\"\", \"\", 0);", "sleeps for a second"),
         ("", "llOwnerSay((string)123456789.0);", "more digits"),
     ] {
-        let desk = Desk::with(format!("{globals} {}", on_entry(body)));
-        let run = desk.lslvm("check a.lsl --memory lso");
+        let workdir = Workdir::with(format!("{globals} {}", on_entry(body)));
+        let run = workdir.lslvm("check a.lsl --memory lso");
         run.says(0, words);
         transcript.add_part(&format!("{globals} {body}"), &run, &run.errors);
-        assert!(!desk.lslvm("check a.lsl").errors.contains(words));
+        assert!(!workdir.lslvm("check a.lsl").errors.contains(words));
     }
     insta::assert_snapshot!("lso_warnings", transcript);
     let body = r#"string s; if (s != "" && !(s != "a")) jump a; @a; llOwnerSay((string)1.5 + llToUpper("a"));"#;
-    let alike = Desk::with(format!("f() {{ jump a; @a; }} {}", on_entry(&format!("f(); {body}"))));
+    let alike =
+        Workdir::with(format!("f() {{ jump a; @a; }} {}", on_entry(&format!("f(); {body}"))));
     assert!(!alike.lslvm("check a.lsl --memory lso").errors.contains("LSO"));
 }
 
 #[test]
 fn a_page_needs_no_other_file_and_keeps_text_as_text() {
-    let desk = Desk::with(on_entry(
+    let workdir = Workdir::with(on_entry(
         r#"llSetObjectName("<i>"); string s = "</pre><script>alert(1)</script>"; llOwnerSay(s);"#,
     ));
     let commands = ["run", "memory", "bench --runs 1"];
     for line in &commands[..BACKENDS.len() + 1] {
-        assert_eq!(desk.lslvm(&format!("{line} a.lsl --report a.html")).status, 0);
-        let page = read(&desk.path("a.html"));
+        assert_eq!(workdir.lslvm(&format!("{line} a.lsl --report a.html")).status, 0);
+        let page = read(&workdir.path("a.html"));
         assert!(page.contains("&lt;script&gt;alert(1)") && page.contains("<svg"), "{line}");
         assert!(
             ["<script", "<i>", "http", "href", "Motion"]
@@ -139,11 +140,11 @@ fn a_page_needs_no_other_file_and_keeps_text_as_text() {
         );
         assert_eq!(page.contains("jit, running"), line.starts_with("bench"));
     }
-    desk.lslvm("run a.lsl --report gone/a.html").says(2, "cannot write");
+    workdir.lslvm("run a.lsl --report gone/a.html").says(2, "cannot write");
 
     let mut dance = command(&path(""), "run samples/arm_raise.scene --report");
-    dance.arg(desk.path("b.html"));
+    dance.arg(workdir.path("b.html"));
     assert_eq!(finish(dance, "").status, 0);
-    let page = read(&desk.path("b.html"));
+    let page = read(&workdir.path("b.html"));
     assert!(page.contains("type=\"range\"") && page.matches("data:image/png").count() > 20);
 }

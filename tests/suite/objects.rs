@@ -1,30 +1,30 @@
 //! Objects on disk: folders, and `prim.toml`.
 
-use crate::desk::Desk;
 use crate::support::on_entry;
 use crate::transcript::Transcript;
+use crate::workdir::Workdir;
 
-fn folder(settings: &str) -> Desk {
+fn folder(settings: &str) -> Workdir {
     let report = "llOwnerSay(llList2CSV([llGetObjectName(), llGetLinkName(2), llGetLinkName(3),
         llGetInventoryNumber(INVENTORY_ALL), llGetInventoryName(INVENTORY_SCRIPT, 0), llGetMemoryLimit()]));";
-    Desk::with("").and("box/[v1.2] main.LSL", on_entry(report)).and("box/prim.toml", settings)
+    Workdir::with("").and("box/[v1.2] main.LSL", on_entry(report)).and("box/prim.toml", settings)
 }
 
 #[test]
 fn files_are_items_and_sub_folders_are_prims() {
-    let desk = folder("items.\"[v1.2] main\".backend = \"interp\"");
-    let desk = desk.and("box/b/x.wav", "").and("box/a.1/x.wav", "").and("box/.git/x", "");
-    let run = desk.and("box/.hidden.txt", "").and("box/notes.docx", "").lslvm("run box/");
+    let workdir = folder("items.\"[v1.2] main\".backend = \"interp\"");
+    let workdir = workdir.and("box/b/x.wav", "").and("box/a.1/x.wav", "").and("box/.git/x", "");
+    let run = workdir.and("box/.hidden.txt", "").and("box/notes.docx", "").lslvm("run box/");
     run.prints(0, "box/[v1.2] main: box, a.1, b, 1, [v1.2] main, 16384\n");
     run.says(0, "notes.docx` is no kind of item");
 }
 
 #[test]
 fn a_failing_test_shows_what_was_renamed() {
-    let desk = folder("")
+    let workdir = folder("")
         .and("box/[v1.2] main.txt", "")
         .and("a.scene", "object box box\nexpect chat \"*\"");
-    desk.lslvm("test").prints(1, "main.txt` gains a number");
+    workdir.lslvm("test").prints(1, "main.txt` gains a number");
 }
 
 #[test]
@@ -61,7 +61,7 @@ fn every_script_that_does_not_compile_is_reported() {
 #[cfg(unix)]
 #[test]
 fn a_folder_that_holds_itself_is_refused() {
-    let desk = folder("");
-    std::os::unix::fs::symlink(desk.path("box"), desk.path("box/again")).unwrap();
-    desk.lslvm("run box").says(2, "leads back to a folder above it");
+    let workdir = folder("");
+    std::os::unix::fs::symlink(workdir.path("box"), workdir.path("box/again")).unwrap();
+    workdir.lslvm("run box").says(2, "leads back to a folder above it");
 }

@@ -1,6 +1,6 @@
 //! Caps on the memory that scripts reserve. Under `mono` each reserves 65,536 bytes at first.
 
-use crate::desk::{Desk, Finished};
+use crate::workdir::{Finished, Workdir};
 
 /// It does as it is told on channel 1, and says what its object reserves.
 const SERVANT: &str = r#"default {
@@ -17,9 +17,11 @@ const SERVANT: &str = r#"default {
 }"#;
 
 fn play(lines: &str) -> Finished {
-    let desk =
-        Desk::with("").and("box/servant.lsl", SERVANT).and("box/prim.toml", "objects.copy = \".\"");
-    desk.and("a.scene", format!("avatar ann\navatar bob\n{}", lines.replace("; ", "\n")))
+    let workdir = Workdir::with("")
+        .and("box/servant.lsl", SERVANT)
+        .and("box/prim.toml", "objects.copy = \".\"");
+    workdir
+        .and("a.scene", format!("avatar ann\navatar bob\n{}", lines.replace("; ", "\n")))
         .lslvm("test --memory mono")
 }
 

@@ -4,8 +4,8 @@ use lslvm_compiler::{Options, Preprocessor, Source};
 use lslvm_vm::Profile;
 use regex_lite::Regex;
 
-use crate::desk::Desk;
 use crate::support::{on_entry, program, read, run, scripts_in};
+use crate::workdir::Workdir;
 
 fn said(text: &str) -> String {
     run(text, Profile::Mono).said().join(" ")
@@ -83,12 +83,12 @@ fn only_a_preprocessed_script_loses_what_it_does_not_use() {
 
 #[test]
 fn the_command_line_defines_macros() {
-    let desk = Desk::with(on_entry(
+    let workdir = Workdir::with(on_entry(
         "\n#if QUIET\n#warning hush\n#else\nllOwnerSay((string)[N, __LINE__, __SHORTFILE__]);\n#endif\n",
     ));
-    desk.lslvm("run a.lsl -D N=2*3").prints(0, "65a.lsl\n");
-    desk.lslvm("run a.lsl -DQUIET").says(0, "#warning hush");
-    desk.lslvm("run a.lsl -D 1=2").says(2, "expected a macro's name");
+    workdir.lslvm("run a.lsl -D N=2*3").prints(0, "65a.lsl\n");
+    workdir.lslvm("run a.lsl -DQUIET").says(0, "#warning hush");
+    workdir.lslvm("run a.lsl -D 1=2").says(2, "expected a macro's name");
 }
 
 #[test]

@@ -3,13 +3,13 @@
 
 use insta::assert_snapshot;
 
-use crate::desk::Desk;
 use crate::support::{on_entry, path, read, scripts_in};
 use crate::transcript::Transcript;
+use crate::workdir::Workdir;
 
 #[test]
 fn check() {
-    let desk = Desk::with(on_entry("integer unused; llOwnerSay(\"Hello\");"))
+    let workdir = Workdir::with(on_entry("integer unused; llOwnerSay(\"Hello\");"))
         .and("large.lsl", on_entry(&format!("print(\"{}\");", "x".repeat(20_000))))
         .and("bad.lsl", "default { timer() {\n  llOwnersay(\"x\");\n  integer i = \"x\";\n} }");
     let lines = [
@@ -19,14 +19,14 @@ fn check() {
         "check bad.lsl",
         "check a.lsl bad.lsl --json",
     ];
-    assert_snapshot!(Transcript::of_lines(&desk, &lines));
+    assert_snapshot!(Transcript::of_lines(&workdir, &lines));
 }
 
 #[test]
 fn rejected_scripts() {
     let mut transcript = Transcript::default();
     for script in scripts_in("tests/cases/rejects") {
-        let run = Desk::with(read(&script)).lslvm("check a.lsl");
+        let run = Workdir::with(read(&script)).lslvm("check a.lsl");
         transcript.add_part(&script.file_name().unwrap().to_string_lossy(), &run, &run.errors);
     }
     assert_snapshot!(transcript);
@@ -50,12 +50,12 @@ default { state_entry() {
         "run a.lsl --backend interp --for 500ms",
         "run a.lsl --backend interp --memory-limit 100",
     ];
-    assert_snapshot!(Transcript::of_lines(&Desk::with(script), &lines));
+    assert_snapshot!(Transcript::of_lines(&Workdir::with(script), &lines));
 }
 
 #[test]
 fn scene() {
-    let desk = Desk::with("")
+    let workdir = Workdir::with("")
         .and("door/door.lsl", read(&path("samples/door/door.lsl")))
         .and(
             "a.scene",
@@ -63,18 +63,19 @@ fn scene() {
         )
         .and("b.scene", "object door door\nexpect door.door state open within 1s");
     let mut transcript = Transcript::of_lines(
-        &desk,
+        &workdir,
         &["run a.scene --backend interp", "run b.scene --backend interp"],
     );
     let typed = "owner tuches door\nowner touches door\nexpect chat \"never\" within 1s\nquit";
-    transcript.add(&desk.typing("run door -i --backend interp", typed));
+    transcript.add(&workdir.typing("run door -i --backend interp", typed));
     assert_snapshot!(transcript);
 }
 
 #[test]
 fn anim() {
     let raise = read(&path("samples/arm_raise/raise.bvh"));
-    let desk = Desk::with("").and("bad.bvh", raise.replace("-15", "x")).and("raise.bvh", raise);
+    let workdir =
+        Workdir::with("").and("bad.bvh", raise.replace("-15", "x")).and("raise.bvh", raise);
     let lines = [
         "anim convert raise.bvh -o raise.anim",
         "anim info raise.bvh raise.anim",
@@ -82,7 +83,7 @@ fn anim() {
         "anim info bad.bvh",
         "anim render raise.bvh -o a.jpg",
     ];
-    assert_snapshot!(Transcript::of_lines(&desk, &lines));
+    assert_snapshot!(Transcript::of_lines(&workdir, &lines));
 }
 
 #[test]
@@ -95,5 +96,5 @@ fn unusable_arguments() {
         "check a.lsl --allow unused",
         "test",
     ];
-    assert_snapshot!(Transcript::of_lines(&Desk::with(on_entry("")), &lines));
+    assert_snapshot!(Transcript::of_lines(&Workdir::with(on_entry("")), &lines));
 }

@@ -2,8 +2,8 @@
 
 use serde_json::Value;
 
-use crate::desk::{Desk, finish};
 use crate::support::{on_entry, path, read};
+use crate::workdir::{Workdir, finish};
 
 type Resave = fn(&str) -> Vec<u8>;
 
@@ -57,20 +57,20 @@ fn files() -> [(&'static str, String); 6] {
     ]
 }
 
-fn desk(change: impl Fn(&str, &str) -> (String, Vec<u8>)) -> Desk {
+fn workdir(change: impl Fn(&str, &str) -> (String, Vec<u8>)) -> Workdir {
     files()
         .iter()
         .map(|(name, text)| change(name, text))
-        .fold(Desk::with(""), |desk, (name, bytes)| desk.and(&name, bytes))
+        .fold(Workdir::with(""), |workdir, (name, bytes)| workdir.and(&name, bytes))
 }
 
-fn clean() -> Desk {
-    desk(|name, text| (name.into(), text.into()))
+fn clean() -> Workdir {
+    workdir(|name, text| (name.into(), text.into()))
 }
 
 /// Without the scene's own lines, whose numbers may have moved.
-fn happenings(desk: &Desk, scene: &str, warns: bool) -> Vec<Value> {
-    let run = desk.lslvm(&format!("run {scene} --json --strict --backend interp"));
+fn happenings(workdir: &Workdir, scene: &str, warns: bool) -> Vec<Value> {
+    let run = workdir.lslvm(&format!("run {scene} --json --strict --backend interp"));
     assert_eq!((run.status, run.errors.contains("warning")), (0, warns), "{}", run.errors);
     run.json().into_iter().filter(|it| it["kind"] != "action").collect()
 }
@@ -96,7 +96,7 @@ fn a_plain_script_reads_the_same_however_it_was_saved() {
     let text = on_entry("\n llOwnerSay(\"é\n€\");\n");
     for (way, resave) in WAYS {
         assert_eq!(
-            Desk::with(resave(&text)).lslvm("run a.lsl --json").json()[0]["text"],
+            Workdir::with(resave(&text)).lslvm("run a.lsl --json").json()[0]["text"],
             "é\n€",
             "{way}"
         );
@@ -106,13 +106,13 @@ fn a_plain_script_reads_the_same_however_it_was_saved() {
 #[test]
 fn letter_case_blank_lines_and_litter_change_nothing() {
     let wanted = happenings(&clean(), "visit.scene", false);
-    let shouted = desk(|name, text| {
+    let shouted = workdir(|name, text| {
         let (stem, extension) = name.split_once('.').unwrap();
         (format!("{stem}.{}", extension.to_uppercase()), text.into())
     });
     assert_eq!(happenings(&shouted, "visit.SCENE", false), wanted);
 
-    let spaced = desk(|name, text| match name {
+    let spaced = workdir(|name, text| match name {
         "band/main.lsl" | "band/words.lslh" => (name.into(), format!("\n\n{text} \t\n\n").into()),
         "band/card.txt" => (name.into(), text.into()),
         _ => (name.into(), format!("\n{}", text.replace('\n', " \t\n\n")).into()),
@@ -130,23 +130,26 @@ fn letter_case_blank_lines_and_litter_change_nothing() {
         "~$card.txt",
         "__MACOSX/main.lsl",
     ];
-    let littered =
-        litter.iter().fold(clean(), |desk, name| desk.and(&format!("band/{name}"), "\0litter"));
+    let littered = litter
+        .iter()
+        .fold(clean(), |workdir, name| workdir.and(&format!("band/{name}"), "\0litter"));
     assert_eq!(happenings(&littered, "visit.scene", false), wanted);
 }
 
 #[cfg(unix)]
 #[test]
 fn a_script_may_come_through_a_pipe() {
-    Desk::with("").typing("run /dev/stdin", &on_entry("llOwnerSay(\"piped\");")).prints(0, "piped");
+    Workdir::with("")
+        .typing("run /dev/stdin", &on_entry("llOwnerSay(\"piped\");"))
+        .prints(0, "piped");
 }
 
 #[test]
 fn a_script_on_the_command_line_may_have_any_name() {
     for name in ["door.LSL", "door.lslp", "door.txt", "door", "My scripts (old)/[v1.2] door.lsl"] {
-        let desk = Desk::with("").and(name, on_entry("llOwnerSay(\"open\");"));
+        let workdir = Workdir::with("").and(name, on_entry("llOwnerSay(\"open\");"));
         for (verb, words) in [("run", "open"), ("check", ": ok")] {
-            let mut command = desk.command(verb);
+            let mut command = workdir.command(verb);
             command.arg(name);
             finish(command, "").prints(0, words);
         }

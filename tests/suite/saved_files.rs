@@ -5,10 +5,10 @@ use std::fs;
 use lslvm::{Budget, Engine, Reply, Status, Value};
 use serde_json::{Value as Json, json};
 
-use crate::desk::{BACKENDS, Desk, command, finish};
 use crate::exercise::PUBLIC_BACKENDS;
 use crate::support::{path, read};
 use crate::transcript::Transcript;
+use crate::workdir::{BACKENDS, Workdir, command, finish};
 
 const DIVIDER: &str = "integer half(integer n) {\n    return 2 / n;\n}\ndefault { state_entry() { llOwnerSay((string)half(1)); half(0); } }";
 
@@ -22,55 +22,59 @@ fn of_kind(lines: Vec<Json>, kind: &str) -> Vec<Json> {
 
 #[test]
 fn a_compiled_script_runs_without_its_source() {
-    let desk = Desk::with(DIVIDER);
-    let wanted = desk.lslvm("run a.lsl --json --memory lso").out;
-    desk.lslvm("build a.lsl").prints(0, "a.lslc");
-    desk.lslvm("build a.lsl --strip -o bare.lslc").prints(0, "bare.lslc");
-    fs::remove_file(desk.path("a.lsl")).unwrap();
+    let workdir = Workdir::with(DIVIDER);
+    let wanted = workdir.lslvm("run a.lsl --json --memory lso").out;
+    workdir.lslvm("build a.lsl").prints(0, "a.lslc");
+    workdir.lslvm("build a.lsl --strip -o bare.lslc").prints(0, "bare.lslc");
+    fs::remove_file(workdir.path("a.lsl")).unwrap();
     for backend in BACKENDS {
         assert_eq!(
-            desk.lslvm(&format!("run a.lslc --json --memory lso --backend {backend}")).out,
+            workdir.lslvm(&format!("run a.lslc --json --memory lso --backend {backend}")).out,
             wanted
         );
     }
-    desk.lslvm("run a.lslc").says(1, "a.lsl:2:14");
-    let fault = &of_kind(desk.lslvm("run bare.lslc --json").json(), "fault")[0];
+    workdir.lslvm("run a.lslc").says(1, "a.lsl:2:14");
+    let fault = &of_kind(workdir.lslvm("run bare.lslc --json").json(), "fault")[0];
     assert_eq!(
         [&fault["file"], &fault["line"], &fault["stack"]],
         [&json!("bare.lslc"), &Json::Null, &json!(["half", "state_entry"])]
     );
-    desk.lslvm("check a.lslc").prints(0, "ok");
+    workdir.lslvm("check a.lslc").prints(0, "ok");
 }
 
 #[test]
 fn nothing_is_overwritten_by_mistake() {
-    let desk = Desk::with(DIVIDER).and("broken.lsl", "default {").and("broken.lslc", "earlier");
-    desk.lslvm("build a.lsl -o a.lsl").says(2, "not the place for a compiled script");
-    desk.lslvm("run a.lsl --save a.lsl").says(2, "not the place for a saved world");
-    desk.lslvm("run a.lsl --save nowhere/a.lslw").says(2, "cannot write");
-    desk.lslvm("build broken.lsl").says(1, "error");
-    assert_eq!([read(&desk.path("a.lsl")), read(&desk.path("broken.lslc"))], [DIVIDER, "earlier"]);
+    let workdir =
+        Workdir::with(DIVIDER).and("broken.lsl", "default {").and("broken.lslc", "earlier");
+    workdir.lslvm("build a.lsl -o a.lsl").says(2, "not the place for a compiled script");
+    workdir.lslvm("run a.lsl --save a.lsl").says(2, "not the place for a saved world");
+    workdir.lslvm("run a.lsl --save nowhere/a.lslw").says(2, "cannot write");
+    workdir.lslvm("build broken.lsl").says(1, "error");
+    assert_eq!(
+        [read(&workdir.path("a.lsl")), read(&workdir.path("broken.lslc"))],
+        [DIVIDER, "earlier"]
+    );
 }
 
 #[test]
 fn a_source_hides_what_was_built_beside_it() {
-    let desk = Desk::with("").and("box/a.lsl", COUNTER);
-    desk.lslvm("build box/a.lsl").prints(0, "a.lslc");
-    let scripts = || of_kind(desk.lslvm("run box --json --for 1s").json(), "memory").len();
+    let workdir = Workdir::with("").and("box/a.lsl", COUNTER);
+    workdir.lslvm("build box/a.lsl").prints(0, "a.lslc");
+    let scripts = || of_kind(workdir.lslvm("run box --json --for 1s").json(), "memory").len();
     assert_eq!(scripts(), 1);
-    fs::remove_file(desk.path("box/a.lsl")).unwrap();
+    fs::remove_file(workdir.path("box/a.lsl")).unwrap();
     assert_eq!(scripts(), 1);
 }
 
 #[test]
 fn a_world_and_an_object_go_on_where_they_were() {
-    let desk = Desk::with(COUNTER);
-    let run = |line: &str| desk.lslvm(&format!("run {line} --json")).json();
+    let workdir = Workdir::with(COUNTER);
+    let run = |line: &str| workdir.lslvm(&format!("run {line} --json")).json();
     let whole = run("a.lsl --memory lso --seed 5 --for 5500ms");
     let (said, memory) = (of_kind(whole.clone(), "owner_say"), of_kind(whole, "memory"));
     run("a.lsl --memory lso --seed 5 --for 2500ms --save a.lslw");
     run("a.lsl --memory lso --seed 5 --for 2500ms --save a.lslo");
-    fs::remove_file(desk.path("a.lsl")).unwrap();
+    fs::remove_file(workdir.path("a.lsl")).unwrap();
     let texts = |lines: &[Json]| Vec::from_iter(lines.iter().map(|line| line["text"].clone()));
     for backend in BACKENDS {
         let rest = run(&format!("a.lslw --for 3s --backend {backend}"));
@@ -81,25 +85,26 @@ fn a_world_and_an_object_go_on_where_they_were() {
         let rest = of_kind(run(&format!("a.lslo --for 3s --backend {backend}")), "owner_say");
         assert_eq!(texts(&rest), texts(&said[3..]));
     }
-    desk.lslvm("run a.lslw --memory mono --for 1s").says(0, "keeps its memory profiles");
+    workdir.lslvm("run a.lslw --memory mono --for 1s").says(0, "keeps its memory profiles");
 }
 
 #[test]
 fn a_scene_saves_an_object_and_places_copies_of_it() {
     let scene = "object a a.lsl\nwait 1500ms\nsave a a.lslo\nobject b a.lslo\nobject c a.lslo\n\
         expect owner_say \"3 *\" from b\nexpect owner_say \"3 *\" from c";
-    Desk::with(COUNTER).and("a.scene", scene).lslvm("test a.scene").prints(0, "1 passed");
+    Workdir::with(COUNTER).and("a.scene", scene).lslvm("test a.scene").prints(0, "1 passed");
 }
 
 #[test]
 fn a_resumed_world_knows_its_names() {
-    let desk = Desk::with(read(&path("samples/ferry/ferry.lsl")));
-    let saved = desk.typing(
+    let workdir = Workdir::with(read(&path("samples/ferry/ferry.lsl")));
+    let saved = workdir.typing(
         "run -i --save a.lslw",
         "avatar ann\nobject ferry a.lsl\nann sits on ferry\nferry crosses to \"Island\"\n",
     );
     saved.says(0, "ended");
-    desk.typing("run a.lslw -i", "ferry crosses to \"Sandbox\"\nexpect ann sitting\n")
+    workdir
+        .typing("run a.lslw -i", "ferry crosses to \"Sandbox\"\nexpect ann sitting\n")
         .prints(0, "ann Resident reaches Sandbox");
 }
 
@@ -107,7 +112,7 @@ fn a_resumed_world_knows_its_names() {
 fn a_crossing_that_is_refused_loses_nothing() {
     let lines = "object a a.lsl\nobject b a.lsl in \"Island\"\npool region 70000\na crosses to \"Island\"\nexpect no owner_say \"*\" from a for 0s\n\
         a crosses to \"Sandbox\"\nowner touches b\nexpect owner_say \"9 *\" from a";
-    let run = Desk::with(COUNTER).typing("run -i", lines);
+    let run = Workdir::with(COUNTER).typing("run -i", lines);
     for words in
         ["not enough script memory", "it is in Sandbox already", "b is in Island, not in Sandbox"]
     {
@@ -118,17 +123,17 @@ fn a_crossing_that_is_refused_loses_nothing() {
 
 #[test]
 fn a_file_that_is_not_whole_is_refused() {
-    let desk = Desk::with(COUNTER);
+    let workdir = Workdir::with(COUNTER);
     for line in
         ["build a.lsl", "run a.lsl --for 1s --save a.lslw", "run a.lsl --for 1s --save a.lslo"]
     {
-        assert_eq!(desk.lslvm(line).status, 0);
+        assert_eq!(workdir.lslvm(line).status, 0);
     }
-    desk.lslvm("check a.lslw").says(2, "it is a saved world, not a compiled script");
+    workdir.lslvm("check a.lslw").says(2, "it is a saved world, not a compiled script");
     let mut transcript = Transcript::default();
     for ending in ["lslc", "lslw", "lslo"] {
         let (whole, name) =
-            (fs::read(desk.path(&format!("a.{ending}"))).unwrap(), format!("b.{ending}"));
+            (fs::read(workdir.path(&format!("a.{ending}"))).unwrap(), format!("b.{ending}"));
         let changed = |at: usize, byte: u8| [&whole[..at], &[byte], &whole[at + 1..]].concat();
         for (bytes, words) in [
             (Vec::new(), "truncated"),
@@ -139,8 +144,8 @@ fn a_file_that_is_not_whole_is_refused() {
             (changed(4, 2), "a newer lslvm wrote it"),
             (COUNTER.into(), "it is not a"),
         ] {
-            fs::write(desk.path(&name), bytes).unwrap();
-            let run = desk.lslvm(&format!("run {name}"));
+            fs::write(workdir.path(&name), bytes).unwrap();
+            let run = workdir.lslvm(&format!("run {name}"));
             run.says(2, words);
             // The lengths of the files are no part of what is checked.
             let length = (whole.len() - 1).to_string();
@@ -213,17 +218,19 @@ fn the_files_of_version_1_open() {
 #[test]
 fn completions_know_the_commands() {
     for shell in ["bash", "zsh", "fish", "powershell"] {
-        Desk::with("").lslvm(&format!("completions {shell}")).prints(0, "memory-limit");
+        Workdir::with("").lslvm(&format!("completions {shell}")).prints(0, "memory-limit");
     }
 }
 
 #[cfg(not(feature = "jit"))]
 #[test]
 fn without_the_jit_the_interpreter_stands_in() {
-    let desk = Desk::with(COUNTER);
-    desk.lslvm("run a.lsl --for 1s --save a.lslw").says(0, "under mono");
-    desk.lslvm("run a.lsl --for 1s --backend interp").says(0, "under lso");
+    let workdir = Workdir::with(COUNTER);
+    workdir.lslvm("run a.lsl --for 1s --save a.lslw").says(0, "under mono");
+    workdir.lslvm("run a.lsl --for 1s --backend interp").says(0, "under lso");
     for file in ["a.lsl", "a.lslw"] {
-        desk.lslvm(&format!("run {file} --backend jit")).says(2, "built without the `jit` feature");
+        workdir
+            .lslvm(&format!("run {file} --backend jit"))
+            .says(2, "built without the `jit` feature");
     }
 }

@@ -4,9 +4,9 @@ use std::time::{Duration, Instant};
 
 use serde_json::json;
 
-use crate::desk::{Desk, Finished};
 use crate::support::{on_entry, path, read};
 use crate::transcript::Transcript;
+use crate::workdir::{Finished, Workdir};
 
 const SCRIPT: &str = r#"integer touches; list big;
 default {
@@ -26,7 +26,7 @@ default {
 
 /// Tests a scene that starts with `object box a.lsl`.
 fn play(lines: &str) -> Finished {
-    Desk::with(SCRIPT).and("a.scene", format!("object box a.lsl\n{lines}")).lslvm("test a.scene")
+    Workdir::with(SCRIPT).and("a.scene", format!("object box a.lsl\n{lines}")).lslvm("test a.scene")
 }
 
 /// What a test run says of its one failure, without the summary around that.
@@ -147,19 +147,19 @@ fn an_error_fails_a_test_unless_it_is_expected() {
 
 #[test]
 fn a_test_runs_for_as_long_as_it_is_told_to_and_no_line_is_skipped() {
-    let desk = Desk::with(on_entry("llSleep(5); integer zero; zero /= zero;"));
-    let desk = desk.and("a.scene", "object box a.lsl\nwait 2s\nowner touches box");
-    desk.lslvm("test").prints(0, "1 passed");
-    desk.lslvm("test --for 6s").prints(1, "Math Error");
-    desk.lslvm("test --for 1s").prints(1, "ran out before this line");
-    desk.typing("run a.lsl --interactive --for 1s", "expect chat \"*\"").says(1, "ran out");
+    let workdir = Workdir::with(on_entry("llSleep(5); integer zero; zero /= zero;"));
+    let workdir = workdir.and("a.scene", "object box a.lsl\nwait 2s\nowner touches box");
+    workdir.lslvm("test").prints(0, "1 passed");
+    workdir.lslvm("test --for 6s").prints(1, "Math Error");
+    workdir.lslvm("test --for 1s").prints(1, "ran out before this line");
+    workdir.typing("run a.lsl --interactive --for 1s", "expect chat \"*\"").says(1, "ran out");
 }
 
 #[test]
 fn a_run_of_a_scene_shows_its_actions_and_fails_as_it_does() {
     let scene = "object box a.lsl\navatar ann \"Ann Tester\"\nann touches box # once\nwait 2m\nexpect chat \"*\"";
-    let desk = Desk::with(SCRIPT).and("a.scene", scene);
-    let run = desk.lslvm("run a.scene --json");
+    let workdir = Workdir::with(SCRIPT).and("a.scene", scene);
+    let run = workdir.lslvm("run a.scene --json");
     run.says(1, "a.scene:5:1");
     let lines = run.json();
     assert_eq!(
@@ -169,29 +169,29 @@ fn a_run_of_a_scene_shows_its_actions_and_fails_as_it_does() {
     let dialog =
         ["kind", "avatar", "text", "buttons", "channel"].map(|field| lines[3][field].clone());
     assert_eq!(json!(dialog), json!(["dialog", "ann", "Pick", ["A", "B", "C", "Delta"], 1]));
-    desk.lslvm("run a.scene --for 1m").says(1, "the time that `--for` gives ran out");
+    workdir.lslvm("run a.scene --for 1m").says(1, "the time that `--for` gives ran out");
 }
 
 #[test]
 fn the_prompt_takes_lines_draws_dialogs_and_survives_mistakes() {
     let typed = "owner tuches a\nowner touches a\nowner presses \"B\"\nexpect chat \"got B\"\nquit\nnonsense";
-    let run = Desk::with(SCRIPT).typing("run a.lsl --interactive", typed);
+    let run = Workdir::with(SCRIPT).typing("run a.lsl --interactive", typed);
     run.prints(0, "Pick\n          [ Delta ]\n          [   A   ] [   B   ] [   C   ]\n");
     run.prints(0, "a says: got B");
     run.says(0, "did you mean `touches`?");
     assert!(!run.errors.contains("nonsense"));
 
     let typed = "avatar ann\nobject box a.lsl\nexpect chat \"never\"\nann says \"on\" on 1\n";
-    let run = Desk::with(SCRIPT).typing("run --interactive", typed);
+    let run = Workdir::with(SCRIPT).typing("run --interactive", typed);
     run.prints(1, "got on");
     run.says(1, "input:3:1");
 }
 
 #[test]
 fn a_run_in_real_time_is_never_ahead_of_the_clock() {
-    let (desk, start) =
-        (Desk::with(on_entry("llSleep(0.4); llOwnerSay(\"late\");")), Instant::now());
-    desk.lslvm("run a.lsl --realtime").prints(0, "0.40s a: late");
+    let (workdir, start) =
+        (Workdir::with(on_entry("llSleep(0.4); llOwnerSay(\"late\");")), Instant::now());
+    workdir.lslvm("run a.lsl --realtime").prints(0, "0.40s a: late");
     assert!(start.elapsed() >= Duration::from_millis(400));
 }
 

@@ -9,8 +9,8 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::TestRunner;
 
-use crate::desk::{BACKENDS, Desk};
 use crate::support::{path, property_config, read};
+use crate::workdir::{BACKENDS, Workdir};
 
 const NUMBERS: &str = "0;1;1;2;3;-1;-2;-4;LINK_SET;LINK_THIS;6;7;8;9;17;18;26;33;34;41;0xFFFF;0x80000000;\
     0x7FFFFFFF;PERMISSION_ATTACH;PERMISSION_CHANGE_LINKS | 0x1036;20;3092;0x8010";
@@ -95,12 +95,12 @@ fn random_scripts_and_visitors_upset_nothing() {
     let cases = ([script(), script(), script()], vec(one_of(LINES), 40));
     let config = proptest::test_runner::Config { max_shrink_iters: 0, ..property_config(12) };
     let outcome = TestRunner::new(config).run(&cases, |([one, two, three], lines)| {
-        let desk = Desk::with("")
+        let workdir = Workdir::with("")
             .and("box/one.lsl", one)
             .and("box/two.lsl", two)
             .and("box/child/one.lsl", three);
-        let desk = desk.and("box/card.txt", "line").and("box/prim.toml", "objects.box = \".\"");
-        let desk = desk.and("box/wave.bvh", read(&path("samples/dance_ball/wave.bvh")));
+        let workdir = workdir.and("box/card.txt", "line").and("box/prim.toml", "objects.box = \".\"");
+        let workdir = workdir.and("box/wave.bvh", read(&path("samples/dance_ball/wave.bvh")));
         // At the prompt a line that cannot be done does not end the run.
         let typed =
             format!("avatar ann\navatar bob\nobject a box\nobject b box\n{}", lines.join("\n"));
@@ -108,7 +108,7 @@ fn random_scripts_and_visitors_upset_nothing() {
             let options = format!(
                 "--extensions --memory mono --memory-limit 1000000 --for 100s --backend {backend}{reload}"
             );
-            desk.typing(&format!("run --interactive --json {options}"), &typed)
+            workdir.typing(&format!("run --interactive --json {options}"), &typed)
         });
         let first = runs.next().unwrap();
         prop_assert!(first.status <= 1 && first.errors.contains("ended at"), "{}", first.errors);

@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use quick_xml::Reader;
 use quick_xml::events::Event;
 
-use crate::desk::{BACKENDS, Desk, EVERY_BACKEND};
 use crate::support::{on_entry, read};
 use crate::transcript::Transcript;
+use crate::workdir::{BACKENDS, EVERY_BACKEND, Workdir};
 
 const SCRIPT: &str = "twice(integer n) {
     while (n--)
@@ -22,8 +22,8 @@ default {
     }
 }";
 
-fn suite() -> Desk {
-    Desk::with(SCRIPT)
+fn suite() -> Workdir {
+    Workdir::with(SCRIPT)
         .and("good.scene", "object o a.lsl\nexpect owner_say \"*\"")
         .and("deep/bad.scene", "object o ../a.lsl\nexpect chat \"]]>\"")
         .and(".hidden/never.scene", "nonsense")
@@ -46,31 +46,31 @@ fn it_finds_the_scenes_and_sums_them_up() {
 
 #[test]
 fn the_whole_of_each_report() {
-    let desk = suite().and("unreadable.scene", "nonsense");
+    let workdir = suite().and("unreadable.scene", "nonsense");
     let mut transcript = Transcript::of_lines(
-        &desk,
+        &workdir,
         &[
             "test --backend interp --junit out.xml --coverage out.info",
             "test --backend interp --json",
         ],
     );
-    transcript.add_file(&desk, "out.xml");
-    transcript.add_file(&desk, "out.info");
+    transcript.add_file(&workdir, "out.xml");
+    transcript.add_file(&workdir, "out.info");
     insta::assert_snapshot!("reports", transcript);
 }
 
 #[test]
 fn finding_nothing_to_test_is_no_success() {
-    Desk::with("").lslvm("test").says(2, "no `.scene` file is under `.`");
-    Desk::with("").lslvm("test gone").says(2, "cannot read `gone`");
+    Workdir::with("").lslvm("test").says(2, "no `.scene` file is under `.`");
+    Workdir::with("").lslvm("test gone").says(2, "cannot read `gone`");
     suite().lslvm("test --junit gone/report.xml").says(2, "cannot write `gone/report.xml`");
 }
 
 #[test]
 fn junit_is_well_formed_whatever_a_script_says() {
-    let desk = suite();
-    desk.lslvm("test --junit out.xml");
-    let text = read(&desk.path("out.xml"));
+    let workdir = suite();
+    workdir.lslvm("test --junit out.xml");
+    let text = read(&workdir.path("out.xml"));
     let (mut reader, mut tags) = (Reader::from_str(&text), Vec::new());
     loop {
         match reader.read_event().unwrap() {
@@ -93,31 +93,33 @@ fn junit_is_well_formed_whatever_a_script_says() {
 #[test]
 fn coverage_counts_each_line_over_all_scenes() {
     for backend in BACKENDS {
-        let desk = suite();
-        desk.lslvm(&format!("test --coverage out.info --backend {backend}"));
+        let workdir = suite();
+        workdir.lslvm(&format!("test --coverage out.info --backend {backend}"));
         let wanted = "TN:\nSF:a.lsl\nDA:1,2\nDA:2,2\nDA:3,4\nDA:6,2\nDA:7,2\nDA:9,0\nDA:10,0\nLF:7\nLH:5\nend_of_record\n";
-        assert_eq!(read(&desk.path("out.info")), wanted);
+        assert_eq!(read(&workdir.path("out.info")), wanted);
     }
 }
 
 #[test]
 fn counting_lines_changes_neither_time_nor_memory() {
     let body = "list l; integer i; for (; i < 30000; ++i) l = [i]; llOwnerSay((string)[llGetTime(), llGetFreeMemory()]);";
-    let desk = Desk::with(on_entry(body));
-    let said = desk.lslvm("run a.lsl --json").json()[0]["text"].to_string();
-    let desk = desk.and("a.scene", format!("object o a.lsl\nexpect owner_say {said}"));
-    desk.lslvm("test --coverage out.info").prints(0, "1 passed");
+    let workdir = Workdir::with(on_entry(body));
+    let said = workdir.lslvm("run a.lsl --json").json()[0]["text"].to_string();
+    let workdir = workdir.and("a.scene", format!("object o a.lsl\nexpect owner_say {said}"));
+    workdir.lslvm("test --coverage out.info").prints(0, "1 passed");
 }
 
 #[test]
 fn shuffling_exposes_a_race_and_repeats_from_its_seed() {
-    let desk = Desk::with("")
+    let workdir = Workdir::with("")
         .and("box/first.lsl", on_entry("llLinksetDataWrite(\"k\", \"set\");"))
         .and("box/second.lsl", on_entry("llOwnerSay(llLinksetDataRead(\"k\"));"))
         .and("race.scene", "object box box\nexpect owner_say \"set\"");
     let statuses = |options: &str| -> Vec<_> {
         (0..12)
-            .map(|seed| desk.lslvm(&format!("test --backend interp --seed {seed}{options}")).status)
+            .map(|seed| {
+                workdir.lslvm(&format!("test --backend interp --seed {seed}{options}")).status
+            })
             .collect()
     };
     assert_eq!(statuses(""), [0; 12]);

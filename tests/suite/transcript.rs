@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 
 use regex_lite::{Captures, Regex};
 
-use crate::desk::{Desk, Finished};
 use crate::support::read;
+use crate::workdir::{Finished, Workdir};
 
 /// What varies between runs or systems, and what stands for it.
 const VARYING: [(&str, &str); 3] = [
@@ -27,8 +27,8 @@ impl Transcript {
         transcript
     }
 
-    pub fn of_lines(desk: &Desk, lines: &[&str]) -> Self {
-        Self::of(lines.iter().map(|line| desk.lslvm(line)))
+    pub fn of_lines(workdir: &Workdir, lines: &[&str]) -> Self {
+        Self::of(lines.iter().map(|line| workdir.lslvm(line)))
     }
 
     pub fn add(&mut self, run: &Finished) {
@@ -45,8 +45,8 @@ impl Transcript {
         self.0 += &format!("# {case} [exit {}]\n{}\n\n", run.status, part.trim_end());
     }
 
-    pub fn add_file(&mut self, desk: &Desk, name: &str) {
-        self.0 += &format!("[{name}]\n{}\n", with_slashes(&read(&desk.path(name))));
+    pub fn add_file(&mut self, workdir: &Workdir, name: &str) {
+        self.0 += &format!("[{name}]\n{}\n", with_slashes(&read(&workdir.path(name))));
     }
 }
 

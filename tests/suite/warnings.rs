@@ -2,9 +2,9 @@
 
 use lslvm::Engine;
 
-use crate::desk::Desk;
 use crate::support::on_entry;
 use crate::transcript::Transcript;
+use crate::workdir::Workdir;
 
 fn warnings(globals: &str, body: &str) -> Vec<&'static str> {
     let script = Engine::new().compile("a.lsl", &format!("{globals}\n{}", on_entry(body))).unwrap();
@@ -46,7 +46,7 @@ fn each_has_a_case_and_a_twin() {
     ] {
         assert_eq!(warnings(globals, guilty), [name], "{guilty}");
         assert_eq!(warnings(globals, innocent), [""; 0], "{innocent}");
-        let run = Desk::with(format!("{globals}\n{}", on_entry(guilty))).lslvm("check a.lsl");
+        let run = Workdir::with(format!("{globals}\n{}", on_entry(guilty))).lslvm("check a.lsl");
         transcript.add_part(name, &run, &run.errors);
     }
     insta::assert_snapshot!("each_warning", transcript);
@@ -54,25 +54,27 @@ fn each_has_a_case_and_a_twin() {
 
 #[test]
 fn they_fail_a_check_only_when_denied_and_not_allowed() {
-    let desk = Desk::with(on_entry("integer i; return; llDie();"));
-    desk.lslvm("check a.lsl").says(0, "`--allow unused-variable`");
-    desk.lslvm("check a.lsl --deny-warnings --allow unused-variable")
+    let workdir = Workdir::with(on_entry("integer i; return; llDie();"));
+    workdir.lslvm("check a.lsl").says(0, "`--allow unused-variable`");
+    workdir
+        .lslvm("check a.lsl --deny-warnings --allow unused-variable")
         .says(1, "this code is unreachable");
-    desk.lslvm("check a.lsl --deny-warnings -A unused-variable,unreachable-code")
+    workdir
+        .lslvm("check a.lsl --deny-warnings -A unused-variable,unreachable-code")
         .prints(0, "a.lsl: ok");
-    desk.lslvm("check a.lsl --allow unused").says(2, "unused-function");
+    workdir.lslvm("check a.lsl --allow unused").says(2, "unused-function");
 }
 
 #[test]
 fn pasted_characters_are_named_even_beside_the_errors_that_they_cause() {
-    let run = Desk::with(on_entry("llOwnerSay(“Hello”);\u{a0}")).lslvm("run a.lsl");
+    let run = Workdir::with(on_entry("llOwnerSay(“Hello”);\u{a0}")).lslvm("run a.lsl");
     run.says(1, "a curly quote (U+201C)");
     run.says(1, "a non-breaking space (U+00A0)");
 }
 
 #[test]
 fn an_opensim_function_is_called_that() {
-    Desk::with(on_entry("osTeleportAgent();"))
+    Workdir::with(on_entry("osTeleportAgent();"))
         .lslvm("check a.lsl")
         .says(1, "OpenSim's extensions are not supported");
     assert_eq!(warnings("osMine() { }", "osMine();"), [""; 0]);

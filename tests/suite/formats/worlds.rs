@@ -9,9 +9,9 @@ use rmpv::Value;
 
 use super::tracer::Coverage;
 use super::{contents, fixture, version_1};
-use crate::desk::{BACKENDS, command, finish};
 use crate::exercise::{PUBLIC_BACKENDS, sealed};
 use crate::support::{path, read};
+use crate::workdir::{BACKENDS, command, finish};
 
 /// The parts of the schema that nothing can get into a region's file.
 const NEVER_STORED: [&str; 2] = [

@@ -16,7 +16,8 @@ pub const BACKENDS: &[&str] = if cfg!(feature = "jit") { &["interp", "jit"] } el
 /// What `lslvm test --backend` takes for all of them.
 pub const EVERY_BACKEND: &str = if cfg!(feature = "jit") { "both" } else { "interp" };
 
-pub struct Desk(TempDir);
+/// A temporary folder of input files, which is the working directory of the command.
+pub struct Workdir(TempDir);
 
 /// One run of the command. The paths in its output have forward slashes on every system.
 pub struct Finished {
@@ -26,12 +27,13 @@ pub struct Finished {
     pub errors: String,
 }
 
-impl Desk {
-    /// It holds `a.lsl`.
+impl Workdir {
+    /// A folder that holds `script` as `a.lsl`.
     pub fn with(script: impl AsRef<[u8]>) -> Self {
         Self(TempDir::new().unwrap()).and("a.lsl", script)
     }
 
+    /// Adds a file, with the folders above it.
     pub fn and(self, name: &str, contents: impl AsRef<[u8]>) -> Self {
         let path = self.path(name);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
@@ -51,6 +53,7 @@ impl Desk {
         self.typing(line, "")
     }
 
+    /// Runs the command with `input` on its standard input.
     pub fn typing(&self, line: &str, input: &str) -> Finished {
         finish(self.command(line), input)
     }
@@ -79,7 +82,7 @@ impl Finished {
         self.out.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
     }
 
-    /// On standard error.
+    /// Checks the exit status, and that standard error holds `words`.
     #[track_caller]
     pub fn says(&self, status: i32, words: &str) {
         assert!(
@@ -90,7 +93,7 @@ impl Finished {
         );
     }
 
-    /// On standard output.
+    /// Checks the exit status, and that standard output holds `words`.
     #[track_caller]
     pub fn prints(&self, status: i32, words: &str) {
         let Self { out, errors, .. } = self;
