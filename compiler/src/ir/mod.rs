@@ -84,6 +84,8 @@ pub struct Module {
     pub sites: Vec<Site>,
     /// Verifying works it out from the rest.
     pub footprint: Footprint,
+    /// Whether it was read from the IR's text, as all stored code is, and not lowered from LSL.
+    pub is_from_text: bool,
 }
 
 /// A function of the host's own.

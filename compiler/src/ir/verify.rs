@@ -25,7 +25,12 @@ const MAX_STACK_BYTES: u32 = 1 << 28;
 pub struct Verified(Module);
 
 impl Verified {
-    /// For the optimiser's output, which only a debug build verifies.
+    /// Verifies the optimiser's output, which may hold guards and divisions without a site.
+    pub(super) fn checked(module: Module) -> Result<Self, VerifyError> {
+        module.check(true).map(|()| Self(module))
+    }
+
+    /// The same, except that only a debug build verifies it.
     pub(super) fn trusted(module: Module) -> Self {
         debug_assert_eq!(module.check(true).err().map(|error| error.to_string()), None);
         Self(module)
@@ -211,8 +216,10 @@ impl Verifier<'_> {
         let destination = instr.result().map(|place| self.place_type(place)).transpose()?;
         let produced = match instr {
             Instr::Enter(_) | Instr::Tick(_) => None,
-            &Instr::Compute { op, site, .. } => {
-                let is_proven_safe = self.is_optimised && site.is_none();
+            &Instr::Compute { op, site, ref operands, .. } => {
+                let is_proven_safe = self.is_optimised
+                    && site.is_none()
+                    && matches!(operands[..], [_, Operand::Constant(Constant::Int(k))] if !matches!(k, 0 | -1));
                 require(
                     is_proven_safe || op.can_fault() == site.is_some(),
                     "exactly the faulting ops have a site",

@@ -28,7 +28,18 @@ impl Verified {
             simplify::function(&module, &mut functions[index]);
         }
         module.functions = functions;
-        Verified::trusted(module)
+        self.replaced_by(module)
+    }
+
+    /// The back ends trust their input, and a file can hold code unlike any that LSL is lowered
+    /// to. So what the optimiser makes of a file is verified in every build. If that fails, the
+    /// original runs, which means the same.
+    fn replaced_by(&self, optimised: Module) -> Verified {
+        if self.is_from_text {
+            Verified::checked(optimised).unwrap_or_else(|_| self.clone())
+        } else {
+            Verified::trusted(optimised)
+        }
     }
 }
 
@@ -48,4 +59,50 @@ fn constant_globals(module: &Module) -> Vec<Option<Constant>> {
         }
     }
     constants
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::ir::{Register, parse};
+    use crate::{Source, compile};
+
+    /// A module that has been through its text, and that the optimiser changes.
+    fn read_back() -> Verified {
+        let script = "integer g; default { touch(integer n) { g = (2 + 3) / n; g = g % 7; } }";
+        let module = compile(&Source::new(script)).module.unwrap();
+        parse(&Source::new(module.to_string())).unwrap()
+    }
+
+    /// What is run in place of a module read from text, if the optimiser makes this `mistake`.
+    fn run_after(mistake: impl Fn(&mut Instr)) -> String {
+        let original = read_back();
+        let mut optimised = Module::clone(&original.optimised(0));
+        optimised.functions[0].blocks[0].instrs.iter_mut().for_each(mistake);
+        original.replaced_by(optimised).to_string()
+    }
+
+    #[test]
+    fn code_from_a_file_is_optimised() {
+        assert_ne!(run_after(|_| {}), read_back().to_string());
+    }
+
+    #[test]
+    fn code_from_a_file_runs_unoptimised_if_the_optimiser_breaks_it() {
+        let read_outside_the_frame = |instr: &mut Instr| {
+            instr.operands_mut().fill(Operand::Read(Place::Register(Register(999))));
+        };
+        let divide_unchecked = |instr: &mut Instr| {
+            if let Instr::Compute { site, .. } = instr {
+                *site = None;
+            }
+        };
+        assert_eq!(run_after(read_outside_the_frame), read_back().to_string());
+        assert_eq!(run_after(divide_unchecked), read_back().to_string());
+    }
+
+    #[test]
+    fn stripping_and_surveying_remember_that_code_is_from_a_file() {
+        assert!(read_back().stripped().surveyed().unwrap().is_from_text);
+    }
 }

@@ -29,7 +29,7 @@ pub fn parse(source: &Source) -> Result<Verified, Diagnostic> {
     let mut parser = Parser {
         source,
         cursor: Cursor::new(source.text()),
-        module: Module::default(),
+        module: Module { is_from_text: true, ..Module::default() },
         literals: FxHashMap::default(),
         imports: FxHashMap::default(),
         own_file: None,
