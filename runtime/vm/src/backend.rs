@@ -12,11 +12,11 @@ use std::sync::Arc;
 
 use lslvm_compiler::ir::{FunctionId, SiteId, StateId};
 
-use crate::budget::Budget;
+use crate::allowance::Allowance;
 use crate::call_stack::{CallStack, Frame};
 pub use crate::layout::FrameLayout;
-use crate::library::Random;
 use crate::memory::{Heap, Held};
+use crate::random::Random;
 pub use crate::routine::{Thunk, thunk_of};
 pub use crate::slot::Slot;
 use crate::{FaultKind, Host, Ledger, Program, Str};
@@ -68,7 +68,7 @@ pub struct Context {
     pub(crate) calls: CallStack,
     /// The instance's own copy of each literal that it has used, and last of the empty text.
     pub(crate) literals: Vec<Option<Str>>,
-    pub(crate) budget: Budget,
+    pub(crate) allowance: Allowance,
     pub(crate) random: Random,
     pub(crate) interrupt: Option<Interrupt>,
     pub(crate) next_state: Option<StateId>,

@@ -8,12 +8,12 @@ use lslvm_compiler::Value;
 use lslvm_compiler::builtins::Event;
 use lslvm_compiler::ir::{GlobalId, Register, SiteId, StateId};
 
+use crate::allowance::Allowance;
 use crate::backend::{self, Context, Exit, Interrupt};
-use crate::budget::Budget;
 use crate::call_stack::CallStack;
-use crate::library::Random;
 use crate::memory::{Heap, Meter};
 use crate::program::SiteKind;
+use crate::random::Random;
 use crate::slot::Slot;
 use crate::{
     Backend, Breakdown, DoesNotFit, Fault, FaultKind, Host, Ledger, MAX_LIMIT, MemoryUsage, Program,
@@ -61,7 +61,7 @@ impl Instance {
             heap: Heap { meter: Meter::new(profile, footprint, limit) },
             calls: CallStack::default(),
             literals: vec![None; program.module().literals.len() + 1],
-            budget: Budget::new(0),
+            allowance: Allowance::new(0),
             random: Random::new(seed),
             interrupt: None,
             next_state: None,
@@ -88,7 +88,7 @@ impl Instance {
         }
         let meter = &mut context.heap.meter;
         meter.restart(meter.live() - live_before);
-        context.budget = Budget::new(meter.profile().largest_text(meter.limit()));
+        context.allowance = Allowance::new(meter.profile().largest_text(meter.limit()));
         (self.state, self.faulted) = (StateId(0), false);
     }
 

@@ -4,8 +4,8 @@
 //! copy of it: plain data that any [`Backend`] can advance, a slice of fuel at a time. The
 //! [`Interpreter`] is the back end in this crate. What needs a world goes to a [`Host`].
 
+mod allowance;
 pub mod backend;
-mod budget;
 mod call_stack;
 mod fault;
 mod host;
@@ -17,6 +17,7 @@ mod linker;
 mod memory;
 mod phase;
 mod program;
+mod random;
 mod routine;
 mod slot;
 pub mod stored;

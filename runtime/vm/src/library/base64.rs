@@ -5,7 +5,7 @@ use ::base64::Engine;
 use ::base64::alphabet::STANDARD;
 use ::base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 
-use crate::budget::Budget;
+use crate::allowance::Allowance;
 use crate::routine::bindings;
 
 const ENGINE: GeneralPurpose = GeneralPurpose::new(
@@ -21,8 +21,8 @@ fn string_to_base64(text: &str) -> String {
 }
 
 /// The text that `base64` encodes. Most control characters and broken UTF-8 become `?`.
-fn base64_to_string(budget: &Budget, base64: &str) -> String {
-    budget.spend(base64.len());
+fn base64_to_string(allowance: &Allowance, base64: &str) -> String {
+    allowance.spend(base64.len());
     let bytes = decode(base64);
     let mut rest = bytes.strip_suffix(b"\0").unwrap_or(&bytes);
     let mut text = String::with_capacity(rest.len());
@@ -82,20 +82,27 @@ fn base64_to_integer(base64: &str) -> i32 {
 }
 
 /// The bytes of `data` XORed with those of `key`, repeated as needed.
-fn xor_base64(budget: &Budget, data: &str, key: &str) -> String {
-    xor_bytes(budget, data, key, <[u8]>::len)
+fn xor_base64(allowance: &Allowance, data: &str, key: &str) -> String {
+    xor_bytes(allowance, data, key, <[u8]>::len)
 }
 
 /// As `llXorBase64`, except that the key ends at its first zero byte after the first.
-fn xor_base64_strings_correct(budget: &Budget, data: &str, key: &str) -> String {
-    xor_bytes(budget, data, key, |key| (1..key.len()).find(|&at| key[at] == 0).unwrap_or(key.len()))
+fn xor_base64_strings_correct(allowance: &Allowance, data: &str, key: &str) -> String {
+    xor_bytes(allowance, data, key, |key| {
+        (1..key.len()).find(|&at| key[at] == 0).unwrap_or(key.len())
+    })
 }
 
-fn xor_bytes(budget: &Budget, data: &str, key: &str, period: impl Fn(&[u8]) -> usize) -> String {
+fn xor_bytes(
+    allowance: &Allowance,
+    data: &str,
+    key: &str,
+    period: impl Fn(&[u8]) -> usize,
+) -> String {
     if key.is_empty() {
         return data.to_owned();
     }
-    budget.spend(2 * (data.len() + key.len()));
+    allowance.spend(2 * (data.len() + key.len()));
     let (mut data, key) = (decode(data), decode(key));
     for (byte, mask) in data.iter_mut().zip(key[..period(&key)].iter().cycle()) {
         *byte ^= mask;
@@ -105,8 +112,8 @@ fn xor_bytes(budget: &Budget, data: &str, key: &str, period: impl Fn(&[u8]) -> u
 
 /// The digits of `data` XORed with those of `key`, which starts again at its first non-digit.
 /// A non-digit of `data` becomes `=`.
-fn xor_base64_strings(budget: &Budget, data: &str, key: &str) -> String {
-    budget.spend(2 * (data.len() + key.len()));
+fn xor_base64_strings(allowance: &Allowance, data: &str, key: &str) -> String {
+    allowance.spend(2 * (data.len() + key.len()));
     let mut masks: Vec<Option<u8>> = key.chars().map(digit_value).collect();
     let Some(first) = masks.first_mut() else {
         return data.to_owned();
@@ -164,12 +171,12 @@ bindings! {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::library::testing::budget;
+    use crate::library::testing::allowance;
 
     #[test]
     fn broken_input_decodes_as_on_the_grid() {
         for (base64, text) in [("/w==", "?"), ("a!b", ""), ("YWJjZA", "abcd"), ("YQBi", "a?b")] {
-            assert_eq!(base64_to_string(&budget(), base64), text);
+            assert_eq!(base64_to_string(&allowance(), base64), text);
         }
         assert_eq!(base64_to_integer("AQ=="), 16_777_216);
     }

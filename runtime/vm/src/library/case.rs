@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use crate::Str;
-use crate::budget::{Budget, TooLarge};
+use crate::allowance::{Allowance, TooLarge};
 use crate::routine::bindings;
 
 /// The capitals in these ranges are paired with their small letters, as in Unicode.
@@ -29,17 +29,17 @@ const TO_MODERN_GEORGIAN: u32 = 'ა' as u32 - 'Ⴀ' as u32;
 const STEPS_PER_LOOKUP: usize = 16;
 
 /// `text` in small letters.
-fn to_lower(budget: &Budget, text: &Str) -> Result<Str, TooLarge> {
-    convert(budget, text, str::make_ascii_lowercase, lower)
+fn to_lower(allowance: &Allowance, text: &Str) -> Result<Str, TooLarge> {
+    convert(allowance, text, str::make_ascii_lowercase, lower)
 }
 
 /// `text` in capitals.
-fn to_upper(budget: &Budget, text: &Str) -> Result<Str, TooLarge> {
-    convert(budget, text, str::make_ascii_uppercase, upper)
+fn to_upper(allowance: &Allowance, text: &Str) -> Result<Str, TooLarge> {
+    convert(allowance, text, str::make_ascii_uppercase, upper)
 }
 
 fn convert(
-    budget: &Budget,
+    allowance: &Allowance,
     text: &Str,
     in_ascii: fn(&mut str),
     mapping: fn(char) -> char,
@@ -47,10 +47,10 @@ fn convert(
     let converted = if text.is_ascii() {
         text.with_ascii_case(in_ascii)
     } else {
-        budget.spend(text.len() * STEPS_PER_LOOKUP);
+        allowance.spend(text.len() * STEPS_PER_LOOKUP);
         text.chars().map(mapping).collect::<String>().into()
     };
-    budget.allow_text(converted.len()).map(|()| converted)
+    allowance.allow_text(converted.len()).map(|()| converted)
 }
 
 fn lower(letter: char) -> char {
@@ -76,11 +76,11 @@ bindings! {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::library::testing::budget;
+    use crate::library::testing::allowance;
 
     #[test]
     fn maps_as_on_the_grid() {
-        assert_eq!(to_upper(&budget(), &"aäßéÿǅ".into()).unwrap().as_str(), "AÄßÉŸǅ");
-        assert_eq!(to_lower(&budget(), &"AÄÉŸǅİ".into()).unwrap().as_str(), "aäéÿǅİ");
+        assert_eq!(to_upper(&allowance(), &"aäßéÿǅ".into()).unwrap().as_str(), "AÄßÉŸǅ");
+        assert_eq!(to_lower(&allowance(), &"AÄÉŸǅİ".into()).unwrap().as_str(), "aäéÿǅİ");
     }
 }

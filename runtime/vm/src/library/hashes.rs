@@ -6,7 +6,7 @@ use sha1::Sha1;
 use sha2::{Digest, Sha224, Sha256, Sha384, Sha512};
 
 use super::base64;
-use crate::budget::Budget;
+use crate::allowance::Allowance;
 use crate::routine::bindings;
 
 const STEPS_PER_BYTE: usize = 4;
@@ -14,39 +14,39 @@ const STEPS_PER_BYTE: usize = 4;
 const BLOCK: usize = 128;
 
 /// The MD5 of `text`, a colon and `nonce`, in hexadecimal.
-fn md5_string(budget: &Budget, text: &str, nonce: i32) -> String {
-    pay_for_digest(budget, text);
+fn md5_string(allowance: &Allowance, text: &str, nonce: i32) -> String {
+    pay_for_digest(allowance, text);
     let hasher = Md5::new_with_prefix(text).chain_update(":");
     hex(&hasher.chain_update(itoa::Buffer::new().format(nonce)).finalize())
 }
 
 /// The SHA-1 of `text` in hexadecimal.
-fn sha1_string(budget: &Budget, text: &str) -> String {
-    hex_digest::<Sha1>(budget, text)
+fn sha1_string(allowance: &Allowance, text: &str) -> String {
+    hex_digest::<Sha1>(allowance, text)
 }
 
 /// The SHA-256 of `text` in hexadecimal.
-fn sha256_string(budget: &Budget, text: &str) -> String {
-    hex_digest::<Sha256>(budget, text)
+fn sha256_string(allowance: &Allowance, text: &str) -> String {
+    hex_digest::<Sha256>(allowance, text)
 }
 
 /// The digest of `text` in hexadecimal; empty for an unknown algorithm.
-fn compute_hash(budget: &Budget, text: &str, algorithm: &str) -> String {
+fn compute_hash(allowance: &Allowance, text: &str, algorithm: &str) -> String {
     match algorithm_name(algorithm).as_str() {
-        "md5" => hex_digest::<Md5>(budget, text),
-        "md5_sha1" => hex_digest::<Md5>(budget, text) + &hex_digest::<Sha1>(budget, text),
-        "sha1" => hex_digest::<Sha1>(budget, text),
-        "sha224" => hex_digest::<Sha224>(budget, text),
-        "sha256" => hex_digest::<Sha256>(budget, text),
-        "sha384" => hex_digest::<Sha384>(budget, text),
-        "sha512" => hex_digest::<Sha512>(budget, text),
+        "md5" => hex_digest::<Md5>(allowance, text),
+        "md5_sha1" => hex_digest::<Md5>(allowance, text) + &hex_digest::<Sha1>(allowance, text),
+        "sha1" => hex_digest::<Sha1>(allowance, text),
+        "sha224" => hex_digest::<Sha224>(allowance, text),
+        "sha256" => hex_digest::<Sha256>(allowance, text),
+        "sha384" => hex_digest::<Sha384>(allowance, text),
+        "sha512" => hex_digest::<Sha512>(allowance, text),
         _ => String::new(),
     }
 }
 
 /// The HMAC of `message` in Base64; empty for an unknown algorithm.
-fn hmac(budget: &Budget, key: &str, message: &str, algorithm: &str) -> String {
-    budget.spend((key.len() + message.len() + 4 * BLOCK) * STEPS_PER_BYTE);
+fn hmac(allowance: &Allowance, key: &str, message: &str, algorithm: &str) -> String {
+    allowance.spend((key.len() + message.len() + 4 * BLOCK) * STEPS_PER_BYTE);
     let authenticate = match algorithm_name(algorithm).as_str() {
         "md5" => authenticate::<Hmac<Md5>>,
         "sha1" => authenticate::<Hmac<Sha1>>,
@@ -60,8 +60,8 @@ fn hmac(budget: &Budget, key: &str, message: &str, algorithm: &str) -> String {
 }
 
 /// The SDBM hash of the code points of `text`.
-fn hash(budget: &Budget, text: &str) -> i32 {
-    budget.spend(text.len());
+fn hash(allowance: &Allowance, text: &str) -> i32 {
+    allowance.spend(text.len());
     text.chars().fold(0, |hash, character| hash.wrapping_mul(65599).wrapping_add(character as i32))
 }
 
@@ -70,12 +70,12 @@ pub fn algorithm_name(algorithm: &str) -> String {
     algorithm.chars().take(16).map(|letter| letter.to_ascii_lowercase()).collect()
 }
 
-pub fn pay_for_digest(budget: &Budget, text: &str) {
-    budget.spend((text.len() + BLOCK) * STEPS_PER_BYTE);
+pub fn pay_for_digest(allowance: &Allowance, text: &str) {
+    allowance.spend((text.len() + BLOCK) * STEPS_PER_BYTE);
 }
 
-fn hex_digest<D: Digest>(budget: &Budget, text: &str) -> String {
-    pay_for_digest(budget, text);
+fn hex_digest<D: Digest>(allowance: &Allowance, text: &str) -> String {
+    pay_for_digest(allowance, text);
     hex(&D::digest(text))
 }
 
@@ -101,16 +101,16 @@ bindings! {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::library::testing::budget;
+    use crate::library::testing::allowance;
 
     #[test]
     fn algorithms_are_named_as_on_the_grid() {
         let sha256 = "nBluMtwBdfhvSxy4konWYZ3mvuaZ5MN45oMJ7Zehpqs=";
-        assert_eq!(hmac(&budget(), "key", "abc", "SHA256"), sha256);
-        assert_eq!(hmac(&budget(), "", "abc", "sha1"), "m0qRjzmNdNPjZ5cKujy+VOTStdk=");
-        assert_eq!(hmac(&budget(), "key", "abc", "md4"), "");
+        assert_eq!(hmac(&allowance(), "key", "abc", "SHA256"), sha256);
+        assert_eq!(hmac(&allowance(), "", "abc", "sha1"), "m0qRjzmNdNPjZ5cKujy+VOTStdk=");
+        assert_eq!(hmac(&allowance(), "key", "abc", "md4"), "");
         let sha1 = "a9993e364706816aba3e25717850c26c9cd0d89d";
-        assert_eq!(compute_hash(&budget(), "abc", "SHA1"), sha1);
-        assert_eq!(compute_hash(&budget(), "abc", ""), "");
+        assert_eq!(compute_hash(&allowance(), "abc", "SHA1"), sha1);
+        assert_eq!(compute_hash(&allowance(), "abc", ""), "");
     }
 }

@@ -6,7 +6,7 @@ use lslvm_compiler::{Rotation, Vector};
 
 use super::math::truncate;
 use super::span::{self, Span};
-use crate::budget::Budget;
+use crate::allowance::Allowance;
 use crate::routine::bindings;
 use crate::value::{Item, Str, format, parse};
 
@@ -23,12 +23,12 @@ fn get_list_entry_type(list: &[Item], index: i32) -> i32 {
 }
 
 /// The integer at `index`, or the float or string there cast to one; otherwise 0.
-fn list_to_integer(budget: &Budget, list: &[Item], index: i32) -> i32 {
+fn list_to_integer(allowance: &Allowance, list: &[Item], index: i32) -> i32 {
     match item_at(list, index) {
         Some(Item::Integer(value)) => *value,
         Some(Item::Float(value)) => truncate(*value),
         Some(Item::String(text)) => {
-            budget.spend(text.len());
+            allowance.spend(text.len());
             parse::integer(text)
         }
         _ => 0,
@@ -36,12 +36,12 @@ fn list_to_integer(budget: &Budget, list: &[Item], index: i32) -> i32 {
 }
 
 /// The float at `index`, or the integer or string there cast to one; otherwise 0.0.
-fn list_to_float(budget: &Budget, list: &[Item], index: i32) -> f32 {
+fn list_to_float(allowance: &Allowance, list: &[Item], index: i32) -> f32 {
     match item_at(list, index) {
         Some(Item::Float(value)) => *value,
         Some(Item::Integer(value)) => *value as f32,
         Some(Item::String(text)) => {
-            budget.spend(text.len());
+            allowance.spend(text.len());
             parse::float(text)
         }
         _ => 0.0,

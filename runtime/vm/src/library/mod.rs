@@ -1,8 +1,8 @@
 //! The library functions that need no world, as Second Life's Mono back end computes them.
 //!
 //! Each is a plain function of its arguments. One that scans, or whose result can dwarf its
-//! arguments, also takes a `Budget`; one that draws lots takes a [`Random`]. None can panic.
-//! `docs/library.md` lists the points that the sources leave unsettled.
+//! arguments, also takes an `Allowance`; one that needs random numbers takes a `Random`. None can
+//! panic. `docs/library.md` lists the points that the sources leave unsettled.
 
 mod base64;
 mod case;
@@ -25,8 +25,6 @@ mod strings;
 mod testing;
 mod urls;
 pub mod vectors;
-
-pub(crate) use random::Random;
 
 use crate::routine::Binding;
 

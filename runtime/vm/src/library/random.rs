@@ -1,39 +1,13 @@
-//! Randomness that a seed repeats, on every platform.
+//! The functions that draw on a script's random numbers.
 
-use std::cell::RefCell;
-
-use rand_pcg::Pcg32;
-use rand_pcg::rand_core::Rng;
 use uuid::Uuid;
 
-use crate::budget::Budget;
+use crate::allowance::Allowance;
+use crate::random::Random;
 use crate::routine::bindings;
 use crate::value::{Item, Str};
 
-/// Any stream would do. This one is that of PCG's reference program, so its output is published.
-const STREAM: u64 = 54;
-
 const STEPS_PER_DRAW: usize = 4;
-
-/// A source of random numbers. It is not fit for secrets.
-#[derive(Clone, serde::Serialize, serde::Deserialize)]
-pub(crate) struct Random(RefCell<Pcg32>);
-
-impl Random {
-    pub fn new(seed: u64) -> Self {
-        Self(RefCell::new(Pcg32::new(seed, STREAM)))
-    }
-
-    #[inline]
-    fn bits(&self) -> u32 {
-        self.0.borrow_mut().next_u32()
-    }
-
-    /// A number in `0..bound`. Scaling 64 bits leaves no bias that a script could measure.
-    pub(super) fn below(&self, bound: usize) -> usize {
-        ((u128::from(self.0.borrow_mut().next_u64()) * bound as u128) >> 64) as usize
-    }
-}
 
 /// A float from 0.0 up to but excluding `limit`, which may be negative; 0.0 if it is infinite.
 fn frand(random: &Random, limit: f32) -> f32 {
@@ -46,11 +20,11 @@ fn frand(random: &Random, limit: f32) -> f32 {
 }
 
 /// The strides of `list` in a random order. A list that is not whole strides comes back as it is.
-fn list_randomize(budget: &Budget, random: &Random, list: &[Item], stride: i32) -> Vec<Item> {
+fn list_randomize(allowance: &Allowance, random: &Random, list: &[Item], stride: i32) -> Vec<Item> {
     let stride = stride.max(1) as usize;
     let mut shuffled = list.to_vec();
     if list.len().is_multiple_of(stride) {
-        budget.spend(list.len() * STEPS_PER_DRAW);
+        allowance.spend(list.len() * STEPS_PER_DRAW);
         for row in 1..list.len() / stride {
             let other = random.below(row + 1);
             for column in 0..stride {
@@ -78,7 +52,7 @@ mod tests {
     use std::collections::BTreeMap;
 
     use super::*;
-    use crate::library::testing::{budget, list};
+    use crate::library::testing::{allowance, list};
     use crate::value::format;
 
     #[test]
@@ -99,11 +73,12 @@ mod tests {
         let (random, pairs) = (Random::new(0), list("a 1 b 2 c 3"));
         let mut counts = BTreeMap::new();
         for _ in 0..6000 {
-            let order = format::list(&budget(), &list_randomize(&budget(), &random, &pairs, 2));
+            let order =
+                format::list(&allowance(), &list_randomize(&allowance(), &random, &pairs, 2));
             *counts.entry(order.unwrap().to_string()).or_insert(0) += 1;
         }
         assert!(counts.keys().eq(["a1b2c3", "a1c3b2", "b2a1c3", "b2c3a1", "c3a1b2", "c3b2a1"]));
         assert!(counts.values().all(|count| (880..1120).contains(count)));
-        assert_eq!(list_randomize(&budget(), &random, &pairs, 4), pairs);
+        assert_eq!(list_randomize(&allowance(), &random, &pairs, 4), pairs);
     }
 }

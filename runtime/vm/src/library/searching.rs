@@ -1,7 +1,7 @@
 //! Finding one list in another. Items match when their types and values are equal.
 
 use super::span;
-use crate::budget::Budget;
+use crate::allowance::Allowance;
 use crate::routine::bindings;
 use crate::value::Item;
 
@@ -9,7 +9,7 @@ use crate::value::Item;
 const SHORT_TEXT: usize = 64;
 
 /// The index of the first `pattern` in `list`, or -1. An empty pattern is at 0.
-fn list_find_list(budget: &Budget, list: &[Item], pattern: &[Item]) -> i32 {
+fn list_find_list(allowance: &Allowance, list: &[Item], pattern: &[Item]) -> i32 {
     let found = match pattern {
         [] => return 0,
         // The commonest searches get loops with no dispatch on the wanted type.
@@ -19,26 +19,31 @@ fn list_find_list(budget: &Budget, list: &[Item], pattern: &[Item]) -> i32 {
         [Item::String(wanted)] if wanted.len() <= SHORT_TEXT => {
             list.iter().position(|item| matches!(item, Item::String(text) if text == wanted))
         }
-        _ => return nth_match(budget, list, pattern, 0..list.len(), 0),
+        _ => return nth_match(allowance, list, pattern, 0..list.len(), 0),
     };
-    budget.spend(found.unwrap_or(list.len()));
+    allowance.spend(found.unwrap_or(list.len()));
     found.map_or(-1, |index| index as i32)
 }
 
 /// The index of occurrence number `instance` of `pattern`, or -1. The first is 0 and the last is
 /// -1; occurrences may overlap.
-fn list_find_list_next(budget: &Budget, list: &[Item], pattern: &[Item], instance: i32) -> i32 {
+fn list_find_list_next(
+    allowance: &Allowance,
+    list: &[Item],
+    pattern: &[Item],
+    instance: i32,
+) -> i32 {
     if instance < 0 {
-        nth_match(budget, list, pattern, (0..list.len()).rev(), !instance as usize)
+        nth_match(allowance, list, pattern, (0..list.len()).rev(), !instance as usize)
     } else {
-        nth_match(budget, list, pattern, 0..list.len(), instance as usize)
+        nth_match(allowance, list, pattern, 0..list.len(), instance as usize)
     }
 }
 
 /// The index of the first `pattern` that lies between `start` and `end` and begins a whole number
 /// of strides after `start`, or -1.
 fn list_find_strided(
-    budget: &Budget,
+    allowance: &Allowance,
     list: &[Item],
     pattern: &[Item],
     start: i32,
@@ -52,12 +57,12 @@ fn list_find_strided(
         return -1;
     };
     let end = span::boundary(span::from_start(end, list.len()) + 1, list.len());
-    nth_match(budget, &list[..end], pattern, (start..end).step_by(stride.max(1) as usize), 0)
+    nth_match(allowance, &list[..end], pattern, (start..end).step_by(stride.max(1) as usize), 0)
 }
 
 /// Among `starts`, the one at which `pattern` matches after `skipped` other matches, or -1.
 fn nth_match(
-    budget: &Budget,
+    allowance: &Allowance,
     list: &[Item],
     pattern: &[Item],
     starts: impl Iterator<Item = usize>,
@@ -74,7 +79,7 @@ fn nth_match(
         })
     });
     let found = matches.nth(skipped);
-    budget.spend(steps);
+    allowance.spend(steps);
     found.map_or(-1, |index| index as i32)
 }
 
@@ -96,14 +101,14 @@ bindings! {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::library::testing::{budget, list};
+    use crate::library::testing::{allowance, list};
 
     #[test]
     fn odd_searches_are_as_on_the_grid() {
         let items = list("1 2 1 2 1");
-        assert_eq!(list_find_strided(&budget(), &items, &list("1"), 0, -1, 0), 0);
-        assert_eq!(list_find_list(&budget(), &list("0.0"), &list("-0.0")), 0);
-        assert_eq!(list_find_list_next(&budget(), &items, &[], 1), 1);
-        assert_eq!(list_find_list_next(&budget(), &items, &[], -1), 4);
+        assert_eq!(list_find_strided(&allowance(), &items, &list("1"), 0, -1, 0), 0);
+        assert_eq!(list_find_list(&allowance(), &list("0.0"), &list("-0.0")), 0);
+        assert_eq!(list_find_list_next(&allowance(), &items, &[], 1), 1);
+        assert_eq!(list_find_list_next(&allowance(), &items, &[], -1), 4);
     }
 }

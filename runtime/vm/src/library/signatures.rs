@@ -9,14 +9,14 @@ use sha2::{Sha224, Sha256, Sha384, Sha512};
 
 use super::base64;
 use super::hashes::{algorithm_name, pay_for_digest};
-use crate::budget::Budget;
+use crate::allowance::Allowance;
 use crate::routine::bindings;
 
 /// Bytes enough for a private key of 8,192 bits, the largest that is accepted.
 const LARGEST_KEY: usize = 5000;
 
 /// The signature of `message` in Base64; empty if the PEM key or the algorithm is unusable.
-fn sign_rsa(budget: &Budget, private_key: &str, message: &str, algorithm: &str) -> String {
+fn sign_rsa(allowance: &Allowance, private_key: &str, message: &str, algorithm: &str) -> String {
     let sign = match algorithm_name(algorithm).as_str() {
         "sha1" => PrivateKey::pkcs1v15_sign::<Sha1>,
         "sha224" => PrivateKey::pkcs1v15_sign::<Sha224>,
@@ -25,19 +25,19 @@ fn sign_rsa(budget: &Budget, private_key: &str, message: &str, algorithm: &str) 
         "sha512" => PrivateKey::pkcs1v15_sign::<Sha512>,
         _ => return String::new(),
     };
-    let Some(key) = read_pem(budget, private_key).and_then(|der| {
+    let Some(key) = read_pem(allowance, private_key).and_then(|der| {
         PrivateKey::from_pkcs1_der(&der).or_else(|_| PrivateKey::from_pkcs8_der(&der)).ok()
     }) else {
         return String::new();
     };
-    pay_for_digest(budget, message);
-    budget.spend(key.size().saturating_pow(3) / 4);
+    pay_for_digest(allowance, message);
+    allowance.spend(key.size().saturating_pow(3) / 4);
     sign(&key, message.as_bytes()).map(|signature| base64::encode(&signature)).unwrap_or_default()
 }
 
 /// Whether `signature`, in Base64, was made of `message` by the owner of the PEM key.
 fn verify_rsa(
-    budget: &Budget,
+    allowance: &Allowance,
     public_key: &str,
     message: &str,
     signature: &str,
@@ -51,20 +51,20 @@ fn verify_rsa(
         "sha512" => PublicKey::pkcs1v15_verify::<Sha512>,
         _ => return false,
     };
-    let Some(key) = read_pem(budget, public_key).and_then(|der| {
+    let Some(key) = read_pem(allowance, public_key).and_then(|der| {
         PublicKey::from_public_key_der(&der).or_else(|_| PublicKey::from_pkcs1_der(&der)).ok()
     }) else {
         return false;
     };
-    pay_for_digest(budget, message);
-    budget.spend(signature.len() + key.size().pow(2) * 4);
+    pay_for_digest(allowance, message);
+    allowance.spend(signature.len() + key.size().pow(2) * 4);
     verify(&key, message.as_bytes(), &base64::decode(signature)).is_ok()
 }
 
 /// The bytes between the `BEGIN` and `END` lines. Scripts indent keys or drop their line breaks,
 /// which a strict reader would refuse, so all white space is ignored.
-fn read_pem(budget: &Budget, pem: &str) -> Option<Vec<u8>> {
-    budget.spend(2 * pem.len());
+fn read_pem(allowance: &Allowance, pem: &str) -> Option<Vec<u8>> {
+    allowance.spend(2 * pem.len());
     let (_, labelled) = pem.split_once("-----BEGIN ")?;
     let (_, rest) = labelled.split_once("-----")?;
     let (body, _) = rest.split_once("-----END ")?;
@@ -73,7 +73,7 @@ fn read_pem(budget: &Budget, pem: &str) -> Option<Vec<u8>> {
         return None;
     }
     // Checking that a key's parts belong together takes long multiplications.
-    budget.spend(der.len().pow(2) / 4);
+    allowance.spend(der.len().pow(2) / 4);
     Some(der)
 }
 
@@ -85,7 +85,7 @@ bindings! {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::library::testing::budget;
+    use crate::library::testing::allowance;
 
     // A key made for these tests, and OpenSSL's SHA-256 signature of "Hello" with it.
     const PRIVATE: &str = "\
@@ -113,20 +113,20 @@ mod tests {
 
     #[test]
     fn signs_as_openssl_does() {
-        let (budget, key) = (budget(), pem("RSA PRIVATE KEY", PRIVATE));
-        assert_eq!(sign_rsa(&budget, &key, "Hello", "sha256"), SIGNATURE);
-        assert!(budget.take_fuel() > 1000);
-        assert_eq!(sign_rsa(&budget, &key, "Hello", "md5"), "");
-        assert_eq!(sign_rsa(&budget, &pem("PUBLIC KEY", PUBLIC), "Hello", "sha256"), "");
+        let (allowance, key) = (allowance(), pem("RSA PRIVATE KEY", PRIVATE));
+        assert_eq!(sign_rsa(&allowance, &key, "Hello", "sha256"), SIGNATURE);
+        assert!(allowance.take_fuel() > 1000);
+        assert_eq!(sign_rsa(&allowance, &key, "Hello", "md5"), "");
+        assert_eq!(sign_rsa(&allowance, &pem("PUBLIC KEY", PUBLIC), "Hello", "sha256"), "");
     }
 
     #[test]
     fn verifies_only_what_was_signed() {
         let key = pem("PUBLIC KEY", PUBLIC);
-        assert!(verify_rsa(&budget(), &key, "Hello", SIGNATURE, "sha256"));
-        assert!(!verify_rsa(&budget(), &key, "hello", SIGNATURE, "sha256"));
-        assert!(!verify_rsa(&budget(), &key, "Hello", SIGNATURE, "sha1"));
-        assert!(!verify_rsa(&budget(), &key, "Hello", "", "sha256"));
-        assert!(!verify_rsa(&budget(), "", "Hello", SIGNATURE, "sha256"));
+        assert!(verify_rsa(&allowance(), &key, "Hello", SIGNATURE, "sha256"));
+        assert!(!verify_rsa(&allowance(), &key, "hello", SIGNATURE, "sha256"));
+        assert!(!verify_rsa(&allowance(), &key, "Hello", SIGNATURE, "sha1"));
+        assert!(!verify_rsa(&allowance(), &key, "Hello", "", "sha256"));
+        assert!(!verify_rsa(&allowance(), "", "Hello", SIGNATURE, "sha256"));
     }
 }

@@ -9,7 +9,7 @@ use lslvm_compiler::geometry::dot;
 
 use super::lists::type_code;
 use super::span;
-use crate::budget::Budget;
+use crate::allowance::Allowance;
 use crate::routine::bindings;
 use crate::value::Item;
 
@@ -17,13 +17,13 @@ const STEPS_PER_COMPARISON: usize = 4;
 
 /// The strides of `list` ordered by their first items; ascending only if `ascending` is exactly
 /// `TRUE`. A list that is not whole strides comes back as it is.
-fn list_sort(budget: &Budget, list: &[Item], stride: i32, ascending: i32) -> Vec<Item> {
-    list_sort_strided(budget, list, stride, 0, ascending)
+fn list_sort(allowance: &Allowance, list: &[Item], stride: i32, ascending: i32) -> Vec<Item> {
+    list_sort_strided(allowance, list, stride, 0, ascending)
 }
 
 /// As `llListSort`, by the item at `column` of each stride; empty if a stride has no such column.
 fn list_sort_strided(
-    budget: &Budget,
+    allowance: &Allowance,
     list: &[Item],
     stride: i32,
     column: i32,
@@ -38,15 +38,15 @@ fn list_sort_strided(
     };
     let keys = list.iter().skip(column).step_by(stride).map(SortKey::new);
     let mut sorted = Vec::with_capacity(list.len());
-    for row in order(budget, keys.zip(0..).collect(), ascending == 1, stride == 1) {
+    for row in order(allowance, keys.zip(0..).collect(), ascending == 1, stride == 1) {
         sorted.extend_from_slice(&list[row * stride..][..stride]);
     }
     sorted
 }
 
 /// Second Life's algorithm: each position in turn is compared with every later one.
-pub fn exchange_sort<T>(budget: &Budget, items: &mut [T], swaps: impl Fn(&T, &T) -> bool) {
-    budget.spend(items.len().saturating_mul(items.len()));
+pub fn exchange_sort<T>(allowance: &Allowance, items: &mut [T], swaps: impl Fn(&T, &T) -> bool) {
+    allowance.spend(items.len().saturating_mul(items.len()));
     let mut unsorted = items;
     while let [first, later @ ..] = unsorted {
         for other in later.iter_mut() {
@@ -99,15 +99,20 @@ impl<'a> SortKey<'a> {
 }
 
 /// The rows in their sorted order. `keys_only` says that a row holds nothing but its key.
-fn order(budget: &Budget, mut entries: Vec<Entry>, ascending: bool, keys_only: bool) -> Vec<usize> {
+fn order(
+    allowance: &Allowance,
+    mut entries: Vec<Entry>,
+    ascending: bool,
+    keys_only: bool,
+) -> Vec<usize> {
     let text: usize = entries.iter().map(|(key, _)| key.text.map_or(0, str::len)).sum();
     let rounds = entries.len().max(2).ilog2() as usize;
-    budget.spend((entries.len() * STEPS_PER_COMPARISON + text / 16).saturating_mul(rounds));
+    allowance.spend((entries.len() * STEPS_PER_COMPARISON + text / 16).saturating_mul(rounds));
     entries.sort_unstable();
 
     let mixed = entries.windows(2).any(|pair| pair[0].0.kind != pair[1].0.kind);
     if (mixed && !ascending) || entries.iter().any(|(key, _)| key.number == SortKey::NAN) {
-        return exchanged_order(budget, &entries, ascending);
+        return exchanged_order(allowance, &entries, ascending);
     }
     if !ascending {
         // Descending, ties are swapped too, and each pass ends holding the last of the greatest.
@@ -118,7 +123,7 @@ fn order(budget: &Budget, mut entries: Vec<Entry>, ascending: bool, keys_only: b
     for entries in entries.chunk_by(|a, b| a.0.kind == b.0.kind) {
         let mut rows: Vec<usize> = entries.iter().map(|&(_, row)| row).collect();
         if !(keys_only && entries[0].0.is_whole_item()) {
-            shuffle_ties(budget, entries, &mut rows, order.len());
+            shuffle_ties(allowance, entries, &mut rows, order.len());
         }
         if !mixed {
             return rows;
@@ -137,7 +142,7 @@ fn order(budget: &Budget, mut entries: Vec<Entry>, ascending: bool, keys_only: b
 /// Each pass uses up the first place that holds a lesser key, and the first of the tied rows
 /// before that place moves into it. So, read in their original order, the tied rows join a queue,
 /// and every lesser row sends the head of the queue to its back.
-fn shuffle_ties(budget: &Budget, entries: &[Entry], rows: &mut [usize], row_count: usize) {
+fn shuffle_ties(allowance: &Allowance, entries: &[Entry], rows: &mut [usize], row_count: usize) {
     let mut lesser = RowSet::new(row_count);
     let mut queue = VecDeque::new();
     let mut done = 0;
@@ -147,7 +152,7 @@ fn shuffle_ties(budget: &Budget, entries: &[Entry], rows: &mut [usize], row_coun
                 queue.push_back(row);
                 let next = tied.get(index + 1).map_or(row_count, |&(_, next)| next);
                 let turns = (lesser.count_before(next) - lesser.count_before(row)) % queue.len();
-                budget.spend(turns);
+                allowance.spend(turns);
                 queue.rotate_left(turns);
             }
             for (slot, row) in rows[done..].iter_mut().zip(queue.drain(..)) {
@@ -160,7 +165,7 @@ fn shuffle_ties(budget: &Budget, entries: &[Entry], rows: &mut [usize], row_coun
 }
 
 /// Runs the exchange sort itself, on ranks, so that long text is not compared over and over.
-fn exchanged_order(budget: &Budget, sorted: &[Entry], ascending: bool) -> Vec<usize> {
+fn exchanged_order(allowance: &Allowance, sorted: &[Entry], ascending: bool) -> Vec<usize> {
     #[derive(Clone, Copy, Default)]
     struct Ranked {
         row: usize,
@@ -176,7 +181,7 @@ fn exchanged_order(budget: &Budget, sorted: &[Entry], ascending: bool) -> Vec<us
             rows[row] = Ranked { row, kind: key.kind, rank };
         }
     }
-    exchange_sort(budget, &mut rows, |a, b| {
+    exchange_sort(allowance, &mut rows, |a, b| {
         let greater = a.kind == b.kind && a.rank.zip(b.rank).is_none_or(|(a, b)| a > b);
         greater == ascending
     });
@@ -216,14 +221,17 @@ bindings! {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::library::Random;
-    use crate::library::testing::{budget, list};
+    use crate::library::testing::{allowance, list};
+    use crate::random::Random;
 
     #[test]
     fn ties_and_mixed_types_are_as_on_the_grid() {
-        assert_eq!(list_sort(&budget(), &list("2 x 1 y 2 a 1 b"), 2, 1), list("1 y 1 b 2 a 2 x"));
+        assert_eq!(
+            list_sort(&allowance(), &list("2 x 1 y 2 a 1 b"), 2, 1),
+            list("1 y 1 b 2 a 2 x")
+        );
         let numbers = list("2 1.5 1 2.5 -1.0 0");
-        assert_eq!(list_sort(&budget(), &numbers, 1, 1), list("0 -1.0 1 1.5 2.5 2"));
+        assert_eq!(list_sort(&allowance(), &numbers, 1, 1), list("0 -1.0 1 1.5 2.5 2"));
     }
 
     #[test]
@@ -240,8 +248,10 @@ mod tests {
             let mut rows: Vec<[Item; 2]> = (0..random.below(40) as i32)
                 .map(|row| [keys[random.below(variety)].clone(), Item::Integer(row)])
                 .collect();
-            let sorted = list_sort(&budget(), rows.as_flattened(), 2, ascending);
-            exchange_sort(&budget(), &mut rows, |a, b| greater(&a[0], &b[0]) == (ascending == 1));
+            let sorted = list_sort(&allowance(), rows.as_flattened(), 2, ascending);
+            exchange_sort(&allowance(), &mut rows, |a, b| {
+                greater(&a[0], &b[0]) == (ascending == 1)
+            });
             assert_eq!(format!("{sorted:?}"), format!("{:?}", rows.as_flattened()));
         }
     }

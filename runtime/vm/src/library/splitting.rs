@@ -1,6 +1,6 @@
 //! Splitting text into lists, and joining lists into text.
 
-use crate::budget::{Budget, TooLarge};
+use crate::allowance::{Allowance, TooLarge};
 use crate::routine::bindings;
 use crate::value::format::{self, Style};
 use crate::value::{Item, Str};
@@ -9,13 +9,17 @@ use crate::value::{Item, Str};
 const MOST_DELIMITERS: usize = 8;
 
 /// The items with `separator` between them.
-fn dump_list_to_string(budget: &Budget, list: &[Item], separator: &str) -> Result<Str, TooLarge> {
-    format::join(budget, list, separator, Style::Dump)
+fn dump_list_to_string(
+    allowance: &Allowance,
+    list: &[Item],
+    separator: &str,
+) -> Result<Str, TooLarge> {
+    format::join(allowance, list, separator, Style::Dump)
 }
 
 /// The items with a comma and a space between them. Nothing is quoted.
-fn list_to_csv(budget: &Budget, list: &[Item]) -> Result<Str, TooLarge> {
-    format::join(budget, list, ", ", Style::Exact)
+fn list_to_csv(allowance: &Allowance, list: &[Item]) -> Result<Str, TooLarge> {
+    format::join(allowance, list, ", ", Style::Exact)
 }
 
 /// The strings between the commas outside `<` and `>`, each less one leading space.
@@ -41,26 +45,26 @@ fn csv_to_list(text: &str) -> Vec<Item> {
 /// The non-empty strings between separators, which are dropped, and spacers, which are kept.
 /// Where several start at one place, the first separator wins, or else the first spacer.
 fn parse_string_to_list(
-    budget: &Budget,
+    allowance: &Allowance,
     text: &Str,
     separators: &[Item],
     spacers: &[Item],
 ) -> Vec<Item> {
-    split(budget, text, separators, spacers, false)
+    split(allowance, text, separators, spacers, false)
 }
 
 /// As `llParseString2List`, with the empty strings kept.
 fn parse_string_keep_nulls(
-    budget: &Budget,
+    allowance: &Allowance,
     text: &Str,
     separators: &[Item],
     spacers: &[Item],
 ) -> Vec<Item> {
-    split(budget, text, separators, spacers, true)
+    split(allowance, text, separators, spacers, true)
 }
 
 fn split(
-    budget: &Budget,
+    allowance: &Allowance,
     text: &Str,
     separators: &[Item],
     spacers: &[Item],
@@ -97,7 +101,7 @@ fn split(
     if keep_empty || start < text.len() {
         pieces.push(Item::String(text.part(start..text.len())));
     }
-    budget.spend(steps);
+    allowance.spend(steps);
     pieces
 }
 
@@ -121,17 +125,20 @@ bindings! {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::library::testing::{budget, list};
+    use crate::library::testing::{allowance, list};
 
     #[test]
     fn delimiters_must_be_strings_and_match_whole_characters() {
-        assert_eq!(parse_string_to_list(&budget(), &"a1b".into(), &list("1"), &[]), list("a1b"));
-        assert_eq!(parse_string_to_list(&budget(), &"èéê".into(), &[], &list("é")), list("è é ê"));
+        assert_eq!(parse_string_to_list(&allowance(), &"a1b".into(), &list("1"), &[]), list("a1b"));
+        assert_eq!(
+            parse_string_to_list(&allowance(), &"èéê".into(), &[], &list("é")),
+            list("è é ê")
+        );
     }
 
     #[test]
     fn a_long_separator_counts_against_the_budget() {
-        let dumped = dump_list_to_string(&budget(), &list("1 2 3 4"), &"-".repeat(30_000));
+        let dumped = dump_list_to_string(&allowance(), &list("1 2 3 4"), &"-".repeat(30_000));
         assert_eq!(dumped, Err(TooLarge(90_004)));
     }
 }

@@ -1,7 +1,7 @@
 //! `llListStatistics`.
 
 use super::sorting::exchange_sort;
-use crate::budget::Budget;
+use crate::allowance::Allowance;
 use crate::routine::bindings;
 use crate::value::Item;
 
@@ -19,8 +19,8 @@ const LIST_STAT_GEOMETRIC_MEAN: i32 = 9;
 const STEPS_PER_ITEM: usize = 8;
 
 /// A statistic of the integers and floats in `list`; 0.0 if there are none or it is undefined.
-fn list_statistics(budget: &Budget, statistic: i32, list: &[Item]) -> f32 {
-    budget.spend(list.len() * STEPS_PER_ITEM);
+fn list_statistics(allowance: &Allowance, statistic: i32, list: &[Item]) -> f32 {
+    allowance.spend(list.len() * STEPS_PER_ITEM);
     // Second Life reads from the end, which decides what a NaN displaces.
     let numbers = || list.iter().rev().filter_map(number);
     let Some(first) = numbers().next() else {
@@ -35,7 +35,7 @@ fn list_statistics(budget: &Budget, statistic: i32, list: &[Item]) -> f32 {
         LIST_STAT_MIN => min(),
         LIST_STAT_MAX => max(),
         LIST_STAT_MEAN => sum() / count(),
-        LIST_STAT_MEDIAN => median(budget, numbers().collect()),
+        LIST_STAT_MEDIAN => median(allowance, numbers().collect()),
         LIST_STAT_STD_DEV if count() > 1.0 => {
             let mean = sum() / count();
             let squares: f64 = numbers().map(|number| (number - mean) * (number - mean)).sum();
@@ -61,11 +61,11 @@ fn number(item: &Item) -> Option<f64> {
 }
 
 /// `numbers` is not empty.
-fn median(budget: &Budget, mut numbers: Vec<f64>) -> f64 {
+fn median(allowance: &Allowance, mut numbers: Vec<f64>) -> f64 {
     if numbers.iter().any(|number| number.is_nan()) {
-        exchange_sort(budget, &mut numbers, |a, b| a > b || a.is_nan() || b.is_nan());
+        exchange_sort(allowance, &mut numbers, |a, b| a > b || a.is_nan() || b.is_nan());
     } else {
-        budget.spend(numbers.len() * numbers.len().ilog2() as usize);
+        allowance.spend(numbers.len() * numbers.len().ilog2() as usize);
         numbers.sort_unstable_by(f64::total_cmp);
     }
     (numbers[(numbers.len() - 1) / 2] + numbers[numbers.len() / 2]) / 2.0

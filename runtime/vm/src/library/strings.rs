@@ -3,7 +3,7 @@
 use memchr::memmem;
 
 use super::span::{self, Span};
-use crate::budget::{Budget, TooLarge};
+use crate::allowance::{Allowance, TooLarge};
 use crate::routine::bindings;
 use crate::value::{Str, parse};
 
@@ -16,31 +16,31 @@ fn string_length(text: &Str) -> i32 {
 }
 
 /// The characters from `start` to `end`, both included; an inverted range keeps the two ends.
-fn get_sub_string(budget: &Budget, text: &Str, start: i32, end: i32) -> Str {
-    select(budget, text, Span::new(start, end, text.char_count()))
+fn get_sub_string(allowance: &Allowance, text: &Str, start: i32, end: i32) -> Str {
+    select(allowance, text, Span::new(start, end, text.char_count()))
 }
 
 /// The characters that `llGetSubString` would leave out.
-fn delete_sub_string(budget: &Budget, text: &Str, start: i32, end: i32) -> Str {
-    select(budget, text, Span::new(start, end, text.char_count()).complement())
+fn delete_sub_string(allowance: &Allowance, text: &Str, start: i32, end: i32) -> Str {
+    select(allowance, text, Span::new(start, end, text.char_count()).complement())
 }
 
 /// `text` with `insertion` before the character at `index`. Negative indices mean the start.
-fn insert_string(budget: &Budget, text: &Str, index: i32, insertion: &str) -> Str {
+fn insert_string(allowance: &Allowance, text: &Str, index: i32, insertion: &str) -> Str {
     let index = span::boundary(index.into(), text.char_count());
-    let (head, tail) = text.split_at(byte_offset(budget, text, index));
+    let (head, tail) = text.split_at(byte_offset(allowance, text, index));
     Str::concat(&[head, insertion, tail])
 }
 
 /// The index of the first `pattern` in `text`, or -1. An empty pattern is at 0.
-fn sub_string_index(budget: &Budget, text: &Str, pattern: &str) -> i32 {
+fn sub_string_index(allowance: &Allowance, text: &Str, pattern: &str) -> i32 {
     let found = match pattern.as_bytes() {
         // Starting the vector search costs as much as looking at so many bytes.
         &[byte] if text.len() <= 16 => text.bytes().position(|it| it == byte),
         &[byte] => memchr::memchr(byte, text.as_bytes()),
         pattern => memmem::find(text.as_bytes(), pattern),
     };
-    budget.spend(found.unwrap_or(text.len()) + pattern.len());
+    allowance.spend(found.unwrap_or(text.len()) + pattern.len());
     match found {
         Some(offset) if text.is_ascii() => offset as i32,
         Some(offset) => text[..offset].chars().count() as i32,
@@ -51,7 +51,7 @@ fn sub_string_index(budget: &Budget, text: &Str, pattern: &str) -> i32 {
 /// `text` with the first `count` occurrences of `pattern` replaced: the last ones if `count` is
 /// negative, and all if it is 0. An empty pattern occurs nowhere.
 fn replace_sub_string(
-    budget: &Budget,
+    allowance: &Allowance,
     text: &Str,
     pattern: &str,
     replacement: &str,
@@ -68,13 +68,13 @@ fn replace_sub_string(
     } else {
         offsets = memmem::find_iter(text.as_bytes(), pattern).take(limit).collect();
     }
-    budget.spend(text.len() + pattern.len() + offsets.len() * 8);
+    allowance.spend(text.len() + pattern.len() + offsets.len() * 8);
     if offsets.is_empty() {
         return Ok(text.clone());
     }
     let kept = text.len() - offsets.len() * pattern.len();
     let length = kept.saturating_add(offsets.len().saturating_mul(replacement.len()));
-    budget.allow_text(length)?;
+    allowance.allow_text(length)?;
     let mut replaced = String::with_capacity(length);
     let mut copied = 0;
     for offset in offsets {
@@ -86,7 +86,7 @@ fn replace_sub_string(
 }
 
 /// `text` without ASCII white space at the ends that `ends` names.
-fn string_trim(budget: &Budget, text: &Str, ends: i32) -> Str {
+fn string_trim(allowance: &Allowance, text: &Str, ends: i32) -> Str {
     let mut trimmed = text.as_str();
     if ends & STRING_TRIM_HEAD != 0 {
         trimmed = parse::trim_start(trimmed);
@@ -94,7 +94,7 @@ fn string_trim(budget: &Budget, text: &Str, ends: i32) -> Str {
     if ends & STRING_TRIM_TAIL != 0 {
         trimmed = parse::trim_end(trimmed);
     }
-    budget.spend(text.len() - trimmed.len());
+    allowance.spend(text.len() - trimmed.len());
     if trimmed.len() == text.len() { text.clone() } else { trimmed.into() }
 }
 
@@ -108,16 +108,16 @@ fn character(code: i32) -> Str {
 }
 
 /// The code point of the character at `index`, or 0 if there is none.
-fn ord(budget: &Budget, text: &Str, index: i32) -> i32 {
+fn ord(allowance: &Allowance, text: &Str, index: i32) -> i32 {
     span::position(index, text.char_count())
-        .and_then(|index| text[byte_offset(budget, text, index)..].chars().next())
+        .and_then(|index| text[byte_offset(allowance, text, index)..].chars().next())
         .map_or(0, |character| character as i32)
 }
 
 #[inline(always)]
-fn select(budget: &Budget, text: &Str, span: Span) -> Str {
-    let start = byte_offset(budget, text, span.middle.start);
-    let end = byte_offset(budget, text, span.middle.end);
+fn select(allowance: &Allowance, text: &Str, span: Span) -> Str {
+    let start = byte_offset(allowance, text, span.middle.start);
+    let end = byte_offset(allowance, text, span.middle.end);
     match span.inverted {
         true if start == end => text.clone(),
         true => Str::concat(&[&text[..start], &text[end..]]),
@@ -128,14 +128,14 @@ fn select(budget: &Budget, text: &Str, span: Span) -> Str {
 
 /// Where the character at `index` starts. `index` is at most the number of characters.
 #[inline]
-fn byte_offset(budget: &Budget, text: &Str, index: usize) -> usize {
+fn byte_offset(allowance: &Allowance, text: &Str, index: usize) -> usize {
     if text.is_ascii() || index == 0 {
         return index;
     }
     if index == text.char_count() {
         return text.len();
     }
-    budget.spend(index);
+    allowance.spend(index);
     let mut rest = text.chars();
     rest.nth(index - 1);
     text.len() - rest.as_str().len()
@@ -156,19 +156,20 @@ bindings! {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::library::testing::budget;
+    use crate::library::testing::allowance;
 
     #[test]
     fn extreme_indices_lie_outside_the_text() {
         let text = Str::from("a😀b");
-        assert_eq!(get_sub_string(&budget(), &text, i32::MIN, i32::MAX), text);
-        assert_eq!(get_sub_string(&budget(), &text, i32::MAX, i32::MIN).as_str(), "");
-        assert_eq!(ord(&budget(), &text, i32::MIN), 0);
+        assert_eq!(get_sub_string(&allowance(), &text, i32::MIN, i32::MAX), text);
+        assert_eq!(get_sub_string(&allowance(), &text, i32::MAX, i32::MIN).as_str(), "");
+        assert_eq!(ord(&allowance(), &text, i32::MIN), 0);
     }
 
     #[test]
     fn overlapping_occurrences_are_taken_from_the_end_that_count_names() {
-        let replace = |count| replace_sub_string(&budget(), &"aaa-b-aaa".into(), "aa", "y", count);
+        let replace =
+            |count| replace_sub_string(&allowance(), &"aaa-b-aaa".into(), "aa", "y", count);
         assert_eq!(replace(0), Ok("ya-b-ya".into()));
         assert_eq!(replace(-1), Ok("aaa-b-ay".into()));
     }
@@ -176,14 +177,14 @@ mod tests {
     #[test]
     fn a_huge_replacement_is_refused_before_it_is_built() {
         let text = Str::from("x".repeat(10_000));
-        let replaced = replace_sub_string(&budget(), &text, "x", &text, 0);
+        let replaced = replace_sub_string(&allowance(), &text, "x", &text, 0);
         assert_eq!(replaced, Err(TooLarge(100_000_000)));
     }
 
     #[test]
     fn a_fruitless_search_costs_fuel() {
-        let budget = budget();
-        assert_eq!(sub_string_index(&budget, &"x".repeat(10_000).into(), "y"), -1);
-        assert!(budget.take_fuel() > 100);
+        let allowance = allowance();
+        assert_eq!(sub_string_index(&allowance, &"x".repeat(10_000).into(), "y"), -1);
+        assert!(allowance.take_fuel() > 100);
     }
 }

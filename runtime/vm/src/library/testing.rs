@@ -1,10 +1,10 @@
 //! Shorthand for the library's tests.
 
-use crate::budget::Budget;
+use crate::allowance::Allowance;
 use crate::value::Item;
 
-pub fn budget() -> Budget {
-    Budget::new(65_536)
+pub fn allowance() -> Allowance {
+    Allowance::new(65_536)
 }
 
 /// A list from its words: integers, floats and otherwise strings.

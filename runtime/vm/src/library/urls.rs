@@ -2,7 +2,7 @@
 
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 
-use crate::budget::Budget;
+use crate::allowance::Allowance;
 use crate::routine::bindings;
 
 /// `text` with every byte but ASCII letters and digits written as `%XX`.
@@ -12,8 +12,8 @@ fn escape_url(text: &str) -> String {
 
 /// `url` with each `%XX` read as a byte. A `%` always takes two characters, with non-digits
 /// counting as 0; a zero byte ends the text, and each byte of broken UTF-8 becomes `?`.
-fn unescape_url(budget: &Budget, url: &str) -> String {
-    budget.spend(2 * url.len());
+fn unescape_url(allowance: &Allowance, url: &str) -> String {
+    allowance.spend(2 * url.len());
     let mut bytes = Vec::with_capacity(url.len());
     let mut rest = url;
     loop {

@@ -6,9 +6,9 @@ use lslvm_compiler::{Rotation, Vector};
 
 use super::Thunk;
 use super::call::{BYTES_PER_ITEM, Call, Step};
+use crate::allowance::{Allowance, TooLarge};
 use crate::backend::{Context, Slot};
-use crate::budget::{Budget, TooLarge};
-use crate::library::Random;
+use crate::random::Random;
 use crate::slot::Scalar;
 use crate::{Item, Str};
 
@@ -160,7 +160,7 @@ parameters! {
     &str as &'a str: Some(Ty::Text), |call| call.text().as_str();
     &[Item] as &'a [Item]: Some(Ty::List), |call| call.list();
     // SAFETY: reading operands touches other fields of the context only.
-    &Budget as &'a Budget: None, |call| unsafe { &(*call.context).budget };
+    &Allowance as &'a Allowance: None, |call| unsafe { &(*call.context).allowance };
     // SAFETY: likewise.
     &Random as &'a Random: None, |call| unsafe { &(*call.context).random };
 }
@@ -187,7 +187,7 @@ impl Output for Str {
 
     #[inline(always)]
     fn deliver(self, call: &mut Call) -> Step {
-        call.context().budget.spend(self.len());
+        call.context().allowance.spend(self.len());
         call.give(0, |heap| heap.hold_text(self))
     }
 }
@@ -196,7 +196,7 @@ impl Output for String {
     const TY: Option<Ty> = Some(Ty::Text);
 
     fn deliver(self, call: &mut Call) -> Step {
-        call.context().budget.allow_text(self.len()).map(|()| Str::from(self)).deliver(call)
+        call.context().allowance.allow_text(self.len()).map(|()| Str::from(self)).deliver(call)
     }
 }
 
@@ -204,7 +204,7 @@ impl Output for Vec<Item> {
     const TY: Option<Ty> = Some(Ty::List);
 
     fn deliver(self, call: &mut Call) -> Step {
-        call.context().budget.spend(self.len() * BYTES_PER_ITEM);
+        call.context().allowance.spend(self.len() * BYTES_PER_ITEM);
         call.give(0, |heap| heap.hold_list(self))
     }
 }

@@ -9,8 +9,8 @@ use lslvm_compiler::ir::SiteId;
 use lslvm_compiler::{Type, lso_heap};
 
 use super::record::{self, HEADER_WORDS, Location};
+use crate::allowance::TooLarge;
 use crate::backend::{Context, Interrupt};
-use crate::budget::TooLarge;
 use crate::memory::{Heap, Held};
 use crate::slot::{Scalar, Slot};
 use crate::{Collision, FaultKind, Item, Profile, Str};
@@ -49,7 +49,7 @@ impl Call {
         let next = record.wrapping_add(HEADER_WORDS);
         let mut call = Call { context, frame, record, first_operand: next, next, literal_bytes: 0 };
         let step = body(&mut call);
-        let due = call.context().budget.take_fuel();
+        let due = call.context().allowance.take_fuel();
         if due > 0 {
             let context = call.context();
             let paid = due.min(context.fuel as u64);

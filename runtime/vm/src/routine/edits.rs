@@ -71,7 +71,7 @@ fn apply(call: &mut Call, dying: Option<Dying>, list: &[Item], edit: Edit<'_>) -
     // SAFETY: the list has one holder, and what is put in it is in another slot.
     unsafe { heap.edit(&mut value, edit) };
     let slack = if old_price <= heap.price(&value) { old_slack } else { 0 };
-    call.context().budget.spend(length * BYTES_PER_ITEM);
+    call.context().allowance.spend(length * BYTES_PER_ITEM);
     call.release_operands();
     call.give_made(value, live_before, if dying.in_variable { old_price + slack } else { 0 })
 }

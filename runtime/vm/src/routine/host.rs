@@ -44,7 +44,7 @@ fn ask_host(call: &mut Call) -> Step {
     read_arguments(call, builtin.parameters, arguments)?;
     let reply = host(call).call(builtin, arguments);
     let extra = host(call).extra_fuel();
-    call.context().budget.spend_fuel(extra);
+    call.context().allowance.spend_fuel(extra);
     obey(call, reply, builtin.result)
 }
 
@@ -78,8 +78,8 @@ fn read_arguments(call: &mut Call, types: &[Type], arguments: &mut [Argument<'_>
             _ => 0,
         };
     }
-    call.context().budget.spend(bytes);
-    call.context().budget.spend_fuel(HOST_CALL_FUEL);
+    call.context().allowance.spend(bytes);
+    call.context().allowance.spend_fuel(HOST_CALL_FUEL);
     call.fit_literals()
 }
 
@@ -144,8 +144,8 @@ pub(super) unsafe extern "C" fn call_then_delay(
 
 pub(super) fn print(call: &mut Call) -> Step {
     let text = call.text();
-    call.context().budget.spend(text.len());
-    call.context().budget.spend_fuel(HOST_CALL_FUEL);
+    call.context().allowance.spend(text.len());
+    call.context().allowance.spend_fuel(HOST_CALL_FUEL);
     call.fit_literals()?;
     let reply = host(call).print(text);
     obey(call, if matches!(reply, Reply::Fault(_)) { reply } else { Reply::Nothing }, None)

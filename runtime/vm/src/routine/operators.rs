@@ -7,8 +7,8 @@ use super::binding::Output;
 use super::call::{BYTES_PER_ITEM, Call, Step};
 use super::record::Location;
 use super::{Thunk, bindings, host};
+use crate::allowance::Allowance;
 use crate::backend::{Context, Interrupt, Slot};
-use crate::budget::Budget;
 use crate::memory::{Heap, Held};
 use crate::value::{format, parse};
 use crate::{FaultKind, Item, Str};
@@ -136,10 +136,10 @@ fn concat_text(call: &mut Call) -> Step {
     let dying = dying.filter(|head| head.is_not_next_operand(call));
     let tail = call.text();
     call.fit_literals()?;
-    let allowed = call.context().budget.allow_text(head.len() + tail.len());
+    let allowed = call.context().allowance.allow_text(head.len() + tail.len());
     allowed.map_err(|too_large| call.refuse(too_large))?;
     if let Some(Growing { value, replaced }) = dying.and_then(|head| head.claim(call)) {
-        call.context().budget.spend(tail.len());
+        call.context().allowance.spend(tail.len());
         let live_before = call.heap().meter.live();
         // SAFETY: the text has one holder, and the tail is in another slot.
         let value = unsafe { call.heap().push_text(value, tail) };
@@ -147,7 +147,7 @@ fn concat_text(call: &mut Call) -> Step {
         return call.give_made(value.appended(), live_before, replaced);
     }
     let joined = Str::join(head, tail);
-    call.context().budget.spend(joined.len());
+    call.context().allowance.spend(joined.len());
     call.release_operands();
     call.give(0, |heap| heap.hold_text(joined).appended())
 }
@@ -185,14 +185,14 @@ fn join_items(
             add(call, value.items_mut());
             call.heap().charge_new_items(&mut value, old_length);
         }
-        call.context().budget.spend(count * BYTES_PER_ITEM);
+        call.context().allowance.spend(count * BYTES_PER_ITEM);
         call.release_operands();
         return call.give_made(value.appended(), live_before, replaced);
     }
     let mut items = Vec::with_capacity(head.len() + count);
     items.extend_from_slice(head);
     add(call, &mut items);
-    call.context().budget.spend(items.len() * BYTES_PER_ITEM);
+    call.context().allowance.spend(items.len() * BYTES_PER_ITEM);
     call.release_operands();
     call.give(0, |heap| heap.hold_list(items).appended())
 }
@@ -203,9 +203,9 @@ fn make_list(call: &mut Call) -> Step {
     items.deliver(call)
 }
 
-fn text_equal(budget: &Budget, a: &Str, b: &Str) -> bool {
+fn text_equal(allowance: &Allowance, a: &Str, b: &Str) -> bool {
     if a.len() == b.len() {
-        budget.spend(a.len());
+        allowance.spend(a.len());
     }
     a == b
 }
@@ -213,8 +213,8 @@ fn text_equal(budget: &Budget, a: &Str, b: &Str) -> bool {
 /// A cast from a string may read all of it.
 macro_rules! parsers {
     ($($name:ident: $parse:path => $ty:ty,)*) => {$(
-        fn $name(budget: &Budget, text: &str) -> $ty {
-            budget.spend(text.len());
+        fn $name(allowance: &Allowance, text: &str) -> $ty {
+            allowance.spend(text.len());
             $parse(text)
         }
     )*};

@@ -14,8 +14,8 @@ use lslvm_compiler::{Rotation, Vector};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use crate::library::Random;
 use crate::memory::{Held, History};
+use crate::random::Random;
 use crate::slot::{Scalar, Slot};
 use crate::value::Header;
 use crate::{Instance, Item, Profile, Str};

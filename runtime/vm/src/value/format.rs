@@ -3,7 +3,7 @@
 use lslvm_compiler::{Rotation, Value, Vector};
 
 use super::{Item, Str};
-use crate::budget::{Budget, TooLarge};
+use crate::allowance::{Allowance, TooLarge};
 
 /// Decimals of a float, and of a vector's or rotation's components inside a list.
 const DECIMALS: usize = 6;
@@ -77,8 +77,8 @@ pub fn rotation(value: Rotation) -> Str {
 }
 
 /// `(string)` of a list: its items with nothing between them.
-pub fn list(budget: &Budget, items: &[Item]) -> Result<Str, TooLarge> {
-    join(budget, items, "", Style::Cast)
+pub fn list(allowance: &Allowance, items: &[Item]) -> Result<Str, TooLarge> {
+    join(allowance, items, "", Style::Cast)
 }
 
 /// One item as `(string)` of its list shows it. Text is shared, not copied.
@@ -92,7 +92,7 @@ pub fn item(item: &Item) -> Str {
 
 /// The items with `separator` between them.
 pub fn join(
-    budget: &Budget,
+    allowance: &Allowance,
     items: &[Item],
     separator: &str,
     style: Style,
@@ -100,14 +100,14 @@ pub fn join(
     if let [Item::String(text) | Item::Key(text)] = items {
         return Ok(text.clone());
     }
-    budget.spend(items.len());
+    allowance.spend(items.len());
     let mut joined = String::with_capacity(items.len() * 8);
     for (index, item) in items.iter().enumerate() {
         if index > 0 {
             joined.push_str(separator);
         }
         push_item(&mut joined, item, style);
-        budget.allow_text(joined.len())?;
+        allowance.allow_text(joined.len())?;
     }
     Ok(joined.into())
 }
@@ -236,7 +236,7 @@ mod tests {
 
     #[test]
     fn floats_read_as_on_the_grid() {
-        let budget = Budget::new(1000);
+        let allowance = Allowance::new(1000);
         for (value, cast, dump, exact) in [
             (5e-7, "0.000001", "0.000001", "0.000000"),
             (-0.0, "-0.000000", "0.000000", "-0.000000"),
@@ -245,7 +245,7 @@ mod tests {
             (f32::INFINITY, "Infinity", "Infinity", "inf"),
             (-f32::NAN, "NaN", "NaN", "nan"),
         ] {
-            let written = |style| join(&budget, &[Item::Float(value)], "", style).unwrap();
+            let written = |style| join(&allowance, &[Item::Float(value)], "", style).unwrap();
             assert_eq!(float(value).as_str(), cast);
             assert_eq!(written(Style::Dump).as_str(), dump);
             assert_eq!(written(Style::Exact).as_str(), exact);
@@ -264,6 +264,6 @@ mod tests {
     #[test]
     fn many_references_to_one_string_are_refused_early() {
         let items = vec![Item::String("x".repeat(600).into()); 10_000];
-        assert_eq!(list(&Budget::new(1000), &items), Err(TooLarge(1200)));
+        assert_eq!(list(&Allowance::new(1000), &items), Err(TooLarge(1200)));
     }
 }

@@ -7,14 +7,14 @@ use std::collections::BTreeMap;
 
 use super::read::Value;
 use super::{JSON_APPEND, JSON_DELETE, write};
-use crate::budget::{Budget, TooLarge};
+use crate::allowance::{Allowance, TooLarge};
 use crate::value::Item;
 
 const STEPS_PER_MEMBER: usize = 64;
 
 /// The edited document, or `None` if `path` cannot be followed. `value` is already trimmed.
 pub fn set(
-    budget: &Budget,
+    allowance: &Allowance,
     document: Value,
     path: &[Item],
     value: &str,
@@ -30,19 +30,19 @@ pub fn set(
         let remove = deleting && depth + 1 == path.len();
         let mut level = Level { head: &mut json, tail: String::new(), remove };
         let found = match *step {
-            Item::Integer(index) => level.open_array(budget, current, index),
-            _ => level.open_object(budget, current, step.text().map_or("", |key| key)),
+            Item::Integer(index) => level.open_array(allowance, current, index),
+            _ => level.open_object(allowance, current, step.text().map_or("", |key| key)),
         };
         tails.push(level.tail);
         current = match found {
             Found::Value(value) => value,
             Found::Room if !deleting => Value::default(),
             Found::Room | Found::OutOfRange => {
-                budget.spend(json.len());
+                allowance.spend(json.len());
                 return Ok(None);
             }
         };
-        budget.allow_text(json.len())?;
+        allowance.allow_text(json.len())?;
     }
     if !deleting {
         write::value(&mut json, Value::new(value));
@@ -68,9 +68,9 @@ struct Level<'a> {
 }
 
 impl Level<'_> {
-    fn open_array<'a>(&mut self, budget: &Budget, array: Value<'a>, index: i32) -> Found<'a> {
+    fn open_array<'a>(&mut self, allowance: &Allowance, array: Value<'a>, index: i32) -> Found<'a> {
         let mut elements = Vec::new();
-        if array.elements(budget, |element| elements.push(element)).is_none() {
+        if array.elements(allowance, |element| elements.push(element)).is_none() {
             elements.clear();
         }
         let index = match usize::try_from(index) {
@@ -89,12 +89,17 @@ impl Level<'_> {
         elements.get(index).copied().map_or(Found::Room, Found::Value)
     }
 
-    fn open_object<'a>(&mut self, budget: &Budget, object: Value<'a>, wanted: &str) -> Found<'a> {
+    fn open_object<'a>(
+        &mut self,
+        allowance: &Allowance,
+        object: Value<'a>,
+        wanted: &str,
+    ) -> Found<'a> {
         let mut members = BTreeMap::new();
-        if object.members(budget, |key, value| _ = members.insert(key, value)).is_none() {
+        if object.members(allowance, |key, value| _ = members.insert(key, value)).is_none() {
             members.clear();
         }
-        budget.spend(members.len() * STEPS_PER_MEMBER);
+        allowance.spend(members.len() * STEPS_PER_MEMBER);
         let found = members.remove(wanted);
         let mut has_earlier = false;
         self.head.push('{');

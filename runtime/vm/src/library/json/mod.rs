@@ -12,7 +12,7 @@ mod write;
 
 use read::{Kind, Value};
 
-use crate::budget::{Budget, TooLarge};
+use crate::allowance::{Allowance, TooLarge};
 use crate::routine::bindings;
 use crate::value::{Item, Str, parse};
 
@@ -29,8 +29,8 @@ const JSON_APPEND: i32 = -1;
 
 /// The value at `path`: a string unquoted, a number or container as written, and a constant for
 /// `true`, `false` and `null`. `JSON_INVALID` if there is none.
-fn json_get_value(budget: &Budget, json: &str, path: &[Item]) -> Str {
-    let value = read::find(budget, json, path).unwrap_or_default();
+fn json_get_value(allowance: &Allowance, json: &str, path: &[Item]) -> Str {
+    let value = read::find(allowance, json, path).unwrap_or_default();
     match value.kind() {
         Kind::String => Str::from(&*value.unquoted()),
         Kind::Number | Kind::Array | Kind::Object => value.text().into(),
@@ -39,8 +39,8 @@ fn json_get_value(budget: &Budget, json: &str, path: &[Item]) -> Str {
 }
 
 /// The `JSON_*` constant for the type of the value at `path`; `JSON_INVALID` if there is none.
-fn json_value_type(budget: &Budget, json: &str, path: &[Item]) -> Str {
-    read::find(budget, json, path).unwrap_or_default().kind().constant().into()
+fn json_value_type(allowance: &Allowance, json: &str, path: &[Item]) -> Str {
+    read::find(allowance, json, path).unwrap_or_default().kind().constant().into()
 }
 
 /// `json` with `value` at `path`, or without what is there if `value` is `JSON_DELETE`.
@@ -48,28 +48,28 @@ fn json_value_type(budget: &Budget, json: &str, path: &[Item]) -> Str {
 /// Whatever on the path is not the container that the path needs is replaced by one. An index past
 /// the end of an array, or deleting what is not there, gives `JSON_INVALID`.
 fn json_set_value(
-    budget: &Budget,
+    allowance: &Allowance,
     json: &str,
     path: &[Item],
     value: &str,
 ) -> Result<String, TooLarge> {
-    budget.spend(json.len() + path.len() + value.len());
+    allowance.spend(json.len() + path.len() + value.len());
     if !path.iter().all(|step| matches!(step, Item::Integer(_) | Item::String(_) | Item::Key(_))) {
         return Ok(json.to_owned());
     }
-    let edited = edit::set(budget, Value::new(json), path, trim(value))?;
+    let edited = edit::set(allowance, Value::new(json), path, trim(value))?;
     Ok(edited.unwrap_or_else(|| JSON_INVALID.to_owned()))
 }
 
 /// The elements of an array, or the keys and values of an object, with inner containers as text.
 /// Anything else is a list of one item; a malformed container is `[JSON_INVALID]`.
-fn json_to_list(budget: &Budget, json: &str) -> Vec<Item> {
-    budget.spend(json.len());
+fn json_to_list(allowance: &Allowance, json: &str) -> Vec<Item> {
+    allowance.spend(json.len());
     let value = Value::new(json);
     let mut list = Vec::new();
     let read = match value.kind() {
-        Kind::Array => value.elements(budget, |element| list.push(to_item(element))),
-        Kind::Object => value.members(budget, |key, value| {
+        Kind::Array => value.elements(allowance, |element| list.push(to_item(element))),
+        Kind::Object => value.members(allowance, |key, value| {
             list.extend([Item::String(Str::from(&*key)), to_item(value)]);
         }),
         _ if value.text().is_empty() => return list,
@@ -80,9 +80,9 @@ fn json_to_list(budget: &Budget, json: &str) -> Vec<Item> {
 
 /// `list` as a `JSON_ARRAY`, or as a `JSON_OBJECT` from its pairs of a string and a value.
 /// `JSON_INVALID` for any other `kind`, or a list that is not such pairs.
-fn list_to_json(budget: &Budget, kind: &str, list: &[Item]) -> Result<String, TooLarge> {
+fn list_to_json(allowance: &Allowance, kind: &str, list: &[Item]) -> Result<String, TooLarge> {
     let is_pair = |pair: &[Item]| matches!(pair, [Item::String(_), _]);
-    budget.spend(list.len());
+    allowance.spend(list.len());
     let (width, open, close) = match kind {
         JSON_ARRAY => (1, '[', ']'),
         JSON_OBJECT if list.chunks(2).all(is_pair) => (2, '{', '}'),
@@ -96,8 +96,8 @@ fn list_to_json(budget: &Budget, kind: &str, list: &[Item]) -> Result<String, To
         if let [Item::String(key), _] = entry {
             write::key(&mut json, key);
         }
-        write::item(budget, &mut json, &entry[width - 1]);
-        budget.allow_text(json.len())?;
+        write::item(allowance, &mut json, &entry[width - 1]);
+        allowance.allow_text(json.len())?;
     }
     json.push(close);
     Ok(json)

@@ -6,7 +6,7 @@ use super::{
     JSON_ARRAY, JSON_FALSE, JSON_INVALID, JSON_NULL, JSON_NUMBER, JSON_OBJECT, JSON_STRING,
     JSON_TRUE, trim,
 };
-use crate::budget::Budget;
+use crate::allowance::Allowance;
 use crate::value::Item;
 use crate::value::parse::{split_digits, trim_start};
 
@@ -44,20 +44,20 @@ impl Kind {
 pub struct Value<'a>(&'a str);
 
 /// The value that `path` leads to. Of equal keys, the last counts.
-pub fn find<'a>(budget: &Budget, json: &'a str, path: &[Item]) -> Option<Value<'a>> {
-    budget.spend(json.len());
+pub fn find<'a>(allowance: &Allowance, json: &'a str, path: &[Item]) -> Option<Value<'a>> {
+    allowance.spend(json.len());
     path.iter().try_fold(Value::new(json), |container, step| {
         let mut found = None;
         if container.kind() == Kind::Object {
             let wanted = step.text()?.as_str();
-            container.members(budget, |key, value| {
+            container.members(allowance, |key, value| {
                 if key == wanted {
                     found = Some(value);
                 }
             })?;
         } else {
-            let (wanted, mut index) = (array_index(budget, step)?, 0);
-            container.elements(budget, |element| {
+            let (wanted, mut index) = (array_index(allowance, step)?, 0);
+            container.elements(allowance, |element| {
                 if index == wanted {
                     found = Some(element);
                 }
@@ -69,12 +69,12 @@ pub fn find<'a>(budget: &Budget, json: &'a str, path: &[Item]) -> Option<Value<'
 }
 
 /// When reading, a string that starts with digits serves as an index too.
-fn array_index(budget: &Budget, step: &Item) -> Option<usize> {
+fn array_index(allowance: &Allowance, step: &Item) -> Option<usize> {
     if let Item::Integer(index) = *step {
         return usize::try_from(index).ok();
     }
     let text = step.text()?;
-    budget.spend(text.len());
+    allowance.spend(text.len());
     let text = trim_start(text);
     split_digits(text.strip_prefix('+').unwrap_or(text), 10).0.parse().ok()
 }
@@ -123,13 +123,19 @@ impl<'a> Value<'a> {
     }
 
     /// Visits an array's elements. Gives `None`, perhaps after some visits, for anything else.
-    pub fn elements(self, budget: &Budget, mut visit: impl FnMut(Self)) -> Option<()> {
-        self.entries(budget, Kind::Array, |entry| entry.key.is_none().then(|| visit(entry.value)))
+    pub fn elements(self, allowance: &Allowance, mut visit: impl FnMut(Self)) -> Option<()> {
+        self.entries(allowance, Kind::Array, |entry| {
+            entry.key.is_none().then(|| visit(entry.value))
+        })
     }
 
     /// Visits an object's members. Gives `None`, perhaps after some visits, for anything else.
-    pub fn members(self, budget: &Budget, mut visit: impl FnMut(Cow<'a, str>, Self)) -> Option<()> {
-        self.entries(budget, Kind::Object, |Entry { key, value, is_last }| match key {
+    pub fn members(
+        self,
+        allowance: &Allowance,
+        mut visit: impl FnMut(Cow<'a, str>, Self),
+    ) -> Option<()> {
+        self.entries(allowance, Kind::Object, |Entry { key, value, is_last }| match key {
             Some(key) => (key.kind() == Kind::String).then(|| visit(key.unquoted(), value)),
             // Only the last member may go without a key, as the one after a trailing comma does.
             None => is_last.then(|| visit(Cow::default(), value)),
@@ -139,11 +145,11 @@ impl<'a> Value<'a> {
     /// Visits what lies between the commas of a container of the given kind.
     fn entries(
         self,
-        budget: &Budget,
+        allowance: &Allowance,
         kind: Kind,
         mut visit: impl FnMut(Entry<'a>) -> Option<()>,
     ) -> Option<()> {
-        budget.spend(self.0.len() * STEPS_PER_BYTE);
+        allowance.spend(self.0.len() * STEPS_PER_BYTE);
         if self.kind() != kind {
             return None;
         }

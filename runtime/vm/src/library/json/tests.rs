@@ -1,7 +1,7 @@
 //! Expected values are from grid transcripts and the JSON test script on the Second Life wiki.
 
 use super::*;
-use crate::library::testing::{budget, list};
+use crate::library::testing::{allowance, list};
 
 #[test]
 fn sets_and_deletes() {
@@ -38,7 +38,7 @@ fn sets_and_deletes() {
         ("[1,2]", "2", JSON_DELETE, JSON_INVALID),
         ("[[1,2]]", "0 1 1", JSON_DELETE, JSON_INVALID),
     ] {
-        let edited = json_set_value(&budget(), json, &list(path), value);
+        let edited = json_set_value(&allowance(), json, &list(path), value);
         assert_eq!(edited.as_deref(), Ok(expected), "{json} at {path}");
     }
 }
@@ -57,13 +57,13 @@ fn lists_malformed_json() {
         ("{'a':1}", list(JSON_INVALID)),
         ("[1] x", vec![text("[1] x")]),
     ] {
-        assert_eq!(json_to_list(&budget(), json), expected, "{json}");
+        assert_eq!(json_to_list(&allowance(), json), expected, "{json}");
     }
 }
 
 #[test]
 fn reads_along_odd_paths() {
-    let get = |json, path: &[Item]| json_get_value(&budget(), json, path).to_string();
+    let get = |json, path: &[Item]| json_get_value(&allowance(), json, path).to_string();
     assert_eq!(get("[10,11]", &[Item::String("0".into())]), "10");
     assert_eq!(get("[10,11]", &list("1.0")), JSON_INVALID);
     assert_eq!(get("[, 2]", &list("0")), JSON_INVALID);
@@ -74,24 +74,24 @@ fn reads_along_odd_paths() {
 #[test]
 fn an_objects_keys_must_be_strings() {
     for key in [Item::Integer(1), Item::Key("k".into())] {
-        let json = list_to_json(&budget(), JSON_OBJECT, &[key, Item::Integer(2)]);
+        let json = list_to_json(&allowance(), JSON_OBJECT, &[key, Item::Integer(2)]);
         assert_eq!(json.as_deref(), Ok(JSON_INVALID));
     }
 }
 
 #[test]
 fn depth_costs_fuel_but_no_stack() {
-    let (budget, path) = (budget(), vec![Item::Integer(0); 30_000]);
-    let deep = json_set_value(&budget, "", &path, "7").unwrap();
+    let (allowance, path) = (allowance(), vec![Item::Integer(0); 30_000]);
+    let deep = json_set_value(&allowance, "", &path, "7").unwrap();
     assert_eq!(deep, format!("{}7{}", "[".repeat(30_000), "]".repeat(30_000)));
-    budget.take_fuel();
-    assert_eq!(json_value_type(&budget, &deep, &path[..50]).as_str(), JSON_ARRAY);
-    assert!(budget.take_fuel() > 50_000);
+    allowance.take_fuel();
+    assert_eq!(json_value_type(&allowance, &deep, &path[..50]).as_str(), JSON_ARRAY);
+    assert!(allowance.take_fuel() > 50_000);
 }
 
 #[test]
 fn many_references_to_one_string_are_refused() {
     let keys = vec![Item::String("k".repeat(30_000).into()); 10_000];
-    assert!(matches!(json_set_value(&budget(), "", &keys, "1"), Err(TooLarge(..100_000))));
-    assert!(matches!(list_to_json(&budget(), JSON_ARRAY, &keys), Err(TooLarge(..100_000))));
+    assert!(matches!(json_set_value(&allowance(), "", &keys, "1"), Err(TooLarge(..100_000))));
+    assert!(matches!(list_to_json(&allowance(), JSON_ARRAY, &keys), Err(TooLarge(..100_000))));
 }

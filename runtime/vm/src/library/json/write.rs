@@ -2,16 +2,16 @@
 
 use super::read::{Kind, Value};
 use super::{JSON_FALSE, JSON_INVALID, JSON_NULL, JSON_TRUE};
-use crate::budget::Budget;
+use crate::allowance::Allowance;
 use crate::value::Item;
 use crate::value::format::{self, Style};
 
 /// Appends a list item. A string that spells a number stays a string.
-pub fn item(budget: &Budget, json: &mut String, item: &Item) {
+pub fn item(allowance: &Allowance, json: &mut String, item: &Item) {
     match item {
         Item::Integer(_) | Item::Float(_) => format::push_item(json, item, Style::Exact),
         Item::String(text) => {
-            budget.spend(text.len());
+            allowance.spend(text.len());
             let text = Value::new(text);
             if text.kind() == Kind::Number { quoted(json, text.text()) } else { value(json, text) }
         }

@@ -11,14 +11,14 @@ pub(crate) struct TooLarge(pub usize);
 
 /// Lent to the library functions whose work or result can outgrow their arguments' charge.
 ///
-/// Every result is charged, in memory and in fuel, after the function returns. The budget covers
+/// Every result is charged, in memory and in fuel, after the function returns. The allowance covers
 /// the rest: searching, and results that must be refused before they are built.
-pub(crate) struct Budget {
+pub(crate) struct Allowance {
     largest_text: usize,
     fuel: Cell<u64>,
 }
 
-impl Budget {
+impl Allowance {
     /// `largest_text` is a length in UTF-8 bytes past which no string can fit.
     pub fn new(largest_text: usize) -> Self {
         Self { largest_text, fuel: Cell::new(0) }
