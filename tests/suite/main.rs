@@ -11,6 +11,7 @@ mod expressions;
 mod formats;
 mod functions;
 mod generated;
+mod in_place;
 mod includes;
 mod ir_text;
 mod limits;

@@ -5,6 +5,12 @@ use std::cell::Cell;
 /// Bytes of text, or list items, that one unit of fuel pays for.
 const STEPS_PER_FUEL: usize = 64;
 
+/// Copying one list item costs as much time as copying this many bytes.
+pub(crate) const BYTES_PER_ITEM: usize = 8;
+
+/// What reaching the world costs, so that a loop round a library call cannot outrun the clock.
+const HOST_CALL_FUEL: u64 = 10;
+
 /// A result would not fit the script's memory; it carries the least size that it needs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct TooLarge(pub usize);
@@ -33,6 +39,11 @@ impl Allowance {
     #[inline]
     pub fn spend_fuel(&self, units: u64) {
         self.fuel.update(|fuel| fuel + units);
+    }
+
+    #[inline]
+    pub fn spend_host_call(&self) {
+        self.spend_fuel(HOST_CALL_FUEL);
     }
 
     /// Refuses text of `bytes` bytes, in one string or spread over a list, that cannot fit.

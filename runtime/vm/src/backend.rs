@@ -17,8 +17,9 @@ use crate::call_stack::{CallStack, Frame};
 pub use crate::layout::FrameLayout;
 use crate::memory::{Heap, Held};
 use crate::random::Random;
-pub use crate::routine::{Thunk, thunk_of};
+pub use crate::routine::Thunk;
 pub use crate::slot::Slot;
+pub use crate::thunks::thunk_of;
 use crate::{FaultKind, Host, Ledger, Program, Str};
 
 /// Executes one program, for any number of its instances.

@@ -18,9 +18,10 @@ mod memory;
 mod phase;
 mod program;
 mod random;
-mod routine;
+pub mod routine;
 mod slot;
 pub mod stored;
+mod thunks;
 mod value;
 
 pub use backend::Backend;
@@ -35,6 +36,6 @@ pub use memory::{
 };
 pub use phase::Phase;
 pub use program::Program;
-pub use routine::{is_replaceable, needs_host};
+pub use thunks::{is_replaceable, needs_host};
 pub use value::format::{cast_to_string, csv};
 use value::{Item, Str};

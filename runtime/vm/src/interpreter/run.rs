@@ -5,8 +5,8 @@ use super::machine::{LAST_FRAME, THUNKS};
 use super::opcode::{CALL_WORDS, Opcode};
 use super::{Bytecode, CALLER_FRAME, RETURN_ADDRESS, SCRATCH};
 use crate::backend::{Context, Exit};
-use crate::routine;
 use crate::slot::Slot;
+use crate::thunks;
 
 /// Looks like a call that wants its result in the scratch slot, followed by `Halt`.
 static RESUMED_CALL: [u32; CALL_WORDS + 1] = [(SCRATCH as u32) << 8, 0, 0, 0, Opcode::Halt as u32];
@@ -26,7 +26,7 @@ pub(super) unsafe fn resume(code: &Bytecode, context: &mut Context) -> Exit {
         (*resumed.add(CALLER_FRAME)).link = resumed.cast();
         let start = code.words.as_ptr().add(code.resume_points[top.site.index()] as usize);
         context.backend_words[LAST_FRAME] = slots.end.sub(headroom).addr();
-        context.backend_words[THUNKS] = routine::thunks().as_ptr().expose_provenance();
+        context.backend_words[THUNKS] = thunks::all().as_ptr().expose_provenance();
         let (fuel, stack) = (context.fuel, context.stack);
         let (ip, mut frame) = execute(start, resumed, context, fuel, stack);
         if ip.is_null() {

@@ -1,7 +1,5 @@
 //! Reading a list's items, and making lists out of its parts.
 
-use std::ops::Range;
-
 use lslvm_compiler::{Rotation, Vector};
 
 use super::math::truncate;
@@ -74,59 +72,6 @@ fn list_to_rot(list: &[Item], index: i32) -> Rotation {
     }
 }
 
-/// A list's `head`, then `middle`, then its `tail`. The two ranges are in order, and apart.
-pub struct Edit<'a> {
-    pub head: Range<usize>,
-    pub middle: &'a [Item],
-    pub tail: Range<usize>,
-}
-
-impl<'a> Edit<'a> {
-    #[inline]
-    fn keeping(span: Span, length: usize, middle: &'a [Item]) -> Self {
-        match span.inverted {
-            true => Self { head: 0..span.middle.start, middle, tail: span.middle.end..length },
-            false => Self { head: span.middle, middle, tail: length..length },
-        }
-    }
-
-    #[inline]
-    pub fn length(&self) -> usize {
-        self.head.len() + self.middle.len() + self.tail.len()
-    }
-
-    pub fn copy(self, list: &[Item]) -> Vec<Item> {
-        [&list[self.head], self.middle, &list[self.tail]].concat()
-    }
-}
-
-/// The items from `start` to `end`, both included; an inverted range keeps the two ends.
-#[inline]
-pub fn list_to_list(length: usize, start: i32, end: i32) -> Edit<'static> {
-    Edit::keeping(Span::new(start, end, length), length, &[])
-}
-
-/// The items that `llList2List` would leave out.
-#[inline]
-pub fn delete_sub_list(length: usize, start: i32, end: i32) -> Edit<'static> {
-    Edit::keeping(Span::new(start, end, length).complement(), length, &[])
-}
-
-/// The list with `insertion` before the item at `index`, or at the nearer end if there is none.
-#[inline]
-pub fn list_insert_list(length: usize, insertion: &[Item], index: i32) -> Edit<'_> {
-    let boundary = span::boundary(span::from_start(index, length), length);
-    Edit { head: 0..boundary, middle: insertion, tail: boundary..length }
-}
-
-/// The list with `replacement` in place of the items from `start` to `end`. With an inverted range
-/// it follows what is left; with a `start` before the list it is dropped.
-#[inline]
-pub fn list_replace_list(length: usize, replacement: &[Item], start: i32, end: i32) -> Edit<'_> {
-    let replacement = if span::from_start(start, length) < 0 { &[] } else { replacement };
-    Edit::keeping(Span::new(start, end, length).complement(), length, replacement)
-}
-
 /// The items from `start` to `end` whose index in the whole list is a multiple of `stride`.
 /// An inverted range means the whole list.
 fn list_to_list_strided(list: &[Item], start: i32, end: i32, stride: i32) -> Vec<Item> {
@@ -185,13 +130,8 @@ mod tests {
     use crate::library::testing::list;
 
     #[test]
-    fn odd_ranges_and_strides_are_as_on_the_grid() {
+    fn odd_strides_are_as_on_the_grid() {
         let (letters, pairs) = (list("a b c d e f"), list("1 a 2 b 3 c 4 d"));
-        assert_eq!(list_replace_list(letters.len(), &list("x"), -99, -98).copy(&letters), letters);
-        assert_eq!(
-            list_replace_list(letters.len(), &list("x"), 4, 1).copy(&letters),
-            list("c d x")
-        );
         assert_eq!(list_to_list_strided(&letters, 0, -1, -1), letters);
         assert_eq!(list_to_list_slice(&pairs, 5, 2, 2, 0), list("1 2 c d"));
         assert_eq!(list_to_list_slice(&letters, 0, -1, 0, 0), []);

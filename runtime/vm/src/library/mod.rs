@@ -2,16 +2,19 @@
 //!
 //! Each is a plain function of its arguments. One that scans, or whose result can dwarf its
 //! arguments, also takes an `Allowance`; one that needs random numbers takes a `Random`. None can
-//! panic. `docs/library.md` lists the points that the sources leave unsettled.
+//! panic. Those in `edits` and `memory` take the `Call`, to reuse an operand or reach the meter.
+//! `docs/library.md` lists the points that the sources leave unsettled.
 
 mod base64;
 mod case;
 mod color;
+mod edits;
 mod experiences;
 mod hashes;
 mod json;
-pub mod lists;
+mod lists;
 pub mod math;
+mod memory;
 mod random;
 mod rotations;
 mod searching;
@@ -32,11 +35,13 @@ pub(crate) const TABLES: &[&[Binding]] = &[
     base64::BINDINGS,
     case::BINDINGS,
     color::BINDINGS,
+    edits::BINDINGS,
     experiences::BINDINGS,
     hashes::BINDINGS,
     json::BINDINGS,
     lists::BINDINGS,
     math::BINDINGS,
+    memory::BINDINGS,
     random::BINDINGS,
     rotations::BINDINGS,
     searching::BINDINGS,

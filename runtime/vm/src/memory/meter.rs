@@ -229,9 +229,10 @@ impl Meter {
         self.code + stack + self.live_heap() <= self.limit.into()
     }
 
-    /// Mono: lets a new value of `price` bytes, which added `growth` and passes the limit, stand until the next test.
+    /// Mono: lets a new value pass the limit until the next test. It costs `price` bytes, of which
+    /// `growth` were not charged before.
     #[cold]
-    pub fn allow(
+    pub fn overdraw(
         &mut self,
         price: u64,
         growth: u64,

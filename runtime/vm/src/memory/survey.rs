@@ -7,11 +7,10 @@ use lslvm_compiler::ir::{GlobalId, Instr, Operand, Place, Register, Routine, Sit
 use lslvm_compiler::{Line, Position};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::heap::Origin;
+use super::Held;
 use crate::backend::Context;
-use crate::call_stack::Frame;
 use crate::fault::CallStackTrace;
-use crate::slot::Slot;
+use crate::value::Origin;
 use crate::{Breakdown, Profile};
 
 /// A script's memory at one moment.
@@ -70,15 +69,30 @@ impl Ledger {
         })
     }
 
-    /// A survey takes as long as there are values, so past 64 KiB it waits for the peak to have
-    /// grown by a share.
-    pub(crate) fn is_behind(&self, peak: Breakdown, stack: u64) -> [bool; 2] {
-        let passes = |new: u64, old: u64| new > old + (old >> 17) * 256;
-        [
-            self.at_peak.as_ref().is_none_or(|it| passes(peak.total(), it.totals.total())),
-            self.deepest.as_ref().is_none_or(|it| passes(stack, it.0)),
-        ]
+    /// Whether the total has set a peak since it was last surveyed.
+    pub(crate) fn lags_peak(&self, peak: Breakdown) -> bool {
+        self.at_peak.as_ref().is_none_or(|old| is_worth_a_survey(peak.total(), old.totals.total()))
     }
+
+    /// Whether the stack is deeper than when its calls were last recorded.
+    pub(crate) fn lags_stack(&self, stack: u64) -> bool {
+        self.deepest.as_ref().is_none_or(|&(old, _)| is_worth_a_survey(stack, old))
+    }
+}
+
+/// A survey takes as long as there are values, so a large peak must first have grown by 256 bytes
+/// for each whole 128 KiB of it.
+fn is_worth_a_survey(new_bytes: u64, old_bytes: u64) -> bool {
+    new_bytes > old_bytes + (old_bytes >> 17) * 256
+}
+
+/// A text or a list in a stopped script, and the variable that holds it.
+struct Variable<'a> {
+    /// `None` for a global.
+    function: Option<&'a str>,
+    /// `None` for a temporary.
+    name: Option<&'a str>,
+    value: &'a Held,
 }
 
 impl Context {
@@ -87,11 +101,10 @@ impl Context {
         let Some(mut ledger) = self.ledger.take() else { return };
         let (peak, top) = (self.heap.meter.peak(), self.top());
         let stack = top.stack + u64::from(self.program.module()[top.site].pending_bytes);
-        let [is_higher, is_deeper] = ledger.is_behind(peak, stack);
-        if is_higher {
+        if ledger.lags_peak(peak) {
             ledger.at_peak = Some(self.survey_with(peak, None, &ledger.lines));
         }
-        if is_deeper {
+        if ledger.lags_stack(stack) {
             ledger.deepest = Some((stack, self.trace(None)));
         }
         self.ledger = Some(ledger);
@@ -106,7 +119,7 @@ impl Context {
         let module = self.program.module();
         let function = &module[module[site].function];
         let Instr::Run { routine, result, operands, .. } =
-            function.instrs().find(|it| it.site() == Some(site))?
+            function.instrs().find(|instr| instr.site() == Some(site))?
         else {
             return None;
         };
@@ -119,7 +132,7 @@ impl Context {
             _ => return None,
         };
         let replaced = result.filter(|&place| {
-            operands.iter().rposition(|&it| it == Operand::Read(place)) == Some(0)
+            operands.iter().rposition(|&operand| operand == Operand::Read(place)) == Some(0)
         });
         let replaces = replaced.filter(|_| self.program.profile() == Profile::Lso).and_then(
             |place| match place {
@@ -133,30 +146,20 @@ impl Context {
     fn survey_with(&self, totals: Breakdown, cause: Option<SiteId>, lines: &[Line]) -> Survey {
         let (mut seen, mut by_line) = (FxHashSet::default(), BTreeMap::new());
         let mut by_name = BTreeMap::<_, (u64, usize)>::new();
-        for (function, name, is_list, slot) in self.references() {
-            let held = by_name.entry((function, name, is_list)).or_default();
-            // SAFETY: `references` gives only valid reference slots.
-            let length = unsafe {
-                self.heap.visit(slot, &mut seen, |origin, bytes| {
-                    let line = usize::from(origin).checked_sub(1).and_then(|it| lines.get(it));
-                    *by_line.entry(line.copied()).or_default() += bytes;
-                    held.0 += bytes;
-                })
-            };
-            held.1 += length;
+        for Variable { function, name, value } in self.variables() {
+            let is_list = value.text().is_none();
+            let (total_bytes, length) = by_name.entry((function, name, is_list)).or_default();
+            *length += self.heap.visit(value, &mut seen, |origin, bytes| {
+                let line = usize::from(origin).checked_sub(1).and_then(|index| lines.get(index));
+                *by_line.entry(line.copied()).or_default() += bytes;
+                *total_bytes += bytes;
+            });
         }
-        let holder =
-            |((function, name, is_list), (bytes, length)): ((Option<&str>, Option<&str>, _), _)| {
-                Holder {
-                    name: name.map(str::to_owned),
-                    function: function.map(str::to_owned),
-                    bytes,
-                    is_list,
-                    length,
-                }
-            };
-        let mut holders: Vec<_> =
-            by_name.into_iter().map(holder).filter(|it| it.bytes > 0).collect();
+        let holders = by_name.into_iter().map(|((function, name, is_list), (bytes, length))| {
+            let (name, function) = (name.map(str::to_owned), function.map(str::to_owned));
+            Holder { name, function, bytes, is_list, length }
+        });
+        let mut holders: Vec<_> = holders.filter(|holder| holder.bytes > 0).collect();
         holders.sort_by_key(|holder| std::cmp::Reverse(holder.bytes));
         let mut lines = Vec::from_iter(by_line.into_iter().filter(|&(_, bytes)| bytes > 0));
         lines.sort_by_key(|&(_, bytes)| std::cmp::Reverse(bytes));
@@ -164,34 +167,35 @@ impl Context {
         Survey { totals, calls: self.trace(cause), holders, lines, unheld }
     }
 
-    /// Every valid reference slot, with its function, its name and whether it is a list's.
-    fn references(&self) -> impl Iterator<Item = (Option<&str>, Option<&str>, bool, *const Slot)> {
+    /// Every text and list that a slot holds: the globals, then the outermost call's locals.
+    fn variables(&self) -> Vec<Variable<'_>> {
         let (program, module) = (&*self.program, self.program.module());
-        let globals = (0..)
-            .map(GlobalId)
-            .zip(&module.globals)
-            .filter(|(_, it)| it.initial.ty().is_reference());
-        let globals = globals.map(move |(id, global)| {
-            let slot = self.globals().wrapping_add(program.global_slot(id)).cast_const();
-            (None, Some(&*global.name), global.initial.ty() == lslvm_compiler::Type::List, slot)
-        });
-        let locals = self.calls.frames.iter().flat_map(
-            move |frame @ &Frame { function: id, base, .. }| {
-                let (function, valid) = (&module[id], frame.references(program));
-                let registers = (0..).map(Register).zip(&function.registers);
-                registers.filter_map(move |(register, &ty)| {
-                    let slot = Some(program.layout(id).slot(register))
-                        .filter(|slot| valid.contains(slot))?;
-                    let is_list = ty == lslvm_compiler::ir::Ty::List;
-                    Some((
-                        Some(&*function.name),
-                        function.name_of(register),
-                        is_list,
-                        &raw const self.calls.slots[base + slot],
-                    ))
-                })
-            },
-        );
-        globals.chain(locals)
+        let mut variables = Vec::new();
+        for (id, global) in (0..).map(GlobalId).zip(&module.globals) {
+            if global.initial.ty().is_reference() {
+                // SAFETY: this is the global's own slot, and the script cannot run while `self`
+                // is borrowed.
+                let value = unsafe { Held::peek(self.globals().add(program.global_slot(id))) };
+                let name = Some(&*global.name);
+                variables.extend(value.map(|value| Variable { function: None, name, value }));
+            }
+        }
+        for frame in &self.calls.frames {
+            let (code, valid) = (&module[frame.function], frame.references(program));
+            for register in (0..code.registers.len() as u32).map(Register) {
+                let slot = program.layout(frame.function).slot(register);
+                if valid.contains(&slot) {
+                    // SAFETY: this is one of the frame's valid reference slots, and it is borrowed
+                    // along with `self`.
+                    let value = unsafe { Held::peek(&self.calls.slots[frame.base + slot]) };
+                    variables.extend(value.map(|value| Variable {
+                        function: Some(&code.name),
+                        name: code.name_of(register),
+                        value,
+                    }));
+                }
+            }
+        }
+        variables
     }
 }

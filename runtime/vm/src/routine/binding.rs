@@ -1,118 +1,228 @@
 //! Makes a thunk of a safe, typed function.
+//!
+//! A function has one of two forms. A *plain* one takes values, such as `&str` and `&[Item]`, and
+//! returns a value. A *direct* one takes the [`Call`] first and then its operands, and so can
+//! reuse them or reach the instance. It lets go of its taken operands itself, which every
+//! method of the call that gives a `Made` does.
 
 use lslvm_compiler::builtins::Builtin;
 use lslvm_compiler::ir::Ty;
 use lslvm_compiler::{Rotation, Vector};
 
 use super::Thunk;
-use super::call::{BYTES_PER_ITEM, Call, Step};
-use crate::allowance::{Allowance, TooLarge};
-use crate::backend::{Context, Slot};
+use super::call::{Call, Interruptible, ListOperand, Output, TextOperand};
+use crate::allowance::Allowance;
 use crate::random::Random;
-use crate::slot::Scalar;
 use crate::{Item, Str};
 
 /// Defines `BINDINGS`, which gives library functions their implementations.
 macro_rules! bindings {
     ($($name:ident => $function:path),* $(,)?) => {
-        pub(super) const BINDINGS: &[$crate::routine::Binding] =
-            &[$($crate::routine::bindings!(@one stringify!($name), $function)),*];
+        pub(super) const BINDINGS: &[$crate::routine::Binding] = &[$($crate::routine::Binding {
+            name: stringify!($name),
+            implementation: $crate::routine::implementation!($function),
+        }),*];
     };
-    (@one $name:expr, $function:path) => {{
+}
+pub(crate) use bindings;
+
+/// The [`Implementation`] that calls a plain or a direct function.
+macro_rules! implementation {
+    ($function:path) => {{
+        use $crate::routine::{Bindable, Implementation};
         #[allow(unsafe_code)]
+        const IMPLEMENTATION: Implementation = {
+            // SAFETY: `Implementation::thunk` hands this out only for a routine that has the
+            // function's signature.
+            let thunk = $crate::routine::thunk!(|call| Bindable::apply($function, call));
+            // SAFETY: the thunk and the signature are made from the same function.
+            unsafe { Implementation::new(thunk, || Bindable::signature(&$function)) }
+        };
+        IMPLEMENTATION
+    }};
+}
+pub(crate) use implementation;
+
+/// The [`Thunk`] that runs an unsafe expression on the [`Call`]. Whoever uses this says why the
+/// expression suits every record that the thunk is given.
+macro_rules! thunk {
+    (|$call:ident| $body:expr) => {{
         unsafe extern "C" fn thunk(
             context: *mut $crate::backend::Context,
             frame: *mut $crate::backend::Slot,
             record: *const u32,
         ) -> *const u32 {
-            // SAFETY: `Binding::builtin` has compared the function's signature with the table's.
-            unsafe { $crate::routine::invoke($function, context, frame, record) }
+            // SAFETY: a thunk is called with the running instance's context, and with a frame and
+            // a record that belong together. The body reads that record whole.
+            unsafe {
+                $crate::routine::Call::run(
+                    context,
+                    frame,
+                    record,
+                    #[inline(always)]
+                    |$call| $body,
+                )
+            }
         }
-        $crate::routine::Binding {
-            name: $name,
-            thunk,
-            signature: || $crate::routine::Bound::signature(&$function),
-        }
+        thunk as $crate::routine::Thunk
     }};
 }
-pub(crate) use bindings;
+pub(crate) use thunk;
 
 /// A function's operands, with `None` for each service that it borrows, and its result.
 type Signature = (&'static [Option<Ty>], Option<Ty>);
 
-pub(crate) struct Binding {
-    pub name: &'static str,
-    pub thunk: Thunk,
-    pub signature: fn() -> Signature,
+/// A thunk, which is given out only for a routine whose operands and result it has the types of.
+pub(crate) struct Implementation {
+    thunk: Thunk,
+    signature: fn() -> Signature,
 }
 
-impl Binding {
-    /// The library function that this implements.
-    ///
-    /// # Panics
-    /// If the table has no function of this name and signature.
-    pub(super) fn builtin(&self) -> Builtin {
-        let (parameters, result) = (self.signature)();
-        let matches = |builtin: &Builtin| {
-            let wanted = builtin.parameters.iter().map(|&ty| Ty::from(ty));
-            wanted.eq(parameters.iter().copied().flatten())
-                && builtin.result.map(Ty::from) == result
-        };
-        Builtin::named(self.name)
-            .filter(matches)
-            .unwrap_or_else(|| panic!("{} does not match the table of functions", self.name))
+impl Implementation {
+    /// # Safety
+    /// `thunk` reads the operands that `signature` gives, and writes a result of that type.
+    pub const unsafe fn new(thunk: Thunk, signature: fn() -> Signature) -> Self {
+        Self { thunk, signature }
+    }
+
+    /// `None` if the function has another signature.
+    pub fn thunk(&self, operands: impl Iterator<Item = Ty>, result: Option<Ty>) -> Option<Thunk> {
+        let (own_operands, own_result) = (self.signature)();
+        (operands.eq(own_operands.iter().copied().flatten()) && result == own_result)
+            .then_some(self.thunk)
     }
 }
 
-/// # Safety
-/// As for [`Call::run`], with `function` having the routine's signature.
-#[inline(always)]
-pub(crate) unsafe fn invoke<Marker>(
-    function: impl Bound<Marker>,
-    context: *mut Context,
-    frame: *mut Slot,
-    record: *const u32,
-) -> *const u32 {
-    // SAFETY: as the caller promises.
-    unsafe { Call::run(context, frame, record, |call| function.apply(call)) }
+pub(crate) struct Binding {
+    pub name: &'static str,
+    pub implementation: Implementation,
 }
 
-/// What a bound function can take.
+impl Binding {
+    /// The library function that this implements, and its thunk.
+    ///
+    /// # Panics
+    /// If the table has no function of this name and signature.
+    pub fn resolve(&self) -> (Builtin, Thunk) {
+        let resolved = Builtin::named(self.name).and_then(|builtin| {
+            let operands = builtin.parameters.iter().map(|&ty| Ty::from(ty));
+            Some((builtin, self.implementation.thunk(operands, builtin.result.map(Ty::from))?))
+        });
+        resolved.unwrap_or_else(|| panic!("{} does not match the table of functions", self.name))
+    }
+}
+
+/// What can be read from a record, and so what a direct function can take.
+pub(crate) trait FromRecord {
+    /// `None` if it reads no operand.
+    const TY: Option<Ty>;
+    /// The same type, bound to one call, so that the function cannot keep it.
+    type During<'run>;
+
+    /// # Safety
+    /// An operand of type `TY` is next in the record, unless that is `None`.
+    unsafe fn read<'run>(call: &mut Call<'run>) -> Self::During<'run>;
+}
+
+macro_rules! from_record {
+    ($($type:ty as $during:ty: $ty:ident, $read:ident;)*) => {$(
+        impl FromRecord for $type {
+            const TY: Option<Ty> = Some(Ty::$ty);
+            type During<'run> = $during;
+
+            #[inline(always)]
+            unsafe fn read<'run>(call: &mut Call<'run>) -> $during {
+                // SAFETY: an operand of type `TY` is next, and this is the reader for that type.
+                unsafe { call.$read() }
+            }
+        }
+    )*};
+}
+
+from_record! {
+    i32 as i32: Int, next_scalar;
+    f32 as f32: Float, next_scalar;
+    Vector as Vector: Vector, next_scalar;
+    Rotation as Rotation: Rotation, next_scalar;
+    TextOperand<'_> as TextOperand<'run>: Text, next_text;
+    ListOperand<'_> as ListOperand<'run>: List, next_list;
+}
+
+impl FromRecord for () {
+    const TY: Option<Ty> = None;
+    type During<'run> = ();
+
+    #[inline(always)]
+    unsafe fn read<'run>(_: &mut Call<'run>) -> Self::During<'run> {}
+}
+
+/// What a plain function can take.
 pub(crate) trait Parameter {
-    /// `None` for a service, which is no operand.
-    const TY: Option<Ty>;
-    /// The same type, borrowing for any lifetime, so that the function cannot keep it.
-    type Lent<'a>;
+    /// The operand that it is lent from; `()` for a service.
+    type Source: FromRecord;
+    /// The same type, borrowing from the call, so that the function cannot keep it.
+    type Lent<'call>;
 
-    fn read<'a>(call: &mut Call) -> Self::Lent<'a>;
+    fn lend<'call>(
+        call: &'call Call<'_>,
+        source: <Self::Source as FromRecord>::During<'_>,
+    ) -> Self::Lent<'call>;
 }
 
-/// What a bound function can give.
-pub(crate) trait Output: 'static {
-    const TY: Option<Ty>;
+macro_rules! parameters {
+    ($($type:ty as $lent:ty: $source:ty, |$call:pat_param, $value:pat_param| $lend:expr;)*) => {$(
+        impl Parameter for $type {
+            type Source = $source;
+            type Lent<'call> = $lent;
 
-    fn deliver(self, call: &mut Call) -> Step;
+            #[inline(always)]
+            fn lend<'call>(
+                $call: &'call Call<'_>,
+                $value: <$source as FromRecord>::During<'_>,
+            ) -> $lent {
+                $lend
+            }
+        }
+    )*};
 }
 
-pub(crate) trait Bound<Marker> {
+parameters! {
+    i32 as i32: i32, |_, number| number;
+    f32 as f32: f32, |_, number| number;
+    Vector as Vector: Vector, |_, vector| vector;
+    Rotation as Rotation: Rotation, |_, rotation| rotation;
+    &Str as &'call Str: TextOperand<'static>, |call, text| call.text(text);
+    &str as &'call str: TextOperand<'static>, |call, text| call.text(text).as_str();
+    &[Item] as &'call [Item]: ListOperand<'static>, |call, list| call.list(list);
+    &Allowance as &'call Allowance: (), |call, ()| call.allowance();
+    &Random as &'call Random: (), |call, ()| call.random();
+}
+
+/// A plain or a direct function. `Form` only keeps the implementations apart.
+pub(crate) trait Bindable<Form> {
     fn signature(&self) -> Signature;
-    fn apply(self, call: &mut Call) -> Step;
+
+    /// # Safety
+    /// The record has the function's signature, and none of it has been read.
+    unsafe fn apply(self, call: &mut Call) -> Interruptible;
 }
 
-macro_rules! bound {
+// In both macros the first `Fn` bound lets the compiler infer the parameters' types, and the second
+// makes the function accept any lifetime. The inner `pass` picks the second.
+
+macro_rules! plain {
     ($($parameter:ident $value:ident)*) => {
-        impl<Function, Out: Output, $($parameter: Parameter),*> Bound<fn($($parameter),*) -> Out>
+        impl<Function, Out: Output, $($parameter: Parameter),*> Bindable<fn($($parameter),*) -> Out>
             for Function
         where
             Function: Fn($($parameter),*) -> Out + for<'a> Fn($($parameter::Lent<'a>),*) -> Out,
         {
             fn signature(&self) -> Signature {
-                (const { &[$($parameter::TY),*] }, Out::TY)
+                (const { &[$(<$parameter::Source>::TY),*] }, Out::TY)
             }
 
             #[inline(always)]
-            fn apply(self, call: &mut Call) -> Step {
-                // Picks the second of the two `Fn` bounds.
+            unsafe fn apply(self, call: &mut Call) -> Interruptible {
                 #[inline(always)]
                 fn pass<Out, $($parameter),*>(
                     function: impl Fn($($parameter),*) -> Out,
@@ -120,100 +230,83 @@ macro_rules! bound {
                 ) -> Out {
                     function($($value),*)
                 }
-                let output = pass(self, ($($parameter::read(call),)*));
+                // SAFETY: these are the operands of `signature`, in its order.
+                let ($($value,)*) = unsafe { ($(<$parameter::Source>::read(call),)*) };
+                let output = pass(self, ($($parameter::lend(call, $value),)*));
                 call.fit_literals()?;
                 call.release_operands();
-                output.deliver(call)
+                // SAFETY: `Out` is the result of `signature`.
+                unsafe { output.deliver(call) }
             }
         }
     };
 }
 
-bound!(A a);
-bound!(A a B b);
-bound!(A a B b C c);
-bound!(A a B b C c D d);
-bound!(A a B b C c D d E e);
-bound!(A a B b C c D d E e F f);
-bound!(A a B b C c D d E e F f G g);
+plain!(A a);
+plain!(A a B b);
+plain!(A a B b C c);
+plain!(A a B b C c D d);
+plain!(A a B b C c D d E e);
+plain!(A a B b C c D d E e F f);
+plain!(A a B b C c D d E e F f G g);
 
-macro_rules! parameters {
-    ($($type:ty as $lent:ty: $ty:expr, |$call:ident| $read:expr;)*) => {$(
-        impl Parameter for $type {
-            const TY: Option<Ty> = $ty;
-            type Lent<'a> = $lent;
+pub(crate) struct Direct;
+
+macro_rules! direct {
+    ($($operand:ident $value:ident)*) => {
+        impl<Function, Out: Output, $($operand: FromRecord),*>
+            Bindable<(Direct, fn($($operand),*) -> Out)> for Function
+        where
+            Function: Fn(&mut Call, $($operand),*) -> Out
+                + for<'run> Fn(&mut Call<'run>, $($operand::During<'run>),*) -> Out,
+        {
+            fn signature(&self) -> Signature {
+                (const { &[$($operand::TY),*] }, Out::TY)
+            }
 
             #[inline(always)]
-            fn read<'a>($call: &mut Call) -> Self::Lent<'a> {
-                $read
+            unsafe fn apply(self, call: &mut Call) -> Interruptible {
+                #[inline(always)]
+                fn pass<'run, Out, $($operand),*>(
+                    function: impl Fn(&mut Call<'run>, $($operand),*) -> Out,
+                    call: &mut Call<'run>,
+                    ($($value,)*): ($($operand,)*),
+                ) -> Out {
+                    function(call, $($value),*)
+                }
+                // SAFETY: the operands are read in the order of `signature`, and `Out` is its
+                // result.
+                unsafe {
+                    let operands = ($($operand::read(call),)*);
+                    pass(self, call, operands).deliver(call)
+                }
             }
         }
-    )*};
+    };
 }
 
-parameters! {
-    i32 as i32: Some(Ty::Int), |call| call.scalar();
-    f32 as f32: Some(Ty::Float), |call| call.scalar();
-    Vector as Vector: Some(Ty::Vector), |call| call.scalar();
-    Rotation as Rotation: Some(Ty::Rotation), |call| call.scalar();
-    &Str as &'a Str: Some(Ty::Text), |call| call.text();
-    &str as &'a str: Some(Ty::Text), |call| call.text().as_str();
-    &[Item] as &'a [Item]: Some(Ty::List), |call| call.list();
-    // SAFETY: reading operands touches other fields of the context only.
-    &Allowance as &'a Allowance: None, |call| unsafe { &(*call.context).allowance };
-    // SAFETY: likewise.
-    &Random as &'a Random: None, |call| unsafe { &(*call.context).random };
-}
+direct!();
+direct!(A a);
+direct!(A a B b);
+direct!(A a B b C c);
+direct!(A a B b C c D d);
 
-impl<T: Scalar + 'static> Output for T {
-    const TY: Option<Ty> = Some(<T as Scalar>::TY);
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-    #[inline(always)]
-    fn deliver(self, call: &mut Call) -> Step {
-        call.give_scalar(self)
+    fn length(text: &str) -> i32 {
+        text.len() as i32
     }
-}
 
-impl Output for () {
-    const TY: Option<Ty> = None;
-
-    fn deliver(self, _: &mut Call) -> Step {
-        Ok(())
-    }
-}
-
-impl Output for Str {
-    const TY: Option<Ty> = Some(Ty::Text);
-
-    #[inline(always)]
-    fn deliver(self, call: &mut Call) -> Step {
-        call.context().allowance.spend(self.len());
-        call.give(0, |heap| heap.hold_text(self))
-    }
-}
-
-impl Output for String {
-    const TY: Option<Ty> = Some(Ty::Text);
-
-    fn deliver(self, call: &mut Call) -> Step {
-        call.context().allowance.allow_text(self.len()).map(|()| Str::from(self)).deliver(call)
-    }
-}
-
-impl Output for Vec<Item> {
-    const TY: Option<Ty> = Some(Ty::List);
-
-    fn deliver(self, call: &mut Call) -> Step {
-        call.context().allowance.spend(self.len() * BYTES_PER_ITEM);
-        call.give(0, |heap| heap.hold_list(self))
-    }
-}
-
-impl<T: Output> Output for Result<T, TooLarge> {
-    const TY: Option<Ty> = T::TY;
-
-    #[inline(always)]
-    fn deliver(self, call: &mut Call) -> Step {
-        self.map_err(|too_large| call.refuse(too_large))?.deliver(call)
+    #[test]
+    fn a_thunk_is_given_out_only_for_its_own_signature() {
+        let suits = |operands: &[Ty], result| {
+            implementation!(length).thunk(operands.iter().copied(), result).is_some()
+        };
+        assert!(suits(&[Ty::Text], Some(Ty::Int)));
+        assert!(!suits(&[Ty::List], Some(Ty::Int)));
+        assert!(!suits(&[Ty::Text, Ty::Int], Some(Ty::Int)));
+        assert!(!suits(&[Ty::Text], Some(Ty::Text)));
     }
 }

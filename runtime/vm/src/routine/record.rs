@@ -78,6 +78,13 @@ pub(crate) fn routine_number(second_word: u32) -> usize {
     (second_word & ((1 << ROUTINE_BITS) - 1)) as usize
 }
 
+/// # Panics
+/// If the record is not a library function's.
+#[inline(always)]
+pub(crate) fn builtin(second_word: u32) -> Builtin {
+    Builtin::from_index(routine_number(second_word)).expect("it is a library routine")
+}
+
 #[inline(always)]
 pub(crate) fn item_type(operand_word: u32) -> Type {
     ITEM_TYPES[(operand_word & ((1 << TYPE_BITS) - 1)) as usize]

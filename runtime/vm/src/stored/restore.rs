@@ -158,7 +158,7 @@ impl Values<'_> {
                 }
                 (Ty::List, Content::List(number)) if is_free => {
                     match self.lists.get(number as usize) {
-                        Some(Some(first)) => heap.replace(slot, Held::share(first)),
+                        Some(Some(first)) => heap.replace(slot, Held::peek(first).map(Held::share)),
                         Some(None) => slot.write(self.make_list(heap, number as usize)?),
                         None => return Err(Unloadable::damaged("a list is missing")),
                     }

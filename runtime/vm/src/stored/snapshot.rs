@@ -144,8 +144,10 @@ impl<'a> Collector<'a> {
                 Ty::Rotation => Content::Rotation(Scalar::read(slot)),
                 Ty::Text | Ty::List => match Held::peek(slot) {
                     None => Content::Empty,
-                    Some(_) if ty == Ty::Text => Content::Text(self.text(&*slot.cast(), (1, 1))),
-                    Some(list) => Content::List(self.list(list.header(), Held::items_in(slot))),
+                    Some(value) => match value.text() {
+                        Some(text) => Content::Text(self.text(text, (1, 1))),
+                        None => Content::List(self.list(value.header(), value.items())),
+                    },
                 },
             }
         }
@@ -155,7 +157,7 @@ impl<'a> Collector<'a> {
     #[inline]
     fn text(&mut self, text: &'a Str, alone: (u32, u32)) -> u32 {
         let (new, header) = (self.lengths.len() as u32, text.header());
-        let is_alone = (header.holders.get(), text.owners()) == alone;
+        let is_alone = (header.holders(), text.owners()) == alone;
         let number = if is_alone { new } else { *self.shared.entry(text.as_raw()).or_insert(new) };
         if number == new {
             self.text += text;

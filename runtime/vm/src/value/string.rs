@@ -8,30 +8,7 @@ use std::mem::ManuallyDrop;
 use std::ops::{Deref, Range};
 use std::ptr::NonNull;
 
-use super::blocks;
-
-/// The start of every heap value, string or list.
-#[repr(C)]
-pub(crate) struct Header {
-    /// How many registers and globals hold the value. It is charged while this is above zero.
-    pub holders: Cell<u32>,
-    pub shape: Shape,
-    /// Whether `+` made the value; LSO's allocator leaves a hole behind such values.
-    pub appended: Cell<bool>,
-    pub origin: Cell<crate::memory::Origin>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Shape {
-    Text,
-    List,
-}
-
-impl Header {
-    pub const fn new(shape: Shape) -> Self {
-        Self { holders: Cell::new(0), shape, appended: Cell::new(false), origin: Cell::new(0) }
-    }
-}
+use super::{Header, Shape, blocks};
 
 /// Followed in memory by `capacity` bytes, of which the first `bytes` are UTF-8.
 #[repr(C)]
@@ -194,7 +171,7 @@ impl Str {
         let capacity = u32::try_from(size - size_of::<Body>())
             .expect("memory limits keep strings below 4 GiB");
         let body = blocks::allocate(layout(capacity)).cast::<Body>();
-        let header = Header::new(Shape::Text);
+        let header = Header::new(Shape::Text, 0);
         let owners = Cell::new(1);
         // SAFETY: the allocation is fresh, and sized and aligned for a body.
         unsafe {

@@ -1,0 +1,47 @@
+//! The functions that read and set a script's own use of memory.
+
+use crate::routine::{Call, bindings};
+
+fn bytes(count: u64) -> i32 {
+    count.try_into().unwrap_or(i32::MAX)
+}
+
+/// The memory that the script has never used.
+fn get_free_memory(call: &mut Call) -> i32 {
+    let stack = call.stack_charge();
+    bytes(call.meter().free(stack))
+}
+
+fn get_used_memory(call: &mut Call) -> i32 {
+    bytes(call.meter().used())
+}
+
+fn get_memory_limit(call: &mut Call) -> i32 {
+    bytes(call.meter().limit().into())
+}
+
+/// Sets a Mono script's limit, anywhere from its current use to the limit that it started with.
+fn set_memory_limit(call: &mut Call, limit: i32) -> bool {
+    let (meter, host) = call.meter_and_host();
+    limit.try_into().is_ok_and(|limit| meter.set_limit(limit, || host.reserve(limit)))
+}
+
+/// Starts or stops tracking the peak.
+fn script_profiler(call: &mut Call, flags: i32) {
+    const PROFILE_SCRIPT_MEMORY: i32 = 1;
+    call.meter().set_profiling(flags & PROFILE_SCRIPT_MEMORY != 0);
+}
+
+/// The peak of the current or last profiling run.
+fn get_sp_max_memory(call: &mut Call) -> i32 {
+    bytes(call.meter().profiled_peak())
+}
+
+bindings! {
+    llGetFreeMemory => get_free_memory,
+    llGetUsedMemory => get_used_memory,
+    llGetMemoryLimit => get_memory_limit,
+    llSetMemoryLimit => set_memory_limit,
+    llScriptProfiler => script_profiler,
+    llGetSPMaxMemory => get_sp_max_memory,
+}
