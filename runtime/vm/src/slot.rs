@@ -51,7 +51,7 @@ pub(crate) trait Scalar: Copy {
     const TY: Ty;
 
     /// # Safety
-    /// `at` points to as many slots as the type is wide.
+    /// `at` points to as many slots as the type is wide, and a value of the type is in them.
     unsafe fn read(at: *const Slot) -> Self;
 
     /// # Safety
@@ -68,24 +68,59 @@ macro_rules! scalars {
             #[inline(always)]
             unsafe fn read(at: *const Slot) -> Self {
                 let load: fn($stored) -> Self = $load;
-                // SAFETY: the caller vouches for the slots, and any bits are a valid number.
+                // SAFETY: the slots hold this type, whose stored form fills them.
                 load(unsafe { at.cast::<$stored>().read() })
             }
 
             #[inline(always)]
             unsafe fn write(self, at: *mut Slot) {
                 let store: fn(Self) -> $stored = $store;
-                // SAFETY: the caller vouches for the slots.
+                // SAFETY: there are as many slots as the stored form fills, and it needs no more
+                // than their alignment.
                 unsafe { at.cast::<$stored>().write(store(self)) }
             }
         }
     )*};
 }
 
-// Whole slots are written, because copying a slot that was written in part stalls the processor.
+/// An integer is the first four bytes of its slot.
+impl Scalar for i32 {
+    const TY: Ty = Ty::Int;
+
+    #[inline(always)]
+    unsafe fn read(at: *const Slot) -> Self {
+        // SAFETY: the first four bytes have been written. Machine code leaves the others
+        // uninitialised, so they are not read.
+        unsafe { at.cast::<i32>().read() }
+    }
+
+    #[inline(always)]
+    unsafe fn write(self, at: *mut Slot) {
+        // The whole slot is written, because copying one that was written in part stalls the
+        // processor.
+        let bits = u64::from(self as u32) << if cfg!(target_endian = "big") { 32 } else { 0 };
+        // SAFETY: `at` is one writable slot.
+        unsafe { at.write(Slot { bits }) }
+    }
+}
+
+impl Scalar for bool {
+    const TY: Ty = Ty::Int;
+
+    #[inline(always)]
+    unsafe fn read(at: *const Slot) -> Self {
+        // SAFETY: the slot holds an integer.
+        unsafe { i32::read(at) != 0 }
+    }
+
+    #[inline(always)]
+    unsafe fn write(self, at: *mut Slot) {
+        // SAFETY: `at` is one writable slot.
+        unsafe { i32::from(self).write(at) }
+    }
+}
+
 scalars! {
-    i32: Int as u64, |bits| bits as i32, |number| u64::from(number as u32);
-    bool: Int as u64, |bits| bits as i32 != 0, u64::from;
     f32: Float as f64, |double| double as f32, f64::from;
     f64: Double as f64, |double| double, |double| double;
     Vector: Vector as [f32; 4],
