@@ -24,7 +24,7 @@ const TYPE_BITS: u32 = 3;
 const ITEM_TYPES: [Type; 6] =
     [Type::Integer, Type::Float, Type::String, Type::Key, Type::Vector, Type::Rotation];
 
-/// Two bits of kind below an index.
+/// Where an operand or a result is. It is encoded as an index above two bits for the variant.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Location {
     Frame(usize),
@@ -64,6 +64,8 @@ impl Location {
             Location::Global(index) => (2, index),
             Location::Constant(index) => (3, index),
         };
+        // A longer index would be cut short, and name another slot.
+        assert!(index < 1 << (u32::BITS - TYPE_BITS - 2), "an operand's index fits its word");
         (index as u32) << 2 | kind
     }
 }
