@@ -1,4 +1,5 @@
 //! The way from Rust into a compiled function.
+#![allow(unsafe_code)]
 
 use cranelift::codegen::isa::TargetFrontendConfig;
 use cranelift::prelude::*;
@@ -24,7 +25,8 @@ impl Entry {
     /// # Safety
     /// `trampoline` is code built by [`trampoline`] for the signature of `function`.
     pub unsafe fn new(trampoline: *const u8, function: *const u8) -> Self {
-        // SAFETY: as the caller promises.
+        // SAFETY: the code at that address takes and returns words in the platform's C convention,
+        // as a `Trampoline` does.
         let trampoline = unsafe { std::mem::transmute::<*const u8, Trampoline>(trampoline) };
         Self { trampoline, function: function.expose_provenance() }
     }
@@ -34,7 +36,8 @@ impl Entry {
     /// # Safety
     /// The code is alive, and `frame` is the top frame of `context` and a frame of the function.
     pub unsafe fn call(self, context: *mut Context, frame: *const Slot, starting: bool) -> bool {
-        // SAFETY: as the caller promises.
+        // SAFETY: the code has not been freed, and the trampoline reads from `frame` only the
+        // parameters of the function that it is a frame of.
         unsafe { (self.trampoline)(context, self.function, frame, starting.into()) >= 0 }
     }
 }

@@ -3,8 +3,8 @@
 //! A value that is live across a call which may suspend must be in the frame during that call.
 //! Storing every such value at every such call would make code quadratic in size, so these
 //! *resident* registers are stored when written and loaded when read. That would slow tight loops,
-//! so inside a loop that makes no such call, a *region*, they are in machine registers like the
-//! others: loaded on the way in, and stored on the way out.
+//! so inside a loop that makes no such call, a *tight loop*, they are in machine registers like
+//! the others: loaded on the way in, and stored on the way out.
 
 use std::collections::BTreeSet;
 
@@ -15,15 +15,15 @@ pub struct Residency {
     resident: Vec<bool>,
     /// For each block, and each instruction in it: whether its result outlives the block or a call.
     outlives: Vec<Vec<bool>>,
-    region_of: Vec<Option<usize>>,
-    regions: Vec<Region>,
+    tight_loop_of: Vec<Option<usize>>,
+    tight_loops: Vec<TightLoop>,
     /// The blocks that make a call that is usually inlined. Their calls do not count here.
     fallbacks: BTreeSet<BlockId>,
 }
 
-/// The resident registers that a region touches.
+/// The resident registers that a tight loop touches.
 #[derive(Default)]
-pub struct Region {
+pub struct TightLoop {
     pub used: BTreeSet<Register>,
     pub written: BTreeSet<Register>,
 }
@@ -62,9 +62,10 @@ impl Residency {
             outlives.push(outliving);
             calling_before.push(calling_before[id.index()] + usize::from(next_call.is_some()));
         }
-        let region_of = find_regions(function, &calling_before);
-        let mut residency = Self { resident, outlives, region_of, regions: Vec::new(), fallbacks };
-        residency.survey_regions(function, liveness);
+        let tight_loop_of = find_tight_loops(function, &calling_before);
+        let mut residency =
+            Self { resident, outlives, tight_loop_of, tight_loops: Vec::new(), fallbacks };
+        residency.collect_loop_registers(function, liveness);
         residency
     }
 
@@ -80,42 +81,44 @@ impl Residency {
         self.outlives[block.index()][instr]
     }
 
-    pub fn region(&self, block: BlockId) -> Option<&Region> {
-        self.region_of[block.index()].map(|region| &self.regions[region])
+    pub fn tight_loop(&self, block: BlockId) -> Option<&TightLoop> {
+        self.tight_loop_of[block.index()].map(|tight_loop| &self.tight_loops[tight_loop])
     }
 
-    pub fn same_region(&self, a: BlockId, b: BlockId) -> bool {
-        self.region_of[a.index()] == self.region_of[b.index()]
+    pub fn same_tight_loop(&self, a: BlockId, b: BlockId) -> bool {
+        self.tight_loop_of[a.index()] == self.tight_loop_of[b.index()]
     }
 
-    fn survey_regions(&mut self, function: &Function, liveness: &Liveness) {
-        for (block, region) in function.blocks.iter().zip(&self.region_of) {
-            let Some(region) = *region else { continue };
-            self.regions.resize_with(region + 1, Region::default);
-            let Region { used, written } = &mut self.regions[region];
+    fn collect_loop_registers(&mut self, function: &Function, liveness: &Liveness) {
+        for (block, tight_loop) in function.blocks.iter().zip(&self.tight_loop_of) {
+            let Some(tight_loop) = *tight_loop else { continue };
+            self.tight_loops.resize_with(tight_loop + 1, TightLoop::default);
+            let TightLoop { used, written } = &mut self.tight_loops[tight_loop];
             let results = block.instrs.iter().filter_map(|instr| instr.result()?.register());
             let operands =
                 block.instrs.iter().flat_map(|instr| instr.operands()).chain(block.exit.operands());
             written.extend(results.clone());
             used.extend(operands.copied().filter_map(Operand::register).chain(results));
         }
-        // Every loop would otherwise have code to save and restore the values that pass it by.
+        // A value that is live across a loop which never touches it stays in the frame. Otherwise
+        // every loop would need code to save and restore it.
         for (id, _) in function.numbered_blocks() {
-            let Some(region) = self.region_of[id.index()] else { continue };
+            let Some(tight_loop) = self.tight_loop_of[id.index()] else { continue };
             for register in liveness.at_start_of(id) {
-                self.resident[register.index()] |= !self.regions[region].used.contains(register);
+                self.resident[register.index()] |=
+                    !self.tight_loops[tight_loop].used.contains(register);
             }
         }
-        for Region { used, written } in &mut self.regions {
+        for TightLoop { used, written } in &mut self.tight_loops {
             used.retain(|register| self.resident[register.index()]);
             written.retain(|register| self.resident[register.index()]);
         }
     }
 }
 
-/// Numbers the regions in order. A loop is the run of blocks that a backward edge spans, and loops
-/// that overlap share a region.
-fn find_regions(function: &Function, calling_before: &[usize]) -> Vec<Option<usize>> {
+/// Gives each block the number of its tight loop. A loop is the run of blocks that a backward edge
+/// spans, and loops that overlap count as one.
+fn find_tight_loops(function: &Function, calling_before: &[usize]) -> Vec<Option<usize>> {
     let mut loop_ends = vec![None; function.blocks.len()];
     for (foot, block) in function.numbered_blocks() {
         for head in block.exit.successors().filter(|&head| head <= foot) {
@@ -124,12 +127,12 @@ fn find_regions(function: &Function, calling_before: &[usize]) -> Vec<Option<usi
             }
         }
     }
-    let (mut regions, mut open_until) = (0, None);
+    let (mut tight_loops, mut open_until) = (0, None);
     let number = |(block, loop_end): (usize, Option<usize>)| {
         let continuing = open_until.filter(|&end| block <= end);
-        regions += usize::from(continuing.is_none() && loop_end.is_some());
+        tight_loops += usize::from(continuing.is_none() && loop_end.is_some());
         open_until = continuing.max(loop_end);
-        open_until.map(|_| regions - 1)
+        open_until.map(|_| tight_loops - 1)
     };
     loop_ends.into_iter().enumerate().map(number).collect()
 }

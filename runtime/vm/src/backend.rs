@@ -25,8 +25,8 @@ use crate::{FaultKind, Host, Ledger, Program, Str};
 /// Executes one program, for any number of its instances.
 ///
 /// # Safety
-/// An implementation gives the IR its documented meaning, and so leaves every reference slot of
-/// the call stack and the globals valid.
+/// An implementation always names the same program, and gives its IR the documented meaning. So
+/// it leaves every reference slot of the call stack and the globals valid.
 pub unsafe trait Backend: Send + Sync {
     fn program(&self) -> &Arc<Program>;
 
@@ -34,13 +34,15 @@ pub unsafe trait Backend: Send + Sync {
     ///
     /// # Safety
     /// `context` belongs to a running instance of [`Backend::program`], and has a frame.
-    unsafe fn resume(&self, context: &mut Context) -> Result<Exit, String>;
+    unsafe fn resume(&self, context: &mut Context) -> Result<RunEnd, String>;
 }
 
+/// Why [`Backend::resume`] came back.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Exit {
+pub enum RunEnd {
     /// The frame has let go of its references, and put its value at [`Context::RESULT`].
     Returned,
+    /// Every frame is on the call stack, and the innermost is at the site where it stopped.
     Stopped,
 }
 
@@ -48,7 +50,7 @@ pub enum Exit {
 pub(crate) enum Interrupt {
     Sleep(f32),
     Reset,
-    /// It has a new peak to take stock of, and can then go on.
+    /// Memory has a new peak for the ledger to survey. The script then goes on.
     Survey,
     /// With the site to blame, if it is not the routine's own.
     Fault(Box<FaultKind>, Option<SiteId>),
@@ -63,11 +65,12 @@ pub struct Context {
     /// The stack's charge, up to and including the running frame.
     pub(crate) stack: u64,
     pub(crate) result: [Slot; 2],
-    /// Owned; a raw pointer, since machine code writes through it.
+    /// The context owns these slots. It is a raw pointer because machine code writes through it.
     pub(crate) globals: NonNull<Slot>,
     pub(crate) heap: Heap,
     pub(crate) calls: CallStack,
-    /// The instance's own copy of each literal that it has used, and last of the empty text.
+    /// The instance's own copy of each literal that it has used, and lastly of the empty text.
+    /// Its length never changes, so a call can point into it.
     pub(crate) literals: Vec<Option<Str>>,
     pub(crate) allowance: Allowance,
     pub(crate) random: Random,
@@ -78,7 +81,7 @@ pub struct Context {
     /// Set only while the instance runs.
     pub(crate) host: Option<NonNull<dyn Host>>,
     pub(crate) program: Arc<Program>,
-    /// The running back end's own.
+    /// Two words for the running back end to use as it likes.
     pub backend_words: [usize; 2],
 }
 
@@ -116,7 +119,8 @@ impl Context {
     /// `slots` run from the innermost to the outermost.
     ///
     /// # Safety
-    /// They are the frames that resuming the top frame has led to.
+    /// They are the frames that resuming the top frame has led to, so each one's reference slots
+    /// are valid and are owned by no other frame.
     pub unsafe fn store_frames(&mut self, sites: &[SiteId], mut slots: &[Slot]) {
         self.calls.frames.pop();
         for &site in sites.iter().rev() {
@@ -136,18 +140,20 @@ impl Context {
 /// Lets go of `count` reference slots, as a function does when it returns.
 ///
 /// # Safety
-/// `first` starts that many reference slots of the running instance.
+/// `first` starts that many valid reference slots of the running instance, whose context this is.
 pub unsafe extern "C" fn release_slots(context: *mut Context, first: *mut Slot, count: usize) {
-    // SAFETY: as the caller promises.
+    // SAFETY: the slots are valid, and no routine is running that could borrow them or the heap.
     unsafe { (*context).heap.clear(first, count) }
 }
 
 /// Stores the text or list that a call has returned; with a null `slot`, lets go of it.
 ///
 /// # Safety
-/// `value` is a reference that the caller owns, and `slot` is null or a slot of its type.
+/// `context` is the running instance's, `value` is a reference that the caller gives away, and
+/// `slot` is null or a valid slot of its type.
 pub unsafe extern "C" fn receive(context: *mut Context, slot: *mut Slot, mut value: Slot) {
-    // SAFETY: as the caller promises.
+    // SAFETY: `value` is itself a valid slot, whose hold is moved out once. No routine is running
+    // that could borrow `slot` or the heap.
     unsafe {
         let heap = &mut (*context).heap;
         if slot.is_null() {

@@ -9,7 +9,8 @@ use crate::Program;
 use crate::program::SiteKind;
 use crate::slot::Slot;
 
-const SPARE_SLOTS: usize = 256;
+/// The largest call stack that a thread keeps for the next handler.
+const MAX_SPARE_SLOTS: usize = 256;
 
 thread_local! {
     static SPARE: Cell<CallStack> = Cell::default();
@@ -83,10 +84,11 @@ impl CallStack {
         *self = SPARE.try_with(Cell::take).unwrap_or_default();
     }
 
-    /// Once no frame is left. An idle script keeps nothing, and what a deep recursion took is freed.
-    pub fn give_back(&mut self) {
+    /// Hands the memory to the thread once no frame is left, so that an idle script keeps none.
+    /// What a deep recursion took is freed instead.
+    pub fn return_spare(&mut self) {
         let own = std::mem::take(self);
-        if (1..=SPARE_SLOTS).contains(&own.slots.len()) {
+        if (1..=MAX_SPARE_SLOTS).contains(&own.slots.len()) {
             _ = SPARE.try_with(|spare| spare.set(own));
         }
     }

@@ -29,7 +29,7 @@ pub enum FaultKind {
 pub struct Fault {
     pub kind: FaultKind,
     pub calls: CallStackTrace,
-    /// For a collision.
+    /// The report of a collision; `None` for any other fault.
     pub inquest: Option<Box<Inquest>>,
 }
 
@@ -81,7 +81,7 @@ impl Context {
         CallStackTrace { listed: listed.collect(), omitted }
     }
 
-    pub(crate) fn describe(&self, kind: FaultKind, cause: Option<SiteId>) -> Fault {
+    pub(crate) fn fault_report(&self, kind: FaultKind, cause: Option<SiteId>) -> Fault {
         let inquest = match kind {
             FaultKind::Collision(collision) => Some(Box::new(Inquest {
                 profile: self.program.profile(),

@@ -9,7 +9,7 @@ use lslvm_compiler::builtins::Event;
 use lslvm_compiler::ir::{GlobalId, Register, SiteId, StateId};
 
 use crate::allowance::Allowance;
-use crate::backend::{self, Context, Exit, Interrupt};
+use crate::backend::{self, Context, Interrupt, RunEnd};
 use crate::call_stack::CallStack;
 use crate::memory::{Heap, Meter};
 use crate::program::SiteKind;
@@ -38,6 +38,7 @@ pub struct Instance {
     pub(crate) context: Context,
     pub(crate) state: StateId,
     pub(crate) faulted: bool,
+    /// The fuel taken from slices so far, which leaves out what the context still owes.
     pub(crate) fuel_paid: u64,
 }
 
@@ -139,7 +140,7 @@ impl Instance {
         self.context.heap.meter.usage(self.context.calls.frames.last().map_or(0, |top| top.stack))
     }
 
-    /// The limit that it was made with.
+    /// The memory limit that the instance was made with, which a script can lower but not pass.
     pub fn granted_limit(&self) -> u32 {
         self.context.heap.meter.granted_limit()
     }
@@ -148,12 +149,12 @@ impl Instance {
         self.context.heap.meter.peak()
     }
 
-    /// What it has found, if it was compiled to survey its memory and has run.
+    /// The surveys of its memory, if the script was compiled to make them and has run.
     pub fn ledger(&self) -> Option<&Ledger> {
         self.context.ledger.as_deref()
     }
 
-    /// As `llSetMemoryLimit` does.
+    /// Sets the memory limit as `llSetMemoryLimit` does; `false` if it is refused.
     pub fn set_limit(&mut self, limit: u32) -> bool {
         self.context.heap.meter.set_limit(limit, || true)
     }
@@ -172,7 +173,8 @@ impl Instance {
         calls.push(program, program.entry_site(handler));
         for (register, argument) in (0..).map(Register).zip(arguments) {
             let slot = program.layout(handler).slot(register);
-            // SAFETY: the verifier has matched the parameter's type to the event's.
+            // SAFETY: these are the parameter's slots in the new frame, and it has the argument's
+            // type: the verifier has matched it to the event, as the assertion has the argument.
             unsafe { heap.put(calls.slots[slot..].as_mut_ptr(), argument) }
         }
         // Entering the handler tests the result.
@@ -194,7 +196,8 @@ impl Instance {
         let repaid = context.fuel_owed.min((*fuel).into());
         context.fuel_owed -= repaid;
         context.fuel = i64::from(*fuel) - repaid as i64;
-        // SAFETY: only the lifetime changes, and the pointer is dropped before this returns.
+        // SAFETY: only the lifetime changes. The pointer is used only by routines, which run inside
+        // this call, and each run sets it afresh.
         context.host = Some(unsafe {
             std::mem::transmute::<NonNull<dyn Host + '_>, NonNull<dyn Host>>(NonNull::from(host))
         });
@@ -210,15 +213,15 @@ impl Instance {
             self.context.stack = self.context.top().stack;
             // SAFETY: `run` has matched the back end, and there is a frame.
             match unsafe { backend.resume(&mut self.context) } {
-                Ok(Exit::Returned) => self.return_to_caller(),
-                Ok(Exit::Stopped) => match self.explain_stop() {
+                Ok(RunEnd::Returned) => self.return_to_caller(),
+                Ok(RunEnd::Stopped) => match self.explain_stop() {
                     Some(outcome) => return outcome,
                     None => continue,
                 },
                 Err(reason) => return self.fault(FaultKind::Backend(reason), None),
             }
         }
-        self.context.calls.give_back();
+        self.context.calls.return_spare();
         let next_state = self.context.next_state.take().filter(|&next| next != self.state);
         Outcome::Finished { next_state }
     }
@@ -237,7 +240,8 @@ impl Instance {
         let value = context.result;
         if ty.is_reference() {
             let slot = slot.map_or(ptr::null_mut(), |slot| &raw mut context.calls.slots[slot]);
-            // SAFETY: the callee has given its value away, and the verifier has matched the slot.
+            // SAFETY: the callee has given its value away, and the verifier has matched the slot's
+            // type. The slot is outside the context itself, so passing that leaves it usable.
             unsafe { backend::receive(context, slot, value[0]) }
         } else if let Some(slot) = slot {
             let width = Slot::width(ty);
@@ -256,7 +260,7 @@ impl Instance {
                 return Some(Outcome::Reset);
             }
             Some(Interrupt::Survey) => {
-                self.context.keep_ledger();
+                self.context.update_ledger();
                 return None;
             }
             None => {}
@@ -278,7 +282,7 @@ impl Instance {
     }
 
     fn fault(&mut self, kind: FaultKind, cause: Option<SiteId>) -> Outcome {
-        let fault = self.context.describe(kind, cause);
+        let fault = self.context.fault_report(kind, cause);
         self.release_everything();
         self.faulted = true;
         Outcome::Faulted(fault)
@@ -288,7 +292,8 @@ impl Instance {
         let Context { program, calls, heap, .. } = &mut self.context;
         let Some(frame) = calls.frames.pop() else { return };
         let references = &mut calls.slots[frame.base..][frame.references(program)];
-        // SAFETY: these are the frame's valid reference slots.
+        // SAFETY: these are the frame's valid reference slots, and `&mut self` shows that nothing
+        // borrows them.
         unsafe { heap.clear(references.as_mut_ptr(), references.len()) }
     }
 
@@ -296,7 +301,7 @@ impl Instance {
         while self.is_busy() {
             self.release_top_frame();
         }
-        self.context.calls.give_back();
+        self.context.calls.return_spare();
         self.context.next_state = None;
     }
 
@@ -306,7 +311,8 @@ impl Instance {
         let globals = context.globals();
         for (id, global) in (0..).map(GlobalId).zip(&context.program.module().globals) {
             if global.initial.ty().is_reference() {
-                // SAFETY: this is the global's own slot.
+                // SAFETY: this is the global's own slot, which is always valid, and `&mut self` shows
+                // that nothing borrows it.
                 unsafe { context.heap.clear(globals.add(context.program.global_slot(id)), 1) }
             }
         }

@@ -6,7 +6,7 @@ use lslvm_compiler::ir::{Function, Register};
 
 use crate::slot::Slot;
 
-/// The first slots of a frame are the running back end's own, and mean nothing once it stops.
+/// The first slots of a frame are for the running back end, and mean nothing once it stops.
 pub(crate) const RESERVED_SLOTS: usize = 6;
 
 /// A frame holds the reserved slots, the scalar parameters, every reference (parameters first)

@@ -17,21 +17,22 @@ type MakeBackend = fn(Arc<Program>) -> Result<Arc<dyn Backend>, String>;
 pub struct Linker {
     make_backend: MakeBackend,
     natives: Vec<(Import, Native)>,
-    known: Mutex<Known>,
+    cache: Mutex<ProgramCache>,
 }
 
 /// The programs that are still in use, so that a script which comes back needs no compiling.
 #[derive(Default)]
-struct Known {
-    /// By the checksum of their images.
+struct ProgramCache {
+    /// The programs that have an image, by its checksum.
     saved: HashMap<(u32, Profile), Weak<dyn Backend>>,
-    /// Most programs are never saved, and so never have an image made.
+    /// The programs that had no image when they were last looked at. Most are never saved, and
+    /// so never have one made.
     others: Vec<Weak<dyn Backend>>,
 }
 
 impl Linker {
     pub fn new(make_backend: MakeBackend) -> Self {
-        Self { make_backend, natives: Vec::new(), known: Mutex::default() }
+        Self { make_backend, natives: Vec::new(), cache: Mutex::default() }
     }
 
     pub fn define(&mut self, signature: Import, native: Native) {
@@ -44,7 +45,7 @@ impl Linker {
 
     /// `image` is a [`Program::image`].
     pub fn load(&self, image: &[u8], profile: Profile) -> Result<Arc<dyn Backend>, Unloadable> {
-        if let Some(backend) = self.known().find(image, profile) {
+        if let Some(backend) = self.cache().find(image, profile) {
             return Ok(backend);
         }
         let program = Program::new(stored::unpack(image)?, profile);
@@ -54,7 +55,7 @@ impl Linker {
 
     /// Lets [`Linker::load`] find a program that has been given its back end elsewhere.
     pub fn remember(&self, backend: &Arc<dyn Backend>) {
-        let others = &mut self.known().others;
+        let others = &mut self.cache().others;
         if others.len() == others.capacity() {
             others.retain(|other| other.strong_count() > 0);
             others.reserve(others.len());
@@ -77,27 +78,27 @@ impl Linker {
             .ok_or_else(|| Unloadable::Unlinked(wanted.to_string()))
     }
 
-    fn known(&self) -> MutexGuard<'_, Known> {
-        self.known.lock().unwrap_or_else(PoisonError::into_inner)
+    fn cache(&self) -> MutexGuard<'_, ProgramCache> {
+        self.cache.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-/// The copy knows no programs, since it may go on to other functions.
+/// The copy starts with an empty cache, since it may be given other native functions.
 impl Clone for Linker {
     fn clone(&self) -> Self {
         Self { natives: self.natives.clone(), ..Self::new(self.make_backend) }
     }
 }
 
-impl Known {
+impl ProgramCache {
     fn find(&mut self, image: &[u8], profile: Profile) -> Option<Arc<dyn Backend>> {
         let key = (crc32fast::hash(image), profile);
-        let look = |known: &Self| {
-            known.saved.get(&key)?.upgrade().filter(|it| it.program().image() == image)
+        let look_up = |cache: &Self| {
+            cache.saved.get(&key)?.upgrade().filter(|backend| backend.program().image() == image)
         };
-        look(self).or_else(|| {
+        look_up(self).or_else(|| {
             self.index_saved();
-            look(self)
+            look_up(self)
         })
     }
 

@@ -19,7 +19,8 @@ pub enum Phase {
 }
 
 impl Phase {
-    /// A handler has asked for `state`. `state_exit` may name another, and does not run again for it.
+    /// A handler has asked for `state`. If `state_exit` asks for another, that one is entered
+    /// instead, and `state_exit` does not run again.
     pub fn head_for(&mut self, state: StateId) {
         *self =
             if matches!(self, Phase::Left(_)) { Phase::Left(state) } else { Phase::Leaving(state) };
@@ -38,6 +39,7 @@ impl Phase {
         Some(step)
     }
 
+    /// Whether the state that it names, if any, is one of the module's.
     pub fn suits(self, module: &Module) -> bool {
         !matches!(self, Phase::Leaving(state) | Phase::Left(state) if state.index() >= module.states.len())
     }

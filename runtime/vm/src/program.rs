@@ -20,9 +20,9 @@ use crate::{Native, Profile, Reply, needs_host};
 /// Everything about a script that its instances and back ends share. Only its counts of
 /// visits and its caches ever change.
 pub struct Program {
-    /// As it was compiled.
+    /// The module as it was compiled, which is what files and snapshots refer to.
     original: Verified,
-    /// As it runs.
+    /// The module as the back ends run it.
     module: Verified,
     profile: Profile,
     layouts: Vec<FrameLayout>,
@@ -32,9 +32,9 @@ pub struct Program {
     /// The call records of all `Run` instructions.
     records: Vec<u32>,
     constants: Vec<u64>,
-    /// Empty unless the module was compiled to count them.
+    /// How often each statement has run. Empty unless the module was compiled for coverage.
     visits: BTreeMap<SiteId, AtomicU64>,
-    /// For each import, once it has been linked.
+    /// The host's function for each import; empty until the program is linked.
     pub(crate) natives: Vec<Native>,
     /// What saving and restoring have worked out so far.
     pub(crate) image: OnceLock<Vec<u8>>,
@@ -54,7 +54,7 @@ pub(crate) enum SiteKind {
     Call {
         result: Option<Register>,
     },
-    /// Likewise. The range is its record's.
+    /// Resuming goes on after the instruction. The range is its record's place in `records`.
     Run(Range<usize>),
     Unused,
 }
@@ -64,7 +64,7 @@ impl Program {
         Self::lay_out(module.optimised(profile.frame(0)), module, profile)
     }
 
-    /// To compare with.
+    /// A program that skips the optimiser, so that tests can compare it with one that does not.
     pub fn unoptimised(module: Verified, profile: Profile) -> Self {
         Self::lay_out(module.clone(), module, profile)
     }
@@ -119,7 +119,6 @@ impl Program {
                 _ => None,
             });
         let (visits, constants) = (visits.collect(), pool.into_bits());
-        let (natives, image, suspensions) = Default::default();
         Self {
             original,
             module,
@@ -130,9 +129,9 @@ impl Program {
             records,
             constants,
             visits,
-            natives,
-            image,
-            suspensions,
+            natives: Vec::new(),
+            image: OnceLock::new(),
+            suspensions: Suspensions::default(),
         }
     }
 
@@ -186,7 +185,7 @@ impl Program {
         self.module[function].blocks[0].instrs[0].site().expect("a function starts with `enter`")
     }
 
-    /// For each line that starts a statement or a routine: how often all instances have run it.
+    /// For each line that starts a statement or a function: how often all instances have run it.
     pub fn line_visits(&self) -> BTreeMap<Line, u64> {
         let mut lines = BTreeMap::new();
         for (&site, visits) in &self.visits {

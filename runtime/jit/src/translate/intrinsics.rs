@@ -39,7 +39,7 @@ impl Translator<'_, '_> {
             Intrinsic::VecNorm => {
                 let (length, zero) = (self.length(a), self.lanes([0.0; 4]));
                 let [one, least] =
-                    [1.0, NEGLIGIBLE_LENGTH].map(|it| self.builder.ins().f32const(it));
+                    [1.0, NEGLIGIBLE_LENGTH].map(|number| self.builder.ins().f32const(number));
                 let factor = self.builder.ins().fdiv(one, length);
                 let factor = self.builder.ins().splat(types::F32X4, factor);
                 let scaled = self.builder.ins().fmul(a, factor);

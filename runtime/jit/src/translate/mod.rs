@@ -95,7 +95,7 @@ struct Translator<'a, 'f> {
     stops: stops::Stops,
 
     current: BlockId,
-    /// Outside a region: the resident registers whose variables are up to date.
+    /// Outside a tight loop: the resident registers whose variables are up to date.
     loaded: FxHashSet<Register>,
     callees: FxHashMap<FunctionId, FuncRef>,
     /// By the numbers of parameters and of results.
@@ -142,7 +142,7 @@ impl Translator<'_, '_> {
     fn exit(&mut self, exit: &Exit) {
         match *exit {
             Exit::Jump(target) => {
-                self.cross_regions(target);
+                self.move_residents(target);
                 self.builder.ins().jump(self.blocks[target.index()], []);
             }
             Exit::Branch { test, operands, then, otherwise } => {
@@ -162,7 +162,7 @@ impl Translator<'_, '_> {
 
     fn branch(&mut self, condition: Value, then: BlockId, otherwise: BlockId) {
         let edges = [then, otherwise].map(|target| {
-            match self.residency.same_region(self.current, target) {
+            match self.residency.same_tight_loop(self.current, target) {
                 true => (target, self.blocks[target.index()]),
                 false => (target, self.builder.create_block()),
             }

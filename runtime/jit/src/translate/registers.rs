@@ -74,18 +74,18 @@ impl Translator<'_, '_> {
         }
     }
 
-    /// Moves resident registers as an edge from the current block leaves or enters a region.
-    pub(super) fn cross_regions(&mut self, target: BlockId) {
+    /// Moves resident registers as an edge from the current block leaves or enters a tight loop.
+    pub(super) fn move_residents(&mut self, target: BlockId) {
         let (residency, live) = (self.residency, self.liveness.at_start_of(target));
-        if residency.same_region(self.current, target) {
+        if residency.same_tight_loop(self.current, target) {
             return;
         }
-        if let Some(left) = residency.region(self.current) {
+        if let Some(left) = residency.tight_loop(self.current) {
             live.iter()
                 .filter(|r| left.written.contains(r))
                 .for_each(|&register| self.spill(register));
         }
-        if let Some(entered) = residency.region(target) {
+        if let Some(entered) = residency.tight_loop(target) {
             live.iter()
                 .filter(|r| entered.used.contains(r))
                 .for_each(|&register| self.reload(register));
@@ -138,6 +138,6 @@ impl Translator<'_, '_> {
     }
 
     fn lives_in_frame(&self, register: Register) -> bool {
-        self.residency.is_resident(register) && self.residency.region(self.current).is_none()
+        self.residency.is_resident(register) && self.residency.tight_loop(self.current).is_none()
     }
 }

@@ -8,7 +8,7 @@ use lslvm_vm::backend::Context;
 
 use super::Translator;
 use crate::abi::{self, POINTER};
-use crate::residency::Region;
+use crate::residency::TightLoop;
 use crate::unwind::{self, NATIVE_STACK_LIMIT};
 
 pub struct Stops {
@@ -97,12 +97,14 @@ impl Translator<'_, '_> {
         self.builder.ins().brif(fuel, body, [], exhausted, []);
 
         self.builder.switch_to_block(exhausted);
-        let changed = self
-            .live_in_machine(self.current, |region, register| region.written.contains(register));
+        let changed = self.live_in_machine(self.current, |tight_loop, register| {
+            tight_loop.written.contains(register)
+        });
         changed.into_iter().for_each(|register| self.spill(register));
         self.begin_unwind(site);
-        let reloads =
-            self.live_in_machine(self.current, |region, register| region.used.contains(register));
+        let reloads = self.live_in_machine(self.current, |tight_loop, register| {
+            tight_loop.used.contains(register)
+        });
         self.stops.resume_points.push(ResumePoint {
             site,
             target: self.blocks[self.current.index()],
@@ -138,10 +140,12 @@ impl Translator<'_, '_> {
         call: impl FnOnce(&mut Self),
     ) {
         let [changed, used] = [
-            self.live_in_machine(rest, |region, register| region.written.contains(register)),
-            self.live_in_machine(rest, |region, register| region.used.contains(register)),
+            self.live_in_machine(rest, |tight_loop, register| {
+                tight_loop.written.contains(register)
+            }),
+            self.live_in_machine(rest, |tight_loop, register| tight_loop.used.contains(register)),
         ]
-        .map(|registers| registers.into_iter().filter(|&it| Some(it) != result));
+        .map(|registers| registers.into_iter().filter(|&register| Some(register) != result));
         changed.for_each(|register| self.spill(register));
         call(self);
         used.for_each(|register| self.reload(register));
@@ -219,17 +223,17 @@ impl Translator<'_, '_> {
         }
     }
 
-    /// The registers live at the start of `block` that are not resident, or that `block`'s region
+    /// The registers live at the start of `block` that are not resident, or that `block`'s tight loop
     /// has `taken_in`.
     fn live_in_machine(
         &self,
         block: BlockId,
-        taken_in: fn(&Region, &Register) -> bool,
+        taken_in: fn(&TightLoop, &Register) -> bool,
     ) -> Vec<Register> {
-        let region = self.residency.region(block);
+        let tight_loop = self.residency.tight_loop(block);
         let in_machine = |register: &Register| {
             !self.residency.is_resident(*register)
-                || region.is_some_and(|region| taken_in(region, register))
+                || tight_loop.is_some_and(|tight_loop| taken_in(tight_loop, register))
         };
         self.liveness.at_start_of(block).iter().copied().filter(in_machine).collect()
     }

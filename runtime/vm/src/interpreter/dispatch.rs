@@ -11,7 +11,8 @@ use crate::backend::{Context, Slot};
 pub(super) type Stop = (*const u32, *mut Slot);
 
 /// # Safety
-/// As for [`Machine::step`].
+/// `ip` is an instruction of the function that `fp` is a frame of, and `context` is the running
+/// instance's, with its back-end words set.
 #[cfg(not(threaded))]
 pub(super) unsafe fn execute(
     ip: *const u32,
@@ -22,7 +23,8 @@ pub(super) unsafe fn execute(
 ) -> Stop {
     let mut machine = Machine { ip, fp, context, fuel, stack };
     loop {
-        // SAFETY: as the caller promises, and as each step leaves it.
+        // SAFETY: `ip` starts at an instruction of `fp`'s function, and a step that goes on leaves
+        // it at another.
         unsafe {
             match machine.step(machine.opcode()) {
                 Flow::Next => {}
@@ -33,7 +35,8 @@ pub(super) unsafe fn execute(
 }
 
 /// # Safety
-/// As for [`Machine::step`].
+/// `ip` is an instruction of the function that `fp` is a frame of, and `context` is the running
+/// instance's, with its back-end words set.
 #[cfg(threaded)]
 #[inline(always)]
 pub(super) unsafe fn execute(
@@ -53,7 +56,8 @@ pub(super) unsafe fn execute(
         stack: u64,
     ) -> Stop {
         let mut machine = Machine { ip, fp, context, fuel, stack };
-        // SAFETY: as the caller promises, and as each step leaves it.
+        // SAFETY: the table calls this handler only when `ip` is at an instruction with `OPCODE`.
+        // A step that goes on leaves `ip` at an instruction of `fp`'s function.
         unsafe {
             match machine.step(OPCODE) {
                 Flow::Next => execute(machine.ip, machine.fp, context, machine.fuel, machine.stack),
@@ -64,7 +68,7 @@ pub(super) unsafe fn execute(
 
     static HANDLERS: [Handler; 256] =
         seq_macro::seq!(OPCODE in 0..256 { [#(handler::<OPCODE>,)*] });
-    // SAFETY: as the caller promises.
+    // SAFETY: `ip` is at an instruction, and its own opcode chooses the handler.
     unsafe {
         HANDLERS[usize::from(Machine { ip, fp, context, fuel, stack }.opcode())](
             ip, fp, context, fuel, stack,

@@ -28,7 +28,7 @@ pub enum Fusion {
 const K: bool = true;
 const SLOT: bool = false;
 
-/// What hashing, indexing and masking are made of. A divisor here is never zero.
+/// The operations that hashing, indexing and masking are made of. A divisor here is never zero.
 const INT_FIRSTS: [Step<IntOp>; 10] = {
     use IntOp::*;
     [

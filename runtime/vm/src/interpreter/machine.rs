@@ -17,7 +17,7 @@ use crate::slot::{Scalar, Slot};
 
 /// The context's back-end word with the address of the last frame that has its headroom.
 pub(super) const LAST_FRAME: usize = 0;
-/// The one with the address of the routines' thunks.
+/// The context's back-end word with the address of the routines' thunks.
 pub(super) const THUNKS: usize = 1;
 
 /// What stays in the processor's registers.
@@ -32,7 +32,7 @@ pub(super) struct Machine {
 #[derive(PartialEq)]
 pub(super) enum Flow {
     Next,
-    /// At this instruction.
+    /// The script stops at this instruction.
     Stop,
     /// The frame that was resumed has returned.
     Halt,
@@ -40,18 +40,18 @@ pub(super) enum Flow {
 
 impl Machine {
     /// # Safety
-    /// As for [`Machine::step`].
+    /// `ip` is at an instruction.
     #[inline(always)]
     pub unsafe fn opcode(&self) -> u8 {
-        // SAFETY: as the caller promises.
+        // SAFETY: every instruction has a first word.
         unsafe { *self.ip as u8 }
     }
 
     /// # Safety
-    /// As for [`Machine::step`].
+    /// `context` is the running instance's.
     #[inline(always)]
     pub unsafe fn finish(self, flow: Flow) -> Stop {
-        // SAFETY: as the caller promises.
+        // SAFETY: the context is alive, and no routine is running that could borrow it.
         unsafe { (*self.context).fuel = self.fuel };
         if flow == Flow::Stop { (self.ip, self.fp) } else { (ptr::null(), ptr::null_mut()) }
     }
@@ -63,7 +63,8 @@ impl Machine {
     pub unsafe fn step(&mut self, opcode: u8) -> Flow {
         let context = self.context;
         // SAFETY: the encoder has made every field name a slot of the right type in this frame, or
-        // in the next for an argument, and every jump land on an instruction.
+        // in the next for an argument, and every jump land on an instruction. A frame is entered
+        // only if the next one has room. The opcodes below `Opcode::ALL.len()` are its variants.
         unsafe {
             // Each field is loaded as a byte of its own, which beats shifting and masking a word.
             macro_rules! byte {
@@ -418,11 +419,14 @@ impl Machine {
         Flow::Next
     }
 
+    /// # Safety
+    /// `ip` is an instruction with this opcode, of the function that `fp` is a frame of.
     #[inline(always)]
     unsafe fn fused(&mut self, opcode: u8) -> Flow {
         let Some(fusion) = Fusion::of(opcode) else { return Flow::Halt };
         let (ip, fp, [x, y]) = (self.ip, self.fp, fusion.operands());
-        // SAFETY: as for any other instruction.
+        // SAFETY: the encoder has made every field name a slot of the right type. It fuses only
+        // operations that the verifier has found unable to fault, so `apply` never gives `None`.
         unsafe {
             let field = |index: usize| fp.add((*ip).to_le_bytes()[index].into());
             let slot =

@@ -17,7 +17,7 @@ use std::sync::Arc;
 
 use lslvm_compiler::ir::SiteId;
 
-use crate::backend::{Context, Exit};
+use crate::backend::{Context, RunEnd};
 use crate::layout::RESERVED_SLOTS;
 use crate::{Backend, Program};
 
@@ -69,14 +69,14 @@ impl Interpreter {
     }
 }
 
-// SAFETY: `encode` and `run` follow the IR, which is verified.
+// SAFETY: the program never changes, and `encode` and `run` follow its IR, which is verified.
 unsafe impl Backend for Interpreter {
     fn program(&self) -> &Arc<Program> {
         &self.program
     }
 
-    unsafe fn resume(&self, context: &mut Context) -> Result<Exit, String> {
-        // SAFETY: as the caller promises.
+    unsafe fn resume(&self, context: &mut Context) -> Result<RunEnd, String> {
+        // SAFETY: the context runs this program, from which `self.code` was encoded.
         Ok(unsafe { run::resume(&self.code, context) })
     }
 }

@@ -4,7 +4,7 @@ use super::dispatch::execute;
 use super::machine::{LAST_FRAME, THUNKS};
 use super::opcode::{CALL_WORDS, Opcode};
 use super::{Bytecode, CALLER_FRAME, RETURN_ADDRESS, SCRATCH};
-use crate::backend::{Context, Exit};
+use crate::backend::{Context, RunEnd};
 use crate::slot::Slot;
 use crate::thunks;
 
@@ -12,14 +12,15 @@ use crate::thunks;
 static RESUMED_CALL: [u32; CALL_WORDS + 1] = [(SCRATCH as u32) << 8, 0, 0, 0, Opcode::Halt as u32];
 
 /// # Safety
-/// As for [`crate::Backend::resume`].
-pub(super) unsafe fn resume(code: &Bytecode, context: &mut Context) -> Exit {
+/// `context` belongs to a running instance of the program that `code` was encoded from.
+pub(super) unsafe fn resume(code: &Bytecode, context: &mut Context) -> RunEnd {
     // There is always room for the running frame, and for the one that it calls.
     let headroom = 2 * code.largest_frame;
     let top = context.top();
     context.calls.reserve(top.base + headroom);
     let slots = context.calls.slots.as_mut_ptr_range();
-    // SAFETY: the room has just been reserved, and the site is one of this code's.
+    // SAFETY: the room has just been reserved, and nothing resizes the slots while code runs. The
+    // site is one of this code's, and after a stop each frame links to its caller's.
     unsafe {
         let resumed = slots.start.add(top.base);
         (*resumed.add(RETURN_ADDRESS)).link = RESUMED_CALL.as_ptr().add(CALL_WORDS).cast();
@@ -31,7 +32,7 @@ pub(super) unsafe fn resume(code: &Bytecode, context: &mut Context) -> Exit {
         let (ip, mut frame) = execute(start, resumed, context, fuel, stack);
         if ip.is_null() {
             context.result = resumed.add(SCRATCH).cast::<[Slot; 2]>().read();
-            return Exit::Returned;
+            return RunEnd::Returned;
         }
         let site_at =
             |word: *const u32| code.site_at(word.offset_from_unsigned(code.words.as_ptr()));
@@ -42,5 +43,5 @@ pub(super) unsafe fn resume(code: &Bytecode, context: &mut Context) -> Exit {
         }
         context.calls.replace_top(&context.program, callers.into_iter().rev().chain([site_at(ip)]));
     }
-    Exit::Stopped
+    RunEnd::Stopped
 }

@@ -36,7 +36,7 @@ fn insert_string(allowance: &Allowance, text: &Str, index: i32, insertion: &str)
 fn sub_string_index(allowance: &Allowance, text: &Str, pattern: &str) -> i32 {
     let found = match pattern.as_bytes() {
         // Starting the vector search costs as much as looking at so many bytes.
-        &[byte] if text.len() <= 16 => text.bytes().position(|it| it == byte),
+        &[byte] if text.len() <= 16 => text.bytes().position(|each| each == byte),
         &[byte] => memchr::memchr(byte, text.as_bytes()),
         pattern => memmem::find(text.as_bytes(), pattern),
     };

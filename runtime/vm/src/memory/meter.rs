@@ -54,9 +54,10 @@ pub(crate) struct Meter {
     /// The most stack that sets no new peak and passes no limit. A back end compares with this as
     /// it enters a function, and stops for [`Meter::test`] only when it is exceeded.
     pub stack_room: i64,
-    /// What `stack_room` would be with no value alive, and how much of `live` is left out of it:
-    /// under LSO, all. So charging for a value takes no branch.
+    /// What `stack_room` would be with no value alive.
     bare_room: i64,
+    /// How much of `live` takes nothing from `stack_room`. Under LSO that is all of it, since the
+    /// heap top is counted instead. With these two, charging for a value takes no branch.
     uncounted: u64,
     profile: Profile,
     limit: u32,
@@ -117,7 +118,8 @@ impl Meter {
         }
     }
 
-    /// Starts a script's life, or a new one after a reset, with its globals charged.
+    /// Starts the account, at first or after a reset. `initial_values` is what the globals have
+    /// just been charged.
     pub fn restart(&mut self, initial_values: u64) {
         if self.profile == Profile::Mono {
             self.prepaid = initial_values;
@@ -146,7 +148,8 @@ impl Meter {
         }
     }
 
-    /// Takes up a saved script's history, once its values are charged. `sites` is how many it has.
+    /// Restores a saved script's history, once its values are charged. `sites` is the number of
+    /// sites in its module.
     pub fn resume(&mut self, history: &History, sites: usize) -> Result<(), &'static str> {
         let History {
             limit,
@@ -216,7 +219,8 @@ impl Meter {
         self.test(stack)
     }
 
-    /// Has the next test count values that were charged with no test of their own.
+    /// LSO: raises the heap top over values that were charged with no test of their own, so that
+    /// the next test counts them.
     pub fn cover_live(&mut self) {
         if self.profile == Profile::Lso {
             self.heap_top = self.heap_top.max(self.live);

@@ -48,10 +48,11 @@ impl Profile {
         }
     }
 
-    /// Where the real figure may lie, for a `total` of which this much is code. `None` if it is exact.
+    /// The least and the most that Second Life may charge for an estimated `total`, of which
+    /// `code` bytes are code. `None` under LSO, where the total is exact.
     pub fn range(self, total: u64, code: u64) -> Option<[u64; 2]> {
         (self == Profile::Mono)
-            .then(|| mono_estimate::range(code).map(|it| it + total.saturating_sub(code)))
+            .then(|| mono_estimate::range(code).map(|bound| bound + total.saturating_sub(code)))
     }
 
     /// Whether a script may start within `limit`.

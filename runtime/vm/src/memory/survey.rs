@@ -21,13 +21,14 @@ pub struct Survey {
     /// Largest first. A value that several hold is counted for the first: globals, then the
     /// outermost call's locals.
     pub holders: Vec<Holder>,
-    /// By the line that made them, largest first. Without one, the script was given them, or
-    /// started with them, or was not compiled to survey itself.
+    /// The bytes that each line has made, largest first. Values have no line if the script was
+    /// given them or started with them, or was not compiled to survey itself.
     pub lines: Vec<(Option<Line>, u64)>,
     /// What the heap is charged beyond its holders: LSO's holes, and copies that are being made.
     pub unheld: u64,
 }
 
+/// A variable that holds text or a list, and what it is charged.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Holder {
     /// `None` for the values in the middle of an expression.
@@ -40,12 +41,13 @@ pub struct Holder {
     pub length: usize,
 }
 
-/// The work on text or lists that a collision came of.
+/// The work on text or lists that caused a collision.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Operation {
     /// `+`, a library function's name, or a few words.
     pub name: &'static str,
-    /// The variable that it reads, as its first operand only, and then replaces, which under LSO takes room twice.
+    /// The variable that is both its result and its first operand, and no other operand. Under
+    /// LSO such a value takes room twice; under Mono this is `None`.
     pub replaces: Option<String>,
 }
 
@@ -55,7 +57,7 @@ pub struct Ledger {
     pub at_peak: Option<Survey>,
     /// The stack's highest charge, and the calls that made it.
     pub deepest: Option<(u64, CallStackTrace)>,
-    /// By [`Origin`], less one.
+    /// The line that each [`Origin`] stands for. Origin 1 is at index 0.
     lines: Vec<Line>,
     origins: FxHashMap<Line, Origin>,
 }
@@ -97,7 +99,7 @@ struct Variable<'a> {
 
 impl Context {
     /// Brings the ledger up to date, while the script is stopped.
-    pub(crate) fn keep_ledger(&mut self) {
+    pub(crate) fn update_ledger(&mut self) {
         let Some(mut ledger) = self.ledger.take() else { return };
         let (peak, top) = (self.heap.meter.peak(), self.top());
         let stack = top.stack + u64::from(self.program.module()[top.site].pending_bytes);

@@ -176,6 +176,7 @@ macro_rules! parameters {
             type Lent<'call> = $lent;
 
             #[inline(always)]
+            #[allow(clippy::needless_lifetimes, reason = "only some of the types borrow")]
             fn lend<'call>(
                 $call: &'call Call<'_>,
                 $value: <$source as FromRecord>::During<'_>,

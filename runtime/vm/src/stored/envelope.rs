@@ -27,7 +27,7 @@ pub enum Versioned<'a> {
 }
 
 impl Kind {
-    /// By the magic number.
+    /// The kind that a file's magic number names.
     pub fn of(file: &[u8]) -> Option<Self> {
         let all = [Kind::Script, Kind::Instance, Kind::Object, Kind::World];
         all.into_iter().find(|kind| file.starts_with(kind.magic()))

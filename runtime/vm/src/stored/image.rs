@@ -37,8 +37,9 @@ pub fn pack(module: &Verified) -> Vec<u8> {
 
 pub fn unpack(image: &[u8]) -> Result<Verified, Unloadable> {
     let most = MAX_EXPANSION.saturating_mul(image.len()).min(MAX_TEXT_BYTES);
-    let text =
-        decompress_to_vec_with_limit(image, most).ok().and_then(|it| String::from_utf8(it).ok());
+    let text = decompress_to_vec_with_limit(image, most)
+        .ok()
+        .and_then(|bytes| String::from_utf8(bytes).ok());
     let source =
         Source::new(text.ok_or_else(|| Unloadable::damaged("its code cannot be unpacked"))?);
     ir::parse(&source).map_err(|error| {

@@ -18,10 +18,12 @@ use crate::{Instance, Item, Program, Str};
 /// Far more than any script can use, and far from overflowing.
 const MAX_FUEL: u64 = 1 << 62;
 
-struct Values<'a> {
+/// Puts a snapshot's values into slots, sharing those that were shared.
+struct Restorer<'a> {
     snapshot: &'a Snapshot<'a>,
     texts: Vec<Str>,
-    /// A copy of the first slot that each has been put in.
+    /// For each list that has been made, a copy of the first slot that it was put in. The copy
+    /// owns no hold.
     lists: Vec<Option<Slot>>,
 }
 
@@ -39,7 +41,7 @@ impl Instance {
         let (module, limit) = (program.module(), snapshot.history.granted_limit);
         let states = [snapshot.state].into_iter().chain(snapshot.next_state);
         require(
-            states.into_iter().all(|it| it.index() < module.states.len()),
+            states.into_iter().all(|state| state.index() < module.states.len()),
             "a script is in no state of its own",
         )?;
         require(
@@ -61,25 +63,25 @@ impl Instance {
         context.random = snapshot.random.clone();
 
         let texts = snapshot.texts().ok_or_else(|| Unloadable::damaged("its texts are broken"))?;
-        let mut values = Values { snapshot, texts, lists: vec![None; snapshot.lists.len()] };
+        let mut restorer = Restorer { snapshot, texts, lists: vec![None; snapshot.lists.len()] };
         for ((id, global), &content) in
             (0..).map(GlobalId).zip(&module.globals).zip(&snapshot.globals)
         {
             let slot = context.globals().wrapping_add(program.global_slot(id));
-            // SAFETY: these are the global's own slots.
-            unsafe { values.put(&mut context.heap, slot, global.initial.ty().into(), content) }?;
+            // SAFETY: these are the global's own slots, of its type, and it has just been emptied.
+            unsafe { restorer.put(&mut context.heap, slot, global.initial.ty().into(), content) }?;
         }
         let mut callee = None;
         for (depth, (site, contents)) in snapshot.frames.iter().enumerate() {
             require(depth == 0 || callee.is_some(), "a frame has no caller")?;
-            callee = values.push_frame(context, callee, *site, contents)?;
+            callee = restorer.push_frame(context, callee, *site, contents)?;
             require(
                 callee.is_none() || context.top().stack <= limit.into(),
                 "a script's stack is past its limit",
             )?;
         }
         require(callee.is_none(), "a call has no frame")?;
-        values.finish(context)?;
+        restorer.finish(context)?;
         context
             .heap
             .meter
@@ -97,8 +99,9 @@ impl Clone for Instance {
     }
 }
 
-impl Values<'_> {
-    /// `called` is what the frame below has called. Gives what this one has.
+impl Restorer<'_> {
+    /// Adds a frame that waits at `site`. `called` is the function that the frame below has called,
+    /// and the result is the function that this one has called.
     fn push_frame(
         &mut self,
         context: &mut Context,
@@ -112,7 +115,7 @@ impl Values<'_> {
             .ok_or_else(|| Unloadable::damaged("a script waits where none can"))?;
         let id = program.module()[site].function;
         let (function, layout) = (&program.module()[id], program.layout(id));
-        // Nothing is there to take a result from the outermost.
+        // The outermost frame has no caller to take a result.
         require(
             called.map_or(function.result.is_none(), |called| called == id),
             "a frame is of the wrong function",
@@ -123,7 +126,7 @@ impl Values<'_> {
                 register.index() < program.original()[id].registers.len(),
                 "a frame has a register too many",
             )?;
-            // Another optimiser may have kept what this one has no use for.
+            // The file may be from another optimiser, which kept registers that this one drops.
             if suspension.registers.binary_search(&register).is_ok() {
                 let slot = calls.slots[base + layout.slot(register)..].as_mut_ptr();
                 // SAFETY: these are the register's own slots, and a new call stack's are empty.
@@ -142,21 +145,21 @@ impl Values<'_> {
         ty: Ty,
         content: Content,
     ) -> Result<(), Unloadable> {
-        // SAFETY: as the caller promises. A list that has been put somewhere is still there, since
-        // no slot that holds something is written again.
+        // SAFETY: each arm writes a value of type `ty`, and a reference only into an empty slot.
+        // So a list that has been put somewhere is still there, and its slot's copy is valid.
         unsafe {
-            let is_free = ty.is_reference() && Held::peek(slot).is_none();
+            let is_empty = ty.is_reference() && Held::peek(slot).is_none();
             match (ty, content) {
                 (Ty::Int, Content::Int(number)) => number.write(slot),
                 (Ty::Float, Content::Float(number)) => (number as f32).write(slot),
                 (Ty::Double, Content::Float(number)) => number.write(slot),
                 (Ty::Vector, Content::Vector(vector)) => vector.write(slot),
                 (Ty::Rotation, Content::Rotation(rotation)) => rotation.write(slot),
-                (_, Content::Empty) if is_free => {}
-                (Ty::Text, Content::Text(number)) if is_free => {
+                (_, Content::Empty) if is_empty => {}
+                (Ty::Text, Content::Text(number)) if is_empty => {
                     slot.write(heap.add_holder(self.text(number)?).into_slot())
                 }
-                (Ty::List, Content::List(number)) if is_free => {
+                (Ty::List, Content::List(number)) if is_empty => {
                     match self.lists.get(number as usize) {
                         Some(Some(first)) => heap.replace(slot, Held::peek(first).map(Held::share)),
                         Some(None) => slot.write(self.make_list(heap, number as usize)?),

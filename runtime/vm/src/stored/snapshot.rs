@@ -1,8 +1,8 @@
 //! An instance as plain data, in the terms of its original module: sites and registers, and no
 //! slots or addresses. Which values are shared is kept, since charges depend on it.
 //!
-//! The order of the fields and variants here is the format. What there is much of is in plain
-//! little-endian words of 32 bits, which is several times as quick.
+//! The order of the fields and variants here is the format. Lengths and list items, of which there
+//! are many, are plain little-endian words of 32 bits, which is several times as quick as varints.
 #![allow(unsafe_code)]
 
 use std::borrow::Cow;
@@ -68,6 +68,7 @@ pub(super) struct List<'a> {
     pub appended: bool,
 }
 
+/// Numbers an instance's texts and lists, and copies each of them once.
 struct Collector<'a> {
     profile: Profile,
     text: String,
@@ -85,12 +86,18 @@ impl Instance {
 
     pub(super) fn snapshot(&self) -> Snapshot<'_> {
         let (context, program) = (&self.context, &*self.context.program);
-        let (text, lengths, lists, shared) = Default::default();
-        let mut values = Collector { profile: program.profile(), text, lengths, lists, shared };
+        let mut collector = Collector {
+            profile: program.profile(),
+            text: String::new(),
+            lengths: Vec::new(),
+            lists: Vec::new(),
+            shared: FxHashMap::default(),
+        };
         let globals = (0..).map(GlobalId).zip(&program.module().globals).map(|(id, global)| {
-            // SAFETY: these are the global's own slots, and it keeps the type of its initial value.
+            // SAFETY: these are the global's own slots, it keeps the type of its initial value, and
+            // the script cannot run while `self` is borrowed.
             unsafe {
-                values.content(
+                collector.content(
                     context.globals().add(program.global_slot(id)),
                     global.initial.ty().into(),
                 )
@@ -103,16 +110,17 @@ impl Instance {
                 (&program.module()[frame.function], program.layout(frame.function));
             let contents = suspension.registers.iter().map(|&register| {
                 let slot = context.calls.slots[frame.base + layout.slot(register)..].as_ptr();
-                // SAFETY: a back end that stops leaves these registers in their slots.
-                (register, unsafe { values.content(slot, function[register]) })
+                // SAFETY: a back end that stops leaves these registers in their slots, which are
+                // borrowed along with `self`.
+                (register, unsafe { collector.content(slot, function[register]) })
             });
             (frame.site, contents.filter(|&(_, content)| content != Content::Empty).collect())
         });
         let frames = frames.collect();
-        // One that nothing else points to is as good as none.
+        // A copy of a literal that nothing else points to is left out, and made again on use.
         let copies = (0..).zip(&context.literals);
         let literals = copies
-            .filter_map(|(id, copy)| Some((id, *values.shared.get(&copy.as_ref()?.as_raw())?)));
+            .filter_map(|(id, copy)| Some((id, *collector.shared.get(&copy.as_ref()?.as_raw())?)));
         Snapshot {
             state: self.state,
             next_state: context.next_state,
@@ -122,9 +130,9 @@ impl Instance {
             random: context.random.clone(),
             history: context.heap.meter.history(),
             literals: literals.collect(),
-            text: values.text.into(),
-            lengths: values.lengths.into_flattened().into(),
-            lists: values.lists,
+            text: collector.text.into(),
+            lengths: collector.lengths.into_flattened().into(),
+            lists: collector.lists,
             globals,
             frames,
         }
@@ -135,7 +143,7 @@ impl<'a> Collector<'a> {
     /// # Safety
     /// `slot` starts the slots of a value of type `ty`, which keep it for `'a`.
     unsafe fn content(&mut self, slot: *const Slot, ty: Ty) -> Content {
-        // SAFETY: as the caller promises. A text slot that is not empty has the layout of a `Str`.
+        // SAFETY: each arm reads the slots as `ty`, and they keep their value for `'a`.
         unsafe {
             match ty {
                 Ty::Int => Content::Int(Scalar::read(slot)),
@@ -153,7 +161,8 @@ impl<'a> Collector<'a> {
         }
     }
 
-    /// `alone` is the holders and owners that it has if nothing else points to it.
+    /// The text's number. `alone` is the counts of holders and owners that it has if nothing else
+    /// points to it, and then it need not be looked up.
     #[inline]
     fn text(&mut self, text: &'a Str, alone: (u32, u32)) -> u32 {
         let (new, header) = (self.lengths.len() as u32, text.header());

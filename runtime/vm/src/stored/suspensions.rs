@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use crate::Program;
 
-/// Each is worked out when it is first wanted.
+/// A program's suspensions by site. Each is worked out when it is first wanted.
 #[derive(Default)]
 pub(crate) struct Suspensions(Mutex<FxHashMap<SiteId, Arc<Suspension>>>);
 

@@ -49,9 +49,12 @@ pub fn cast_to_string(value: &Value) -> String {
         Value::Vector(components) => vector(components).to_string(),
         Value::Rotation(components) => rotation(components).to_string(),
         Value::List(ref values) => {
-            Item::all(values).iter().map(|it| item(it).to_string()).collect()
+            Item::all(values).iter().map(|each| item(each).to_string()).collect()
         }
-        _ => Item::all(std::slice::from_ref(value)).iter().map(|it| item(it).to_string()).collect(),
+        _ => Item::all(std::slice::from_ref(value))
+            .iter()
+            .map(|each| item(each).to_string())
+            .collect(),
     }
 }
 

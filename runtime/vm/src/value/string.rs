@@ -31,16 +31,16 @@ impl Str {
     #[inline(always)]
     pub fn concat(parts: &[&str]) -> Self {
         let mut joined = Self::with_capacity(parts.iter().map(|part| part.len()).sum());
-        // SAFETY: it is new, and has room for all of them.
+        // SAFETY: `joined` is new, and has room for all the parts.
         parts.iter().for_each(|part| unsafe { joined.extend(part, count_units(part)) });
         joined
     }
 
-    /// The same for two whose characters have been counted.
+    /// Joins two texts in one allocation, without counting their characters again.
     #[inline(always)]
     pub(crate) fn join(head: &Self, tail: &Self) -> Self {
         let mut joined = Self::with_capacity(head.len() + tail.len());
-        // SAFETY: it is new, and has room for both.
+        // SAFETY: `joined` is new, and has room for both parts.
         [head, tail].into_iter().for_each(|part| unsafe { joined.extend(part, part.units()) });
         joined
     }
@@ -50,7 +50,7 @@ impl Str {
     pub(crate) fn from_ascii(text: &str) -> Self {
         debug_assert!(text.is_ascii());
         let mut copy = Self::with_capacity(text.len());
-        // SAFETY: it is new, and has room.
+        // SAFETY: `copy` is new, and has room for `text`.
         unsafe { copy.extend(text, (text.len() as u32, text.len() as u32)) };
         copy
     }
@@ -64,7 +64,8 @@ impl Str {
     /// A copy in which `change` has turned ASCII letters into others.
     pub(crate) fn with_ascii_case(&self, change: impl FnOnce(&mut str)) -> Self {
         let copy = self.part(0..self.len());
-        // SAFETY: nothing else can see the copy.
+        // SAFETY: nothing else can see the copy, and its bytes are UTF-8, which a `&mut str` keeps
+        // them.
         change(unsafe {
             std::str::from_utf8_unchecked_mut(std::slice::from_raw_parts_mut(
                 copy.data(),
@@ -107,11 +108,14 @@ impl Str {
         unsafe { self.extend(tail, tail.units()) }
     }
 
+    /// Appends `tail`, whose characters and UTF-16 units have been counted.
+    ///
     /// # Safety
-    /// `self` is the only owner and has room for `tail`, which has so many characters and units.
+    /// `self` is the only owner, and has room for `tail`.
     #[inline(always)]
     unsafe fn extend(&mut self, tail: &str, (chars, utf16_units): (u32, u32)) {
-        // SAFETY: as the caller promises.
+        // SAFETY: there is room for `tail` after the text. `self` is the only owner, so `tail` is
+        // not part of this body, and nothing else borrows it.
         unsafe {
             copy_bytes(tail.as_bytes(), self.data().add(self.len()));
             let body = self.0.as_mut();
@@ -212,7 +216,8 @@ fn layout(capacity: u32) -> Layout {
 /// `to` has room for `from`, and is apart from it.
 #[inline(always)]
 unsafe fn copy_bytes(from: &[u8], to: *mut u8) {
-    // SAFETY: as the caller promises; each piece is no longer than the whole.
+    // SAFETY: each piece is no longer than `from`, so it lies within `from` and within the room at
+    // `to`, and those two do not overlap.
     unsafe {
         let ends = |piece: usize| {
             to.copy_from_nonoverlapping(from.as_ptr(), piece);

@@ -128,7 +128,8 @@ impl Encoder<'_> {
         let (test, target, other) =
             if then == next { (test.negated(), otherwise, then) } else { (test, then, otherwise) };
         let value = Operand::Read(result);
-        let counter = result.register().and_then(|it| u8::try_from(self.layout.slot(it)).ok());
+        let counter =
+            result.register().and_then(|register| u8::try_from(self.layout.slot(register)).ok());
         let counter = counter.filter(|_| (op, k, left) == (IntOp::Add, 1, value));
         let (opcode, slot, bound, k) = match (test, a.constant(), b.constant()) {
             (Comparison::Equal | Comparison::NotEqual, _, Some(Constant::Int(0)))

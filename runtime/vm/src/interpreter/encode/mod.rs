@@ -24,7 +24,7 @@ pub(super) fn encode(program: &Program) -> Bytecode {
         let layout = program.layout(id);
         code.entries.push(code.words.len() as u32);
         code.largest_frame = code.largest_frame.max(layout.slots);
-        let (jumps, outgoing) = Default::default();
+        let (jumps, outgoing) = (Vec::new(), FxHashMap::default());
         Encoder { program, function, layout, code: &mut code, calls: &mut calls, jumps, outgoing }
             .function();
     }
@@ -69,7 +69,8 @@ impl Encoder<'_> {
         let barriers: Vec<_> = (0..block.instrs.len())
             .filter(|&at| self.program.may_suspend(&block.instrs[at]))
             .collect();
-        let only_reader = |index: usize| reads[index].filter(|it| it.count == 1).map(|it| it.last);
+        let only_reader =
+            |index: usize| reads[index].filter(|read| read.count == 1).map(|read| read.last);
         let argument = |this: &Self, index: usize| {
             let barrier = *barriers.get(barriers.partition_point(|&at| at <= index))?;
             let register = block.instrs[index]

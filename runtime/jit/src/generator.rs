@@ -1,4 +1,5 @@
 //! Drives Cranelift: the target, the module, and compiling functions in batches.
+#![allow(unsafe_code)]
 
 use std::mem::ManuallyDrop;
 use std::sync::{Arc, LazyLock};
@@ -38,8 +39,8 @@ pub enum Stage {
     Assembly,
 }
 
-/// In IR instructions. The thorough register allocator takes quadratic time, so a larger function
-/// gets the quick one, and runs more slowly.
+/// The most IR instructions in a function that gets the thorough register allocator, which takes
+/// quadratic time. A larger one gets the quick allocator, and runs more slowly.
 const LARGEST_THOROUGH: usize = 2500;
 
 type Target = LazyLock<Result<OwnedTargetIsa, String>>;
@@ -67,12 +68,12 @@ fn target(optimisation: &str, allocator: &str) -> Result<OwnedTargetIsa, String>
         .map_err(|error| error.to_string())
 }
 
-pub struct Compiler {
+pub struct CodeGenerator {
     program: Arc<Program>,
     module: ManuallyDrop<JITModule>,
     /// Set for each function that has been given to the module.
     ids: Vec<Option<FuncId>>,
-    /// By parameter types and result type.
+    /// One for each signature: the parameter types and the result type.
     trampolines: FxHashMap<(Vec<Ty>, Option<Ty>), FuncId>,
     /// Set while a batch is incomplete, and so for good after a failure.
     broken: bool,
@@ -84,7 +85,7 @@ struct Scratch {
     builder: FunctionBuilderContext,
 }
 
-impl Compiler {
+impl CodeGenerator {
     pub fn new(program: Arc<Program>) -> Result<Self, JitError> {
         let target = THOROUGH.clone().map_err(JitError::Unsupported)?;
         let module = JITModule::new(JITBuilder::with_isa(target, default_libcall_names()));
@@ -176,14 +177,14 @@ impl Compiler {
         let is_large = self.program.module()[function].instrs().count() > LARGEST_THOROUGH;
         let target = if is_large { &QUICK } else { &THOROUGH }
             .as_ref()
-            .map_err(|it| JitError::Unsupported(it.clone()))?;
+            .map_err(|reason| JitError::Unsupported(reason.clone()))?;
         let context = &mut scratch.context;
         context.compile(&**target, &mut Default::default()).map_err(ModuleError::from)?;
         let code = &context.compiled_code().expect("it has just been compiled").buffer;
         let relocations: Vec<_> = code
             .relocs()
             .iter()
-            .map(|it| ModuleReloc::from_mach_reloc(it, &context.func, id))
+            .map(|relocation| ModuleReloc::from_mach_reloc(relocation, &context.func, id))
             .collect();
         Ok(self.module.define_function_bytes(
             id,
@@ -218,7 +219,7 @@ impl Compiler {
     }
 }
 
-impl Drop for Compiler {
+impl Drop for CodeGenerator {
     fn drop(&mut self) {
         // SAFETY: the code runs only while its `Jit`, which owns this, is borrowed. A module that
         // is merely dropped would leak it.
