@@ -82,6 +82,7 @@ fn the_dumped_source_runs_alone() {
 fn includes_stay_in_the_folders_that_are_given() {
     let workdir = Workdir::with("#define SECRET \"kept\"");
     let outside = workdir.path("a.lsl").display().to_string();
+    #[cfg_attr(not(unix), expect(unused_mut))]
     let mut names = vec!["../a.lsl", "sub/../../a.lsl", "..\\a.lsl", &outside];
     let mut workdir = workdir.and("box/sub/x.txt", "");
     #[cfg(unix)]

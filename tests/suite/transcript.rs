@@ -63,7 +63,7 @@ impl fmt::Display for Transcript {
 /// Turns the backslashes of Windows paths, which JSON doubles, into slashes.
 pub fn with_slashes(text: &str) -> String {
     static PATH: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?i)(\\{1,2}[\w.]+)+\.(lsl\w*|scene|toml|bvh|anim|docx)\b").unwrap()
+        Regex::new(r"(?i)(\\{1,2}[\w./]+)+\.(lsl\w*|scene|toml|bvh|anim|docx)\b|\\\.\./").unwrap()
     });
     // Most output has no backslash, and some is long.
     if !text.contains('\\') {
@@ -75,7 +75,7 @@ pub fn with_slashes(text: &str) -> String {
 
 #[test]
 fn only_the_backslashes_of_paths_become_slashes() {
-    let text = r#"box\lib\Sums.lsl:5 {"file":".\\deep\\bad.scene","text":"a\n\u001b"}"#;
-    let wanted = r#"box/lib/Sums.lsl:5 {"file":"./deep/bad.scene","text":"a\n\u001b"}"#;
+    let text = r#"box\lib/Sums.lsl:5 box\../gone {"file":".\\deep\\bad.scene","text":"a\n\u001b"}"#;
+    let wanted = r#"box/lib/Sums.lsl:5 box/../gone {"file":"./deep/bad.scene","text":"a\n\u001b"}"#;
     assert_eq!(with_slashes(text), wanted);
 }
