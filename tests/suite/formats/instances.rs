@@ -62,7 +62,20 @@ fn each_goes_on_as_if_it_had_never_been_saved() {
     }
 }
 
-/// Two counters of one type could swap places without changing what the script says.
+/// Two counters of one type could swap places without changing what the script says, but the bytes
+/// that are written would differ. Starting from a fixture keeps the compiler out of it.
+#[test]
+fn running_the_first_writes_the_others_again() {
+    for (name, steps) in STAGES {
+        let first = fixture(STAGES[0].0);
+        let mut instance = Engine::new().restore_instance(&first, Backend::Interpreter).unwrap();
+        for _ in 0..steps {
+            step(&mut instance);
+        }
+        assert!(instance.save() == fixture(name), "{name} would be written differently");
+    }
+}
+
 #[test]
 fn each_keeps_its_memory_and_its_fuel() {
     let figures = STAGES.map(|(name, _)| {
