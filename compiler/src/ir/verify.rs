@@ -17,7 +17,8 @@ pub const MAX_GLOBALS: usize = 100_000;
 /// The most sites, literals or functions in a module: bytecode gives each 24 bits.
 const MAX_ENTRIES: usize = 1 << 24;
 
-/// Of a frame, or of the operands above it. Bytecode keeps their sum in 32 bits.
+/// The most that a frame, or the operands above it, may be charged. Bytecode keeps their sum in
+/// 32 bits.
 const MAX_STACK_BYTES: u32 = 1 << 28;
 
 /// A module that has passed [`Module::verify`].
@@ -36,7 +37,7 @@ impl Verified {
         Self(module)
     }
 
-    /// The same without what tells of its source: files, positions and the names of locals.
+    /// The module without what tells of its source: files, positions and the names of locals.
     pub fn stripped(mut self) -> Self {
         self.0.files.clear();
         self.0.sites.iter_mut().for_each(|site| site.position = Position::UNKNOWN);
@@ -44,7 +45,7 @@ impl Verified {
         self
     }
 
-    /// The same, but it surveys its own memory. A script cannot tell.
+    /// The module with instructions that survey its memory. A script cannot tell that they are there.
     pub fn surveyed(mut self) -> Result<Self, VerifyError> {
         self.0.add_surveys();
         self.0.verify()
