@@ -11,32 +11,57 @@
 //! and a new field needs a default.
 #![forbid(unsafe_code)]
 
+#[path = "model/agenda.rs"]
 mod agenda;
+#[path = "model/population/avatar.rs"]
 mod avatar;
+#[path = "model/blueprint.rs"]
 mod blueprint;
+#[path = "systems/crossing/mod.rs"]
 mod crossing;
+#[path = "model/event.rs"]
 mod event;
+#[path = "model/population/grid.rs"]
 mod grid;
+#[path = "model/happening.rs"]
 mod happening;
+#[path = "model/inventory.rs"]
 mod inventory;
+#[path = "model/key.rs"]
 mod key;
 mod library;
+#[path = "model/population/object.rs"]
 mod object;
+#[path = "model/pattern.rs"]
 mod pattern;
+#[path = "systems/animations.rs"]
 mod playlist;
+#[path = "systems/pools.rs"]
 mod pools;
+#[path = "systems/objects.rs"]
 mod population;
+#[path = "model/population/prim.rs"]
 mod prim;
+#[path = "model/queue.rs"]
 mod queue;
+#[path = "model/region/mod.rs"]
 mod region;
 mod saved;
+#[path = "systems/scheduler.rs"]
 mod scheduler;
+#[path = "model/population/script.rs"]
 mod script;
+#[path = "model/space.rs"]
 mod space;
+#[path = "model/sparse.rs"]
 mod sparse;
+#[path = "model/throttle.rs"]
 mod throttle;
+#[path = "model/time.rs"]
 mod time;
+#[path = "model/timer.rs"]
 mod timer;
+#[path = "model/values.rs"]
 mod values;
 
 pub use avatar::{Movement, Visitor};

@@ -3,6 +3,7 @@
 //! A region's own data is written as it is, without the indexes that follow from it. Its code,
 //! instances and clips stand beside it in their own forms.
 
+#[path = "validation.rs"]
 mod mend;
 mod reader;
 

@@ -3,9 +3,12 @@
 //! Most rules are only kept, by rule and face, as `table` describes them. The few that the region
 //! itself acts on live in the prim's own fields.
 
+#[path = "../../model/parameters/field.rs"]
 mod field;
 mod reading;
+#[path = "../../model/parameters/shape.rs"]
 mod shape;
+#[path = "../../model/parameters/table.rs"]
 mod table;
 mod writing;
 

@@ -3,6 +3,7 @@
 //! What travels is copied into an empty region, a [`Parcel`], which is saved and checked like any
 //! other. Arriving copies it out again.
 
+#[path = "copier.rs"]
 mod copy;
 
 use glam::Vec3;
