@@ -3,79 +3,50 @@
 //! Time is virtual: it passes in frames, idle stretches are skipped, and the same seed gives the
 //! same run. All that can be observed is one stream of [`Happening`]s.
 //!
-//! A [`Region`] is plain data: objects, prims, scripts and avatars that name each other by id, and
-//! an agenda of what is due. `scheduler` works through the agenda. `library` has one module for
-//! each subject, with the functions that scripts call and the things that a visitor can do.
+//! ```text
+//! api ─▶ library ─▶ systems ─▶ model
+//!  └───▶ saved ──────────────────▲
+//! ```
 //!
-//! The names of the types' fields and variants are the format of a saved world. None may change,
-//! and a new field needs a default.
+//! | Layer | Holds |
+//! |---|---|
+//! | `model` | All state, with how each piece is saved, checked and taken across a border |
+//! | `systems` | The rules that change it, as free functions |
+//! | `library` | LSL's functions: their arguments, permissions and complaints |
+//! | `saved` | The stored format, its versions and its validation |
+//! | `api` | [`Region`], which joins the layers and is all that other crates can call |
+//!
+//! A layer uses only those that its arrows lead to, and no modules import each other in a circle.
+//! `tests/layers.rs` holds the crate to both.
 #![forbid(unsafe_code)]
 
-#[path = "model/agenda.rs"]
-mod agenda;
-#[path = "model/population/avatar.rs"]
-mod avatar;
-#[path = "model/blueprint.rs"]
-mod blueprint;
-#[path = "systems/crossing/mod.rs"]
-mod crossing;
-#[path = "model/event.rs"]
-mod event;
-#[path = "model/population/grid.rs"]
-mod grid;
-#[path = "model/happening.rs"]
-mod happening;
-#[path = "model/inventory.rs"]
-mod inventory;
-#[path = "model/key.rs"]
-mod key;
+mod api;
 mod library;
-#[path = "model/population/object.rs"]
-mod object;
-#[path = "model/pattern.rs"]
-mod pattern;
-#[path = "systems/animations.rs"]
-mod playlist;
-#[path = "systems/pools.rs"]
-mod pools;
-#[path = "systems/objects.rs"]
-mod population;
-#[path = "model/population/prim.rs"]
-mod prim;
-#[path = "model/queue.rs"]
-mod queue;
-#[path = "model/region/mod.rs"]
-mod region;
+mod model;
 mod saved;
-#[path = "systems/scheduler.rs"]
-mod scheduler;
-#[path = "model/population/script.rs"]
-mod script;
-#[path = "model/space.rs"]
-mod space;
-#[path = "model/sparse.rs"]
-mod sparse;
-#[path = "model/throttle.rs"]
-mod throttle;
-#[path = "model/time.rs"]
-mod time;
-#[path = "model/timer.rs"]
-mod timer;
-#[path = "model/values.rs"]
-mod values;
+mod systems;
 
-pub use avatar::{Movement, Visitor};
-pub use blueprint::{Blueprint, BlueprintId, CodeId, PrimPlan, ScriptCode};
-pub use crossing::{Parcel, Traveller};
-pub use happening::{ChatRange, Happening, HappeningKind, Origin, SoundAction};
-pub use inventory::{Asset, Item, Masks};
-pub use key::Key;
-pub use library::{Click, HttpFixture, Mail, Obstacle, TEXT_BOX_BUTTON, is_simulated};
-pub use pattern::Pattern;
-pub use playlist::Performer;
-pub use pools::Pool;
-use region::ScriptId;
-pub use region::{AvatarId, MemoryReport, PrimId, Refusal, Region, Settings};
-pub use scheduler::Ending;
-pub use space::{Placement, REGION_CENTRE};
-pub use time::WorldTime;
+pub use api::Region;
+pub use api::animation::Performer;
+pub use api::saving::Parcel;
+pub use library::table::is_simulated;
+pub use model::assets::ScriptCode;
+pub use model::blueprint::{Blueprint, PrimPlan};
+pub use model::census::MemoryReport;
+pub use model::dialog::TEXT_BOX_BUTTON;
+pub use model::event::Click;
+pub use model::happening::{ChatRange, Happening, HappeningKind, Origin, SoundAction};
+pub use model::ids::{AvatarId, BlueprintId, CodeId, PrimId};
+pub use model::inventory::{Asset, Item, Masks};
+pub use model::key::Key;
+pub use model::mail::Mail;
+pub use model::pattern::Pattern;
+pub use model::population::avatar::{Movement, Visitor};
+pub use model::refusal::Refusal;
+pub use model::setup::{Pool, Settings};
+pub use model::space::{Placement, REGION_CENTRE};
+pub use model::time::WorldTime;
+pub use model::web::HttpFixture;
+pub use systems::contacts::Obstacle;
+pub use systems::crossing::Traveller;
+pub use systems::scheduler::Ending;

@@ -1,9 +1,13 @@
 //! Turns one line of a table into a function that a script can call.
 
-use lslvm_vm::Argument;
+use glam::{Quat, Vec3};
+use lslvm_compiler::Value;
+use lslvm_vm::{Argument, Reply};
 
-use super::prelude::*;
-use crate::values::{finite, finite_vector, unit_rotation};
+use super::call::Call;
+use super::complaint::Attempt;
+use crate::model::key::Key;
+use crate::model::values::{IntoValue, finite, finite_vector, unit_rotation};
 
 pub(super) type Function = fn(&mut Call<'_>, &[Argument<'_>]) -> Attempt<Reply>;
 
@@ -13,21 +17,25 @@ pub(super) type List = Vec<Value>;
 /// can be left out. A test calls every function, so a wrong type cannot reach a user.
 macro_rules! bindings {
     ($call:ident; $($name:ident($($parameter:tt $(: $type:ty)?),*) => $body:expr,)*) => {
-        pub(super) const BINDINGS: &[(&str, super::binding::Function)] = &[$(
+        pub(super) const BINDINGS: &[(&str, $crate::library::binding::Function)] = &[$(
             (stringify!($name), |$call, arguments| {
                 let (_, mut _rest) = (&$call, arguments.iter());
-                $(let $parameter $(: $type)? = super::binding::FromArgument::read(_rest.next());)*
-                super::binding::reply(|| Ok($body))
+                $(let $parameter $(: $type)? = $crate::library::binding::FromArgument::read(_rest.next());)*
+                $crate::library::binding::reply(|| Ok($body))
             }),
         )*];
     };
 }
+
 pub(super) use bindings;
 
+/// Runs the body of a binding. It is a closure so that the body can use `?`.
 pub(super) fn reply<T: IntoReply>(body: impl FnOnce() -> Attempt<T>) -> Attempt<Reply> {
     body()?.into_reply()
 }
 
+/// A type that a binding's parameter can have. Numbers are made finite, and rotations of unit
+/// length.
 pub(super) trait FromArgument<'a> {
     fn read(argument: Option<&Argument<'a>>) -> Self;
 }
@@ -56,7 +64,7 @@ from_argument! {
     List: List(items) => items.to_values(),
 }
 
-/// What a function can end in. `None`, like a complaint, gives the script its type's default.
+/// A type that a binding can return. `None`, like a complaint, gives the script its type's default.
 pub(super) trait IntoReply {
     fn into_reply(self) -> Attempt<Reply>;
 }

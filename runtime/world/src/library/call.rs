@@ -1,68 +1,30 @@
-//! The region, as one running script reaches it.
+//! One call of a library function, with the shorthands that most bindings use.
 
-use lslvm_compiler::Type;
-use lslvm_compiler::builtins::Builtin;
-use lslvm_vm::{Argument, Host};
+use lslvm_compiler::Value;
+use lslvm_compiler::builtins::{Builtin, Event};
+use lslvm_vm::Reply;
 
-use super::SIMULATED;
-use super::prelude::*;
-use crate::avatar::Avatar;
-use crate::object::Object;
-use crate::prim::Prim;
-use crate::scheduler::price;
-use crate::script::Life;
+use super::complaint::{Attempt, Complaint};
 
-pub(crate) struct Running<'a> {
-    pub region: &'a mut Region,
-    pub script: ScriptId,
-}
+use crate::model::event::RaisedEvent;
+use crate::model::fuel::Work;
+use crate::model::happening::HappeningKind;
+use crate::model::ids::{AvatarId, ObjectId, PrimId, ScriptId, Thing};
+use crate::model::inventory::Item;
+use crate::model::key::Key;
+use crate::model::population::avatar::Avatar;
+use crate::model::population::object::Object;
+use crate::model::population::prim::Prim;
+use crate::model::population::script::RunState;
+use crate::model::region::RegionState;
+use crate::model::space::Placement;
+use crate::model::time::WorldTime;
+use crate::model::values::values;
+use crate::systems::{errors, events};
 
-impl Host for Running<'_> {
-    fn call(&mut self, function: Builtin, arguments: &[Argument<'_>]) -> Reply {
-        let (region, script) = (&mut *self.region, self.script);
-        region.load.fuel = 0;
-        if let Some(value) = region.stubs.get(&function) {
-            return Reply::Value(value.clone());
-        }
-        let Some(simulate) = SIMULATED[function.index()] else {
-            if !region[script].reported_unsimulated.contains(&function) {
-                region[script].reported_unsimulated.push(function);
-                region.report(script, HappeningKind::Unsimulated { function: function.name });
-            }
-            return Reply::Nothing;
-        };
-        let prim = region[script].prim;
-        let mut call = Call { object: region[prim].object, region, script, prim, function };
-        match simulate(&mut call, arguments).unwrap_or_else(|complaint| call.complain(complaint)) {
-            // The simulator says "no key" with the null one.
-            Reply::Nothing if function.result == Some(Type::Key) => {
-                Reply::Value(Key::NULL.into_value())
-            }
-            reply => reply,
-        }
-    }
-
-    fn extra_fuel(&mut self) -> u64 {
-        self.region.load.fuel
-    }
-
-    fn replaces(&self, function: Builtin) -> bool {
-        self.region.stubs.contains_key(&function)
-    }
-
-    fn reserve(&mut self, limit: u32) -> bool {
-        self.region.reserve(self.script, limit)
-    }
-
-    fn print(&mut self, text: &str) -> Reply {
-        self.region.report(self.script, HappeningKind::Print { text: text.to_owned() });
-        Reply::Nothing
-    }
-}
-
-/// One call of a library function, and where it comes from.
+/// The region, and where in it a call comes from.
 pub(super) struct Call<'a> {
-    pub region: &'a mut Region,
+    pub region: &'a mut RegionState,
     pub script: ScriptId,
     pub prim: PrimId,
     pub object: ObjectId,
@@ -70,8 +32,8 @@ pub(super) struct Call<'a> {
 }
 
 impl Call<'_> {
-    pub fn life(&mut self) -> &mut Life {
-        &mut self.region[self.script].life
+    pub fn run_state(&mut self) -> &mut RunState {
+        &mut self.region[self.script].run_state
     }
 
     pub fn prim(&mut self) -> &mut Prim {
@@ -86,54 +48,77 @@ impl Call<'_> {
         self.region[self.object].owner
     }
 
-    /// The script's prim, in the region.
+    /// Where the script's prim is in the region.
     pub fn placement(&self) -> Placement {
         self.region.placement_of(Thing::Prim(self.prim))
     }
 
-    /// An avatar that is in the region.
+    /// The avatar with this key, if it is in the region now.
     pub fn avatar(&self, key: Key) -> Option<&Avatar> {
         Some(&self.region[self.region.avatar_with(key)?])
+    }
+
+    /// Whether the script's owner owns the land.
+    pub fn owns_land(&self) -> bool {
+        self.region.land.owner == Some(self.owner())
+    }
+
+    /// The avatar who has granted the script any of these `PERMISSION_*` bits.
+    pub fn granter(&self, bits: i32) -> Option<AvatarId> {
+        let grant = &self.region[self.script].run_state.grant;
+        grant.avatar.filter(|_| grant.mask & bits != 0)
+    }
+
+    /// The item of this name in the script's prim.
+    pub fn find_item(&self, name: &str) -> Attempt<&Item> {
+        let item = self.region[self.prim].inventory.get(name);
+        Ok(item.ok_or_else(|| format!("No item named '{name}'."))?)
+    }
+
+    /// Whether `name` is an item of one `INVENTORY_*` kind, or else a key, which is taken on trust.
+    pub fn has_asset(&self, kind: i32, name: &str) -> bool {
+        let item = self.region[self.prim].inventory.get(name);
+        item.is_some_and(|item| item.asset.kind() == kind) || !Key::parse(name).is_null()
     }
 
     pub fn report(&mut self, kind: HappeningKind) {
         self.region.report(self.script, kind);
     }
 
-    /// Pays for looking through so many items or bytes.
+    /// Reports a mistake, and gives the reply that the script gets for it.
+    pub fn complain(&mut self, complaint: impl Into<Complaint>) -> Reply {
+        let Complaint { text, penalty } = complaint.into();
+        errors::report_error(self.region, self.script, &text);
+        if penalty > 0.0 { Reply::Sleep(penalty) } else { Reply::Nothing }
+    }
+
+    /// Charges the script for looking through this many items or bytes.
     pub fn pay_for_search(&mut self, count: usize) {
-        self.region.load.fuel += (count / price::SEARCHED_PER_UNIT) as u64;
+        self.region.meter.charge(Work::Search(count));
     }
 
-    /// Raises an event in the calling script.
-    pub fn raise(&mut self, event: Event, arguments: List) {
-        self.region.raise(self.script, &Raised::new(event, arguments));
+    /// Raises an event in every script of the prim, a frame after the call's forced delay. The wait
+    /// keeps it from being lost to a change of state that follows the call.
+    pub fn answer_later(&mut self, event: Event, arguments: Vec<Value>) {
+        let code = &self.region[self.region[self.script].code];
+        let seconds = code.backend.program().forced_delay(self.function);
+        let delay = WorldTime::from_seconds(seconds).after(WorldTime::FRAME);
+        events::answer_prim(self.region, self.prim, RaisedEvent::new(event, arguments), delay);
     }
 
-    /// Raises an event in every script of the prim, a frame after the call's forced delay. So it
-    /// is not lost to a change of state that follows the call.
-    pub fn answer(&mut self, event: Event, arguments: List) {
-        let delay = self.region[self.region[self.script].code]
-            .backend
-            .program()
-            .forced_delay(self.function);
-        let time = self.region.now.after(WorldTime::from_seconds(delay)).after(WorldTime::FRAME);
-        self.region.agenda.book(time, Task::AnswerPrim(self.prim, Raised::new(event, arguments)));
-    }
-
-    /// Gives the key of a request, which `dataserver` answers if there is an answer.
-    pub fn serve(&mut self, data: Option<impl ToString>) -> Key {
+    /// Returns the key of a new request, which `dataserver` answers if there is any data.
+    pub fn request_data(&mut self, data: Option<impl ToString>) -> Key {
         let request = self.region.keys.fresh();
         if let Some(data) = data {
-            self.answer(Event::DATASERVER, values![request, data.to_string()]);
+            self.answer_later(Event::DATASERVER, values![request, data.to_string()]);
         }
         request
     }
 
-    /// Does something to each prim that a link number names.
+    /// Does something to each prim that a link number names, and charges for each.
     pub fn each_prim(&mut self, link: i32, mut action: impl FnMut(&mut Self, PrimId)) {
         for prim in self.region.prims_at(self.prim, link) {
-            self.region.load.fuel += price::RECIPIENT;
+            self.region.meter.charge(Work::Recipient);
             action(self, prim);
         }
     }

@@ -1,16 +1,18 @@
-//! Where an avatar's camera is.
+//! Steering an avatar's camera, and finding out where it is.
 
+use super::effects::set_effect;
 use super::prelude::*;
-use crate::space::turn_towards;
+use crate::model::space::turn_towards;
 
 /// The viewer's usual camera, relative to the avatar.
 const USUAL_EYE: Vec3 = Vec3::new(-3.0, 0.0, 0.75);
 const USUAL_FOCUS: Vec3 = Vec3::new(1.0, 0.0, 0.75);
-
+/// The names of the effects in which a prim keeps its camera.
 const FOLLOW: &str = "camera";
 const EYE_OFFSET: &str = "camera_eye_offset";
 const AT_OFFSET: &str = "camera_at_offset";
 
+/// The last value that a list of `CAMERA_*` rules gives one of them.
 fn rule<'a, T: FromValue<'a>>(rules: &'a [Value], code: i32) -> Option<T> {
     T::from_value(&rules.chunks_exact(2).rfind(|pair| pair[0] == Value::Integer(code))?[1])
 }
@@ -20,32 +22,34 @@ fn set_params(call: &mut Call<'_>, rules: Option<&[Value]>) -> Attempt {
     call.granter(PERMISSION_CONTROL_CAMERA).ok_or(
         "Script trying to set camera parameters but PERMISSION_CONTROL_CAMERA permission not set!",
     )?;
-    let all = rules.map_or(Vec::new(), |rules| [call.prim().setting(FOLLOW), rules].concat());
+    let all = rules.map_or(Vec::new(), |rules| [call.prim().effect(FOLLOW), rules].concat());
     let latest = (CAMERA_PITCH..=CAMERA_FOCUS_LOCKED)
         .filter_map(|code| all.chunks_exact(2).rfind(|pair| pair[0] == Value::Integer(code)));
-    call.show(LINK_THIS, FOLLOW, latest.flatten().cloned().collect());
+    set_effect(call, LINK_THIS, FOLLOW, latest.flatten().cloned().collect());
     Ok(())
 }
 
 fn set_link_camera(call: &mut Call<'_>, link: i32, eye: Vec3, at: Vec3) {
-    call.show(link, EYE_OFFSET, values![eye]);
-    call.show(link, AT_OFFSET, values![at]);
+    set_effect(call, link, EYE_OFFSET, values![eye]);
+    set_effect(call, link, AT_OFFSET, values![at]);
 }
 
-/// The eye and the focus: where this script has put them, else the seat, else the viewer.
+/// The camera's eye and focus. This script's rules decide them, else the seat's offsets, else the
+/// viewer.
 fn view(call: &mut Call<'_>) -> Option<[Vec3; 2]> {
-    let avatar = call.granter(PERMISSION_TRACK_CAMERA).filter(|&it| call.region[it].present)?;
+    let avatar =
+        call.granter(PERMISSION_TRACK_CAMERA).filter(|&avatar| call.region[avatar].present)?;
     let region = &*call.region;
     let relative_to = |thing, offsets: [Vec3; 2]| {
-        offsets.map(|offset| region.placement_of(thing).carry(Placement::at(offset)).position)
+        offsets.map(|offset| region.placement_of(thing).compose(Placement::at(offset)).position)
     };
-    let of_seat = region[avatar].seat.and_then(|seat| {
-        let offsets = [EYE_OFFSET, AT_OFFSET].map(|name| item(region[seat.prim].setting(name), 0));
-        (offsets != [Vec3::ZERO; 2]).then(|| relative_to(Thing::Prim(seat.prim), offsets))
+    let of_seat = region[avatar].seat_prim().and_then(|seat| {
+        let offsets = [EYE_OFFSET, AT_OFFSET].map(|name| item(region[seat].effect(name), 0));
+        (offsets != [Vec3::ZERO; 2]).then(|| relative_to(Thing::Prim(seat), offsets))
     });
     let [eye, focus] =
         of_seat.unwrap_or_else(|| relative_to(Thing::Avatar(avatar), [USUAL_EYE, USUAL_FOCUS]));
-    let rules = region[call.prim].setting(FOLLOW);
+    let rules = region[call.prim].effect(FOLLOW);
     let follows = call.granter(PERMISSION_CONTROL_CAMERA).and(rule(rules, CAMERA_ACTIVE));
     let chosen = |code| rule(rules, code).filter(|_| follows == Some(true));
     Some([chosen(CAMERA_POSITION).unwrap_or(eye), chosen(CAMERA_FOCUS).unwrap_or(focus)])
@@ -54,8 +58,8 @@ fn view(call: &mut Call<'_>) -> Option<[Vec3; 2]> {
 bindings! { call;
     llSetCameraParams(rules: List) => set_params(call, Some(&rules)),
     llClearCameraParams() => set_params(call, None),
-    llSetCameraEyeOffset(offset: Vec3) => call.show(LINK_THIS, EYE_OFFSET, values![offset]),
-    llSetCameraAtOffset(offset: Vec3) => call.show(LINK_THIS, AT_OFFSET, values![offset]),
+    llSetCameraEyeOffset(offset: Vec3) => set_effect(call, LINK_THIS, EYE_OFFSET, values![offset]),
+    llSetCameraAtOffset(offset: Vec3) => set_effect(call, LINK_THIS, AT_OFFSET, values![offset]),
     llSetLinkCamera(link, eye, at) => set_link_camera(call, link, eye, at),
     llGetCameraPos() => view(call).map(|[eye, _]| eye),
     llGetCameraRot() => view(call).and_then(|[eye, focus]| turn_towards(Vec3::X, focus - eye)),

@@ -6,29 +6,18 @@ use jiff::civil::Time;
 use jiff::tz::TimeZone;
 
 use super::prelude::*;
-use crate::timer::Timer;
+use crate::systems::scripts;
 
 /// Second Life keeps the time of California.
 static PACIFIC: LazyLock<TimeZone> =
     LazyLock::new(|| TimeZone::posix("PST8PDT,M3.2.0,M11.1.0").expect("it is a POSIX time zone"));
 
-/// Starts the count again. A tick that is already due survives a new period, but not a stop.
-fn set_timer(call: &mut Call<'_>, seconds: f32) {
-    let now = call.region.now;
-    let script = &mut call.region[call.script];
-    script.collect_tick(now);
-    script.life.timer = Timer::start(seconds, now);
-    if script.life.timer.is_none() {
-        script.life.queue.discard(|raised| raised.event == Event::TIMER);
-    }
-}
-
-/// Seconds since the script started, or last reset its clock.
+/// The seconds since the script started, or last reset its clock.
 fn script_time(call: &mut Call<'_>, resets: bool) -> f32 {
-    let (now, life) = (call.region.now, call.life());
-    let elapsed = now.since(life.clock_start).after(life.clock_carried).seconds() as f32;
+    let (now, run_state) = (call.region.now, call.run_state());
+    let elapsed = run_state.elapsed(now).seconds() as f32;
     if resets {
-        (life.clock_start, life.clock_carried) = (now, WorldTime::ZERO);
+        run_state.reset_clock(now);
     }
     elapsed
 }
@@ -39,7 +28,7 @@ fn seconds_since_midnight(now: WorldTime, zone: &TimeZone) -> f32 {
 
 bindings! { call;
     llSleep(seconds: f32) => (seconds > 0.0).then_some(Reply::Sleep(seconds)),
-    llSetTimerEvent(seconds) => set_timer(call, seconds),
+    llSetTimerEvent(seconds) => scripts::set_timer(call.region, call.script, seconds),
     llGetTime() => script_time(call, false),
     llResetTime() => _ = script_time(call, true),
     llGetAndResetTime() => script_time(call, true),

@@ -1,50 +1,16 @@
 //! What a script learns of whoever touched it, hit it or was sensed.
 
 use super::prelude::*;
-use crate::event::{Detected, Touch};
+use crate::model::event::{Detected, Touch};
 
 const NO_TEXTURE_POINT: Vec3 = Vec3::new(-1.0, -1.0, 0.0);
 
-impl Region {
-    /// `thing` as `observer` detects it now.
-    pub(super) fn detect(&self, thing: Thing, observer: PrimId) -> Detected {
-        Detected {
-            key: self.key_of(thing),
-            name: self.name_of(thing),
-            owner: self.owner_of(thing).key,
-            rezzer: match thing {
-                Thing::Prim(prim) => self.object_of(prim).rezzer,
-                Thing::Avatar(_) => Key::NULL,
-            },
-            kind: self.detected_kind(thing),
-            placement: self.placement_of(thing),
-            velocity: self.velocity_of(thing),
-            same_group: self.owner_of(thing).group == self.owner_of(Thing::Prim(observer)).group,
-            link: 0,
-            touch: None,
-        }
-    }
-
-    pub(super) fn detected_kind(&self, thing: Thing) -> i32 {
-        match thing {
-            Thing::Avatar(avatar) if self[avatar].seat.is_some() => AGENT | PASSIVE,
-            Thing::Avatar(_) => AGENT | ACTIVE,
-            Thing::Prim(prim) => {
-                let object = self[prim].object;
-                let scripted = self.scripts_in(object).any(|script| self[script].is_running());
-                let activity =
-                    if self[object].has_status(STATUS_PHYSICS) { ACTIVE } else { PASSIVE };
-                activity | if scripted { SCRIPTED } else { 0 }
-            }
-        }
-    }
-}
-
+/// Reads from one of the things that the current event has detected.
 fn nth<T>(call: &mut Call<'_>, index: i32, read: impl FnOnce(&Detected) -> T) -> Option<T> {
-    call.life().detected.get(usize::try_from(index).ok()?).map(read)
+    call.run_state().detected.get(usize::try_from(index).ok()?).map(read)
 }
 
-/// `invalid` is for something that was detected in another way than by touching.
+/// Reads from a touch. It gives `invalid` for something that was detected in another way.
 fn touch<T>(call: &mut Call<'_>, index: i32, invalid: T, read: fn(Touch) -> T) -> Option<T> {
     nth(call, index, |detected| detected.touch.map_or(invalid, read))
 }

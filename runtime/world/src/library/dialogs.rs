@@ -1,38 +1,13 @@
-//! What a script puts on an avatar's screen, and the avatar's reply.
+//! What a script puts on an avatar's screen.
 
-use super::chat::{Audience, REPLY_BYTES, SAY_RANGE};
 use super::prelude::*;
-
-/// A text box is a dialog with this one button.
-pub const TEXT_BOX_BUTTON: &str = "!!llTextBox!!";
+use crate::model::dialog::{Dialog, TEXT_BOX_BUTTON};
+use crate::systems::chat::REPLY_BYTES;
+use crate::systems::dialogs;
 
 const MAX_BUTTONS: usize = 12;
 const LABEL_BYTES: usize = 24;
 const MESSAGE_BYTES: usize = 511;
-/// Past this many, an avatar's oldest dialog closes.
-const MAX_OPEN: usize = 16;
-
-#[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct Dialog {
-    pub root: PrimId,
-    channel: i32,
-    pub buttons: Vec<String>,
-}
-
-impl Region {
-    /// Closes the newest dialog that has `button`, and says `text` on its channel.
-    pub fn reply(&mut self, avatar: AvatarId, button: &str, text: &str) -> Result<(), Refusal> {
-        let dialogs = &mut self[avatar].dialogs;
-        let index = dialogs.iter().rposition(|open| open.buttons.iter().any(|each| each == button));
-        let dialog = dialogs.remove(index.ok_or_else(|| Refusal("no such dialog is open".into()))?);
-        // The reply is spoken at the object, so it is heard however far off the avatar is.
-        let speaker = Thing::Avatar(avatar);
-        let place = self.present_object(dialog.root).map_or(speaker, |_| Thing::Prim(dialog.root));
-        let audience = Audience::Within(SAY_RANGE, self.position_of(place));
-        self.speak(speaker, audience, dialog.channel, cut(text, REPLY_BYTES));
-        Ok(())
-    }
-}
 
 fn labels(buttons: &[Value]) -> Result<Vec<String>, &'static str> {
     let label = |button: &Value| match button {
@@ -50,7 +25,7 @@ fn labels(buttons: &[Value]) -> Result<Vec<String>, &'static str> {
     }
 }
 
-/// It replaces the object's last dialog on the same channel.
+/// An avatar that is not in the region gets nothing.
 fn dialog(call: &mut Call<'_>, to: Key, text: &str, buttons: &[Value], channel: i32) -> Attempt {
     let checked = match text.len() {
         0 => Err("must supply a message"),
@@ -61,10 +36,7 @@ fn dialog(call: &mut Call<'_>, to: Key, text: &str, buttons: &[Value], channel: 
     let (Some(avatar), root) = (call.region.avatar_with(to), call.object().root()) else {
         return Ok(());
     };
-    let open = &mut call.region[avatar].dialogs;
-    open.retain(|dialog| (dialog.root, dialog.channel) != (root, channel));
-    open.drain(..open.len().saturating_sub(MAX_OPEN - 1));
-    open.push(Dialog { root, channel, buttons: buttons.clone() });
+    dialogs::open(call.region, avatar, Dialog { root, channel, buttons: buttons.clone() });
     let avatar = call.region[avatar].label();
     call.report(HappeningKind::Dialog { avatar, text: text.into(), buttons, channel });
     Ok(())
@@ -78,7 +50,7 @@ fn load_url(call: &mut Call<'_>, to: Key, text: &str, url: &str) -> Option<()> {
 
 /// Opens the map of the avatar who is touching, or else of the wearer.
 fn map_destination(call: &mut Call<'_>, region: &str, position: Vec3) -> Option<()> {
-    let toucher = call.life().detected.first().filter(|first| first.touch.is_some());
+    let toucher = call.run_state().detected.first().filter(|first| first.touch.is_some());
     let toucher = toucher.map(|toucher| toucher.key).and_then(|key| call.region.avatar_with(key));
     let avatar = toucher.or(call.object().wearer())?;
     let (avatar, text) = (call.region[avatar].label(), lslvm_vm::csv(&values![region, position]));

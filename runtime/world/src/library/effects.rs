@@ -1,26 +1,25 @@
-//! What only a viewer would show. Each is kept on the prim under a name, and is reported.
+//! What only a viewer would show. Each effect is kept on the prim under a name, and is reported.
 
 use lslvm_compiler::Type;
 
 use super::prelude::*;
 
-/// Bounds the memory that a prim can be made to hold.
+/// These bound the memory that a prim can be made to hold.
 const MAX_VALUES: usize = 64;
 const TEXT_BYTES: usize = 255;
 
-impl Call<'_> {
-    pub fn show(&mut self, link: i32, name: &'static str, mut values: List) {
-        values.truncate(MAX_VALUES);
-        for value in &mut values {
-            if let Value::String(text) | Value::Key(text) = value {
-                *text = cut(text, TEXT_BYTES).to_owned();
-            }
+/// Sets an effect on each prim that a link number names.
+pub(super) fn set_effect(call: &mut Call<'_>, link: i32, name: &'static str, mut values: List) {
+    values.truncate(MAX_VALUES);
+    for value in &mut values {
+        if let Value::String(text) | Value::Key(text) = value {
+            *text = cut(text, TEXT_BYTES).to_owned();
         }
-        self.each_prim(link, |call, prim| {
-            call.report(HappeningKind::Setting { name, value: lslvm_vm::csv(&values) });
-            call.region[prim].settings.insert(name.into(), values.clone());
-        });
     }
+    call.each_prim(link, |call, prim| {
+        call.report(HappeningKind::Setting { name, value: lslvm_vm::csv(&values) });
+        call.region[prim].effects.insert(name.into(), values.clone());
+    });
 }
 
 /// The name of a `PSYS_*` rule, and the type of its value.
@@ -46,7 +45,7 @@ fn particle_rule(code: i32) -> Option<(&'static str, Type)> {
     }
 }
 
-/// An empty list turns them off. An unknown rule is ignored.
+/// An empty list turns the particles off. An unknown rule is ignored.
 fn particles(call: &mut Call<'_>, link: i32, rules: List) -> Attempt {
     for (number, pair) in (1..).zip(rules.chunks_exact(2)) {
         if let Some((name, ty)) = i32::from_value(&pair[0]).and_then(particle_rule)
@@ -56,7 +55,7 @@ fn particles(call: &mut Call<'_>, link: i32, rules: List) -> Attempt {
             Err(format!("PSYS error: Rule {number} error, {name} needs {ty} data."))?;
         }
     }
-    call.show(link, "particles", rules);
+    set_effect(call, link, "particles", rules);
     Ok(())
 }
 
@@ -64,10 +63,10 @@ bindings! { call;
     llParticleSystem(rules) => particles(call, LINK_THIS, rules),
     llLinkParticleSystem(link, rules) => particles(call, link, rules),
     llSetTextureAnim(mode: i32, face: i32, x: i32, y: i32, start: f32, length: f32, rate: f32) =>
-        call.show(LINK_THIS, "texture_animation", values![mode, face, x, y, start, length, rate]),
+        set_effect(call, LINK_THIS, "texture_animation", values![mode, face, x, y, start, length, rate]),
     llSetLinkTextureAnim(link, mode: i32, face: i32, x: i32, y: i32, start: f32, length: f32, rate: f32) =>
-        call.show(link, "texture_animation", values![mode, face, x, y, start, length, rate]),
-    llSetSitText(text: &str) => call.show(LINK_THIS, "sit_text", values![text]),
-    llSetTouchText(text: &str) => call.show(LINK_THIS, "touch_text", values![text]),
-    llForceMouselook(forced: bool) => call.show(LINK_THIS, "mouselook", values![forced]),
+        set_effect(call, link, "texture_animation", values![mode, face, x, y, start, length, rate]),
+    llSetSitText(text: &str) => set_effect(call, LINK_THIS, "sit_text", values![text]),
+    llSetTouchText(text: &str) => set_effect(call, LINK_THIS, "touch_text", values![text]),
+    llForceMouselook(forced: bool) => set_effect(call, LINK_THIS, "mouselook", values![forced]),
 }

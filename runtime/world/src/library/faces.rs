@@ -1,8 +1,9 @@
 //! The older functions that each set or read one part of a prim's looks.
 
+use super::parameters::writing::{set_field, set_rules};
 use super::prelude::*;
 
-/// The places of values in `PRIM_COLOR` and `PRIM_TEXTURE`.
+/// The indexes of values in `PRIM_COLOR` and `PRIM_TEXTURE`.
 const COLOUR: usize = 0;
 const ALPHA: usize = 1;
 const IMAGE: usize = 0;
@@ -14,18 +15,19 @@ fn set_texture(call: &mut Call<'_>, link: i32, name: &str, face: i32) -> Attempt
     if !call.has_asset(INVENTORY_TEXTURE, name) {
         return Err(Complaint::missing("texture", name));
     }
-    call.set_field(link, PRIM_TEXTURE, face, IMAGE, name);
+    set_field(call, link, PRIM_TEXTURE, face, IMAGE, name);
     Ok(())
 }
 
 fn set_mapping(call: &mut Call<'_>, field: usize, u: f32, v: f32, face: i32) {
-    call.set_field(LINK_THIS, PRIM_TEXTURE, face, field, Vec3::new(u, v, 0.0));
+    set_field(call, LINK_THIS, PRIM_TEXTURE, face, field, Vec3::new(u, v, 0.0));
 }
 
 /// The mean of the faces' colours, and the sum of their alphas.
 fn tint(call: &mut Call<'_>, face: i32) -> (Vec3, f32) {
     let prim = call.prim();
-    let tints: Vec<_> = prim.faces(face).map(|face| prim.parameter(PRIM_COLOR, face)).collect();
+    let tints: Vec<_> =
+        prim.parameters.faces(face).map(|face| prim.parameters.get(PRIM_COLOR, face)).collect();
     if tints.is_empty() {
         return (Vec3::ONE, 1.0);
     }
@@ -34,37 +36,40 @@ fn tint(call: &mut Call<'_>, face: i32) -> (Vec3, f32) {
     (colours.sum::<Vec3>() / tints.len() as f32, alphas.sum())
 }
 
-/// Of the first face that `face` names.
+/// One value of `PRIM_TEXTURE`, on the first face that `face` names.
 fn texture(call: &mut Call<'_>, face: i32, field: usize) -> Option<Value> {
     let prim = call.prim();
-    Some(prim.parameter(PRIM_TEXTURE, prim.faces(face).next()?)[field].clone())
+    Some(prim.parameters.get(PRIM_TEXTURE, prim.parameters.faces(face).next()?)[field].clone())
 }
 
 fn set_text(call: &mut Call<'_>, text: &str, colour: Vec3, alpha: f32) -> Attempt {
-    call.set_rules(LINK_THIS, &values![PRIM_TEXT, text, colour, alpha.clamp(0.0, 1.0)])
+    set_rules(call, LINK_THIS, &values![PRIM_TEXT, text, colour, alpha.clamp(0.0, 1.0)])
 }
 
 bindings! { call;
-    llSetColor(colour: Vec3, face) => call.set_field(LINK_THIS, PRIM_COLOR, face, COLOUR, colour),
-    llSetLinkColor(link, colour: Vec3, face) => call.set_field(link, PRIM_COLOR, face, COLOUR, colour),
-    llSetAlpha(alpha: f32, face) => call.set_field(LINK_THIS, PRIM_COLOR, face, ALPHA, alpha),
-    llSetLinkAlpha(link, alpha: f32, face) => call.set_field(link, PRIM_COLOR, face, ALPHA, alpha),
+    llSetColor(colour: Vec3, face) => set_field(call, LINK_THIS, PRIM_COLOR, face, COLOUR, colour),
+    llSetLinkColor(link, colour: Vec3, face) =>
+        set_field(call, link, PRIM_COLOR, face, COLOUR, colour),
+    llSetAlpha(alpha: f32, face) => set_field(call, LINK_THIS, PRIM_COLOR, face, ALPHA, alpha),
+    llSetLinkAlpha(link, alpha: f32, face) => set_field(call, link, PRIM_COLOR, face, ALPHA, alpha),
     llGetColor(face) => tint(call, face).0,
     llGetAlpha(face) => tint(call, face).1,
     llSetTexture(name, face) => set_texture(call, LINK_THIS, name, face),
     llSetLinkTexture(link, name, face) => set_texture(call, link, name, face),
     llScaleTexture(u, v, face) => set_mapping(call, REPEATS, u, v, face),
     llOffsetTexture(u, v, face) => set_mapping(call, OFFSETS, u, v, face),
-    llRotateTexture(angle: f32, face) => call.set_field(LINK_THIS, PRIM_TEXTURE, face, ANGLE, angle),
+    llRotateTexture(angle: f32, face) =>
+        set_field(call, LINK_THIS, PRIM_TEXTURE, face, ANGLE, angle),
     llGetTexture(face) => texture(call, face, IMAGE).unwrap_or(Key::NULL.into_value()),
     llGetTextureScale(face) => texture(call, face, REPEATS),
     llGetTextureOffset(face) => texture(call, face, OFFSETS),
     llGetTextureRot(face) => texture(call, face, ANGLE),
-    llGetNumberOfSides() => call.prim().face_count(),
+    llGetNumberOfSides() => call.prim().parameters.face_count(),
     llGetLinkNumberOfSides(link) =>
-        call.region.prim_at(call.prim, link).map(|prim| call.region[prim].face_count()),
+        call.region.prim_at(call.prim, link).map(|prim| call.region[prim].parameters.face_count()),
     llSetText(text, colour, alpha) => set_text(call, text, colour, alpha),
-    llSetClickAction(action: i32) => call.set_rules(LINK_THIS, &values![PRIM_CLICK_ACTION, action]),
+    llSetClickAction(action: i32) =>
+        set_rules(call, LINK_THIS, &values![PRIM_CLICK_ACTION, action]),
     llTargetOmega(axis: Vec3, rate: f32, gain: f32) =>
-        call.set_rules(LINK_THIS, &values![PRIM_OMEGA, axis, rate, gain]),
+        set_rules(call, LINK_THIS, &values![PRIM_OMEGA, axis, rate, gain]),
 }

@@ -1,14 +1,17 @@
 //! Handing items to avatars and to other prims.
 
 use super::prelude::*;
-use crate::{Asset, Item};
+use crate::model::inventory::{Asset, Item};
+use crate::systems::{capacity, events, inventory, pools};
 
 const MAX_ITEMS_IN_PRIM: usize = 10_000;
 
-/// Seconds that a gift to an avatar costs. The table of functions lists none.
+/// The seconds that a gift to an avatar costs. The table of functions lists no forced delay,
+/// since a gift to a prim has none.
 const OFFER_DELAY: f32 = 2.0;
 
-/// Whether it went to an avatar. What may not be copied leaves the prim.
+/// Gives an item, and returns whether an avatar has got it. One that may not be copied leaves the
+/// prim.
 fn give(call: &mut Call<'_>, to: Key, name: &str) -> Attempt<bool> {
     let refuse = |reason: &str| format!("Unable to give inventory: '{reason}'.");
     let mut item = call.find_item(name).map_err(|missing| refuse(&missing.text))?.clone();
@@ -28,16 +31,16 @@ fn give(call: &mut Call<'_>, to: Key, name: &str) -> Attempt<bool> {
     {
         return Ok(false);
     }
-    let to =
-        prim.map_or_else(|| call.region[recipient].label(), |it| call.region[it].label.to_string());
+    let to = prim
+        .map_or_else(|| call.region[recipient].label(), |prim| call.region[prim].label.to_string());
     call.report(HappeningKind::Give { to, name: name.into() });
     if !is_copy {
-        call.region.remove_item(call.prim, name);
+        inventory::remove_item(call.region, call.prim, name);
     }
     Ok(prim.is_none())
 }
 
-/// Whether there was room. A script arrives stopped.
+/// Puts an item in another prim, and returns whether there was room. A script arrives stopped.
 fn put_in(call: &mut Call<'_>, prim: PrimId, mut item: Item) -> Attempt<bool> {
     let change = match (call.region.object_of(prim).owner == call.owner(), &mut item.asset) {
         (true, Asset::Script { running, .. }) => {
@@ -52,23 +55,24 @@ fn put_in(call: &mut Call<'_>, prim: PrimId, mut item: Item) -> Attempt<bool> {
     };
     let fits = has_room(call, prim, &item, None)?;
     if fits {
-        call.region.add_item(prim, item);
-        call.region.prim_changed(prim, change);
+        inventory::add_item(call.region, prim, item);
+        events::prim_changed(call.region, prim, change);
     }
     Ok(fits)
 }
 
+/// Whether a prim can take an item. Only a lack of script memory is complained of.
 fn has_room(
     call: &mut Call<'_>,
     prim: PrimId,
     item: &Item,
     replaced: Option<ScriptId>,
 ) -> Attempt<bool> {
-    let admitted =
-        call.region.admit_into(call.region[prim].object, call.region.reservation(item), replaced);
-    admitted.map_err(|refusal| format!("Unable to give '{}': {refusal}", item.name))?;
+    let (object, bytes) = (call.region[prim].object, pools::reservation(call.region, item));
+    pools::admit_into(call.region, object, bytes, replaced)
+        .map_err(|refusal| format!("Unable to give '{}': {refusal}", item.name))?;
     Ok(call.region[prim].inventory.len() < MAX_ITEMS_IN_PRIM
-        && call.region.has_room(call.script, 0, [item].into_iter()))
+        && capacity::has_room(call.region, call.script, 0, [item].into_iter()))
 }
 
 fn give_list(call: &mut Call<'_>, to: Key, names: &[Value]) {
@@ -79,7 +83,7 @@ fn give_list(call: &mut Call<'_>, to: Key, names: &[Value]) {
     }
 }
 
-/// It replaces a script of the same name.
+/// Copies a script into another prim of the same owner, in the place of any of the same name.
 fn load_script(
     call: &mut Call<'_>,
     to: Key,
@@ -88,7 +92,7 @@ fn load_script(
     runs: bool,
     parameter: i32,
 ) -> Attempt {
-    let item = call.prim().inventory.get(name).filter(|it| it.asset.kind() == INVENTORY_SCRIPT);
+    let item = call.prim().inventory.get(name).filter(|item| item.asset.kind() == INVENTORY_SCRIPT);
     let mut item = item.ok_or_else(|| Complaint::missing("script", name))?.clone();
     let Some(prim) = call.region.prim_with(to).filter(|&prim| prim != call.prim) else {
         return Ok(());
@@ -104,13 +108,7 @@ fn load_script(
     }
     if has_room(call, prim, &item, call.region.script_named(prim, name))? {
         call.report(HappeningKind::Give { to, name: name.into() });
-        call.region.remove_item(prim, name);
-        call.region.prim_changed(prim, CHANGED_INVENTORY);
-        let script = call.region.add_item(prim, item).expect("the item is a script");
-        call.region[script].life.start_parameter = parameter;
-        // Starting a frame later keeps a chain of loads from holding up the clock.
-        call.region[script].asleep_until = call.region.next_frame();
-        call.region.book_turn(script);
+        inventory::replace_script(call.region, prim, item, parameter);
     }
     Ok(())
 }

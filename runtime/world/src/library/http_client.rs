@@ -1,13 +1,14 @@
-//! Requests that scripts make. None leaves the process: a URL of the region's own, or else a
-//! fixture, answers it.
+//! Requests that scripts make, with their options and headers.
 
-use super::http_server::{Asker, Request};
 use super::prelude::*;
-use crate::Pattern;
-use crate::throttle::{Passage, Rate};
+use crate::model::throttle::{Admission, Rate};
+use crate::model::web::Requester;
+use crate::systems::web;
+use crate::systems::web::HttpRequest;
 
+/// How often one object may make a request.
 const RATE: Rate = Rate { times: 25, seconds: 20.0 };
-const ROUND_TRIP: WorldTime = WorldTime::frames(5);
+/// How much of a response's body a script gets, unless it asks for another length.
 const USUAL_BODY_BYTES: usize = 2048;
 const MOST_BODY_BYTES: i32 = 16_384;
 
@@ -15,13 +16,7 @@ const METHODS: [&str; 6] = ["GET", "POST", "PUT", "DELETE", "PATCH", "HEAD"];
 const RESERVED_HEADERS: [&str; 4] = ["host", "user-agent", "accept", "content-type"];
 const USER_AGENT: &str = concat!("Second-Life-LSL/", env!("CARGO_PKG_VERSION"));
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct HttpFixture {
-    pub url: Pattern,
-    pub status: i32,
-    pub body: String,
-}
-
+/// The `HTTP_*` options that have an effect here.
 struct Options<'a> {
     method: &'a str,
     body_bytes: usize,
@@ -72,31 +67,16 @@ fn is_reserved(header: &str) -> bool {
     RESERVED_HEADERS.contains(&header.as_str()) || header.starts_with("x-secondlife-")
 }
 
-impl Region {
-    /// A later fixture wins over an earlier one.
-    pub fn add_fixture(&mut self, fixture: HttpFixture) {
-        self.web.fixtures.push(fixture);
-    }
-
-    /// Raises `http_response` in every script of the prim that asked.
-    pub(super) fn deliver_response(&mut self, asker: Asker, status: i32, body: &str) {
-        let kept = cut(body, asker.body_bytes);
-        let cut_at = (kept.len() < body.len()).then(|| values![HTTP_BODY_TRUNCATED, kept.len()]);
-        let arguments = values![asker.request, status, cut_at.unwrap_or_default(), kept];
-        let task = Task::AnswerPrim(asker.prim, Raised::new(Event::HTTP_RESPONSE, arguments));
-        self.agenda.book(self.now.after(ROUND_TRIP), task);
-    }
-}
-
 fn request(call: &mut Call<'_>, url: &str, options: &[Value], body: &str) -> Attempt<Option<Key>> {
     let options = Options::read(options)?;
     let host = url.strip_prefix("http://").or(url.strip_prefix("https://"));
-    if host.is_none_or(|host| host.is_empty() || host.contains(|it: char| it <= ' ')) {
+    if host.is_none_or(|host| host.is_empty() || host.contains(|character: char| character <= ' '))
+    {
         return Err("URL passed to llHTTPRequest is not valid".into());
     }
     let now = call.region.now;
     match call.object().throttles.get_or_insert_default().http.attempt(RATE, now) {
-        Passage::Allowed => {}
+        Admission::Allowed => {}
         _ if options.verbose_throttle => return Err("Too many HTTP requests too fast.".into()),
         _ => return Ok(None),
     }
@@ -107,17 +87,13 @@ fn request(call: &mut Call<'_>, url: &str, options: &[Value], body: &str) -> Att
         body: body.into(),
     });
     let request = call.region.keys.fresh();
-    let asker = Asker { prim: call.prim, request, body_bytes: options.body_bytes };
-    let incoming = Request { method, body, headers: headers(call, options.user_agent) };
-    if !call.region.route(url, incoming, asker) {
-        let fixture = call.region.web.fixtures.iter().rfind(|fixture| fixture.url.matches(url));
-        let (status, body) =
-            fixture.map_or((502, "Unknown Host".into()), |it| (it.status, it.body.clone()));
-        call.region.deliver_response(asker, status, &body);
-    }
+    let requester = Requester { prim: call.prim, request, body_bytes: options.body_bytes };
+    let outgoing = HttpRequest { method, body, headers: headers(call, options.user_agent) };
+    web::send_request(call.region, url, outgoing, requester);
     Ok(Some(request))
 }
 
+/// The headers that the simulator adds to every request.
 fn headers(call: &Call<'_>, user_agent: Option<&str>) -> Vec<(&'static str, String)> {
     let (prim, owner) = (&call.region[call.prim], &call.region[call.owner()]);
     let Vec3 { x, y, z } = call.placement().position;

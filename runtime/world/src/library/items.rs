@@ -1,23 +1,12 @@
 //! Looking through a prim's inventory.
 
 use super::prelude::*;
-use crate::Item;
+use crate::model::inventory::Item;
+use crate::systems::inventory;
 
 const FULL_PERMISSIONS: i32 = PERM_COPY | PERM_MODIFY | PERM_TRANSFER;
 
-impl Call<'_> {
-    pub fn find_item(&self, name: &str) -> Attempt<&Item> {
-        let item = self.region[self.prim].inventory.get(name);
-        Ok(item.ok_or_else(|| format!("No item named '{name}'."))?)
-    }
-
-    /// Whether `name` is an item of one `INVENTORY_*` kind, or else a key, which is taken on trust.
-    pub fn has_asset(&self, kind: i32, name: &str) -> bool {
-        let item = self.region[self.prim].inventory.get(name);
-        item.is_some_and(|item| item.asset.kind() == kind) || !Key::parse(name).is_null()
-    }
-}
-
+/// The prim's items of one `INVENTORY_*` kind. The script pays for looking through all of them.
 fn of_kind<'a>(call: &'a mut Call<'_>, kind: i32) -> impl Iterator<Item = &'a Item> {
     call.pay_for_search(call.region[call.prim].inventory.len());
     call.prim().inventory.of_kind(kind)
@@ -31,6 +20,7 @@ fn kind_of(call: &mut Call<'_>, name: &str) -> i32 {
     call.prim().inventory.get(name).map_or(INVENTORY_NONE, |item| item.asset.kind())
 }
 
+/// A script learns an asset's key only if the item has full permissions.
 fn key_of(item: &Item) -> Option<Key> {
     item.masks.allow(FULL_PERMISSIONS).then_some(item.key)
 }
@@ -44,5 +34,5 @@ bindings! { call;
     llGetInventoryPermMask(name, which) => call.find_item(name)?.masks.read(which),
     llGetInventoryCreator(name) => call.find_item(name).map(|_| call.region[call.object].creator),
     llGetInventoryAcquireTime(name) => format!("{:.0}", call.find_item(name)?.acquired.timestamp()),
-    llRemoveInventory(name) => call.region.remove_item(call.prim, name),
+    llRemoveInventory(name) => inventory::remove_item(call.region, call.prim, name),
 }

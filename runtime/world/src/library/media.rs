@@ -1,6 +1,7 @@
 //! Web pages on a prim's faces. They are kept and read back, and never loaded.
 
 use super::prelude::*;
+use crate::systems::events;
 
 /// A rule's value until it is set, which also gives its type; `None` for an unknown rule.
 fn initial(code: i32) -> Option<Value> {
@@ -13,7 +14,7 @@ fn initial(code: i32) -> Option<Value> {
     })
 }
 
-/// An error is a `STATUS_*` code.
+/// Checks one rule and its value. An error is a `STATUS_*` code.
 fn accept(pair: &[Value]) -> Result<(i32, Value), i32> {
     let [Value::Integer(code), given] = pair else { return Err(STATUS_MALFORMED_PARAMS) };
     let ty = initial(*code).ok_or(STATUS_MALFORMED_PARAMS)?.ty();
@@ -39,11 +40,11 @@ fn set(call: &mut Call<'_>, link: i32, face: i32, rules: Option<&[Value]>) -> i3
     };
     let mut status = STATUS_NOT_FOUND;
     call.each_prim(link, |call, prim| {
-        for face in call.region[prim].faces(face) {
+        for face in call.region[prim].parameters.faces(face) {
             let media = &mut call.region[prim].media;
             media.retain(|&(other, _), _| other != face || rules.is_some());
             media.extend(accepted.iter().map(|(code, value)| ((face, *code), value.clone())));
-            call.region.prim_changed(prim, CHANGED_MEDIA);
+            events::prim_changed(call.region, prim, CHANGED_MEDIA);
             status = STATUS_OK;
         }
     });

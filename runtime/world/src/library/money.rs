@@ -1,40 +1,13 @@
-//! Linden dollars: paying an object, and an object paying out.
+//! An object's prices, and its paying out of its owner's money.
 
+use super::effects::set_effect;
 use super::prelude::*;
 
-const PAY_PRICE: &str = "pay_price";
+use crate::systems::money::PAY_PRICE;
+use crate::systems::{events, money};
+
+/// The amounts on the pay buttons, unless a script sets others.
 const USUAL_BUTTONS: [i32; 4] = [1, 5, 10, 20];
-
-impl Region {
-    /// `prim` is one that [`Region::linked_prim`] has given.
-    pub fn pay(&mut self, payer: AvatarId, prim: PrimId, amount: i32) -> Result<(), Refusal> {
-        let (root, owner) = (self.object_of(prim).root(), self.object_of(prim).owner);
-        // The amount is checked only when the payer has no field to type one in.
-        if let [Value::Integer(PAY_HIDE), buttons @ ..] = self[root].setting(PAY_PRICE)
-            && !buttons.contains(&Value::Integer(amount))
-        {
-            return Err(Refusal(format!("L${amount} matches none of the object's pay buttons")));
-        }
-        if !self.transfer(payer, owner, amount) {
-            let (label, balance) = (self[payer].label(), self[payer].balance());
-            return Err(Refusal(format!("{label} has only L${balance}")));
-        }
-        let takes_money = self[prim].scripts.iter().any(|&id| self[id].handles(Event::MONEY));
-        let raised = Raised::new(Event::MONEY, values![self[payer].key, amount]);
-        self.raise_in_prim(if takes_money { prim } else { root }, &raised);
-        Ok(())
-    }
-
-    /// Whether the payer had enough.
-    fn transfer(&mut self, from: AvatarId, to: AvatarId, amount: i32) -> bool {
-        let is_covered = self[from].balance() >= amount.into();
-        if is_covered {
-            self[from].visitor.balance -= i64::from(amount);
-            self[to].visitor.balance = self[to].balance().saturating_add(amount.into());
-        }
-        is_covered
-    }
-}
 
 fn set_pay_price(call: &mut Call<'_>, price: i32, buttons: &[Value]) {
     let button = |(index, usual): (usize, i32)| match buttons.get(index) {
@@ -44,10 +17,10 @@ fn set_pay_price(call: &mut Call<'_>, price: i32, buttons: &[Value]) {
         _ => PAY_HIDE,
     };
     let amounts = [price].into_iter().chain(USUAL_BUTTONS.into_iter().enumerate().map(button));
-    call.show(LINK_THIS, PAY_PRICE, amounts.map(Value::Integer).collect());
+    set_effect(call, LINK_THIS, PAY_PRICE, amounts.map(Value::Integer).collect());
 }
 
-/// An error is the text that `transaction_result` gives.
+/// Pays an avatar from the owner's balance. An error is the text that `transaction_result` gives.
 fn pay_out(call: &mut Call<'_>, to: Key, amount: i32) -> Result<(), &'static str> {
     let owner = call.granter(PERMISSION_DEBIT).ok_or("MISSING_PERMISSION_DEBIT")?;
     if amount <= 0 {
@@ -56,7 +29,7 @@ fn pay_out(call: &mut Call<'_>, to: Key, amount: i32) -> Result<(), &'static str
     let unknown =
         if to.is_null() { "INVALID_DESTINATION" } else { "LINDENDOLLAR_ENTITYDOESNOTEXIST" };
     let payee = call.region.resident_with(to).ok_or(unknown)?;
-    if !call.region.transfer(owner, payee, amount) {
+    if !money::transfer(call.region, owner, payee, amount) {
         return Err("LINDENDOLLAR_INSUFFICIENTFUNDS");
     }
     call.report(HappeningKind::Money { avatar: call.region[payee].label(), amount });
@@ -78,8 +51,8 @@ fn transfer_dollars(call: &mut Call<'_>, to: Key, amount: i32) -> Key {
     let (outcome, transaction) = (pay_out(call, to, amount), call.region.keys.fresh());
     let text = outcome.map_or_else(str::to_owned, |()| format!("{to}, {amount}"));
     let result =
-        Raised::new(Event::TRANSACTION_RESULT, values![transaction, outcome.is_ok(), text]);
-    call.region.agenda.book(call.region.next_frame(), Task::Answer(call.script, result));
+        RaisedEvent::new(Event::TRANSACTION_RESULT, values![transaction, outcome.is_ok(), text]);
+    events::answer_script(call.region, call.script, result);
     transaction
 }
 

@@ -2,19 +2,21 @@
 
 use lslvm_animation::ActorId;
 
-use super::animations::{find, stop_on};
+use super::animations::{find_animation, stop_on};
 use super::prelude::*;
-use crate::playlist::Motion;
+use crate::model::animation::ClipSource;
+use crate::systems::animations;
 
+/// The object's skeleton, unless it is no animated mesh.
 fn skeleton(call: &mut Call<'_>) -> Option<ActorId> {
-    call.object().is_animesh.then(|| call.region.actor_of(call.prim).ok())?
+    call.object().is_animesh.then(|| animations::actor_of(call.region, call.prim).ok())?
 }
 
 fn start(call: &mut Call<'_>, name: &str) -> Attempt {
-    let animation = find(call, name)?;
+    let animation = find_animation(call, name)?;
     if let Some(actor) = skeleton(call) {
         call.report(HappeningKind::ObjectAnimationStart { name: animation.name.clone() });
-        call.region.play(actor, animation, Some(call.script));
+        animations::play(call.region, actor, animation, Some(call.script));
     }
     Ok(())
 }
@@ -27,16 +29,17 @@ fn stop(call: &mut Call<'_>, name: &str) -> Attempt {
     Ok(())
 }
 
-/// In the order of their keys, which is all that a built-in one is given by.
+/// The animations that the prim has started, in the order of their keys. A built-in one is listed
+/// by its key.
 fn names(call: &Call<'_>) -> Option<List> {
-    let entries = call.region.playlists[call.region[call.object].actor?].entries.iter();
+    let entries = call.region.animations.playlists[call.region[call.object].actor?].entries.iter();
     let own =
         entries.filter(|entry| entry.cause.as_ref().is_some_and(|&(_, prim)| prim == call.prim));
     let mut own: Vec<_> = own.map(|entry| &entry.animation).collect();
     own.sort_by_key(|animation| animation.key);
-    let names = own.into_iter().map(|animation| match animation.motion {
-        Motion::BuiltIn(_) => animation.key.to_string(),
-        Motion::Uploaded(_) => animation.name.clone(),
+    let names = own.into_iter().map(|animation| match animation.source {
+        ClipSource::BuiltIn(_) => animation.key.to_string(),
+        ClipSource::Uploaded(_) => animation.name.clone(),
     });
     Some(names.map(Value::String).collect())
 }

@@ -3,29 +3,30 @@
 use std::f32::consts::TAU;
 
 use super::prelude::*;
-use crate::space::REGION_WIDTH;
+use crate::model::space::REGION_WIDTH;
 
-/// In seconds.
+/// The length of the region's day, in seconds.
 const DAY_LENGTH: i32 = 4 * 3600;
 
-/// Metres a second.
+/// In metres a second.
 const WIND_SPEED: f32 = 3.0;
+
 /// Seconds in which the wind goes round the compass.
 const WIND_CYCLE: f64 = 600.0;
 
-/// Seconds since the region's midnight. A run starts at one, since noon UTC is a whole number of
-/// the region's days.
+/// Seconds since the region's midnight. A run starts at midnight, since noon UTC is a whole number
+/// of the region's days.
 fn time_of_day(call: &Call<'_>) -> f32 {
     (call.region.now.seconds() % f64::from(DAY_LENGTH)) as f32
 }
 
-/// It is underfoot at midnight, rises in the east, and passes straight overhead.
+/// The sun is underfoot at midnight, rises in the east, and passes straight overhead.
 fn sun_direction(call: &Call<'_>) -> Vec3 {
     let angle = glam::Vec2::from_angle(time_of_day(call) / DAY_LENGTH as f32 * TAU);
     Vec3::new(angle.y, 0.0, -angle.x)
 }
 
-/// Level and steady, with a direction that shifts over time and across the region.
+/// The wind is level and steady, with a direction that shifts over time and across the region.
 fn wind(call: &Call<'_>, offset: Vec3) -> Vec3 {
     let place = call.placement().position + offset;
     let turns = (call.region.now.seconds() / WIND_CYCLE).fract() as f32

@@ -1,13 +1,10 @@
 //! Sounds. Nothing is heard: a prim keeps the one that it plays, and each change is reported.
 
+use super::effects::set_effect;
+use super::parameters::writing::set_rules;
 use super::prelude::*;
-use crate::SoundAction;
-
-#[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct PlayingSound {
-    name: String,
-    volume: f32,
-}
+use crate::model::happening::SoundAction;
+use crate::model::population::prim::PlayingSound;
 
 fn report(call: &mut Call<'_>, action: SoundAction, name: String, volume: f32) {
     call.report(HappeningKind::Sound { action, name, volume });
@@ -28,7 +25,7 @@ fn sound(call: &mut Call<'_>, link: i32, action: SoundAction, name: &str, volume
     Ok(())
 }
 
-/// `flags` are `SOUND_*`.
+/// The action that `SOUND_*` flags ask for.
 fn action_of(flags: i32) -> SoundAction {
     match (flags & SOUND_TRIGGER != 0, flags & SOUND_LOOP != 0) {
         (true, _) => SoundAction::Trigger,
@@ -62,17 +59,21 @@ bindings! { call;
     llLoopSoundMaster(name, volume) => sound(call, LINK_THIS, SoundAction::Loop, name, volume),
     llLoopSoundSlave(name, volume) => sound(call, LINK_THIS, SoundAction::Loop, name, volume),
     llTriggerSound(name, volume) => sound(call, LINK_THIS, SoundAction::Trigger, name, volume),
-    llTriggerSoundLimited(name, volume) => sound(call, LINK_THIS, SoundAction::Trigger, name, volume),
+    llTriggerSoundLimited(name, volume) =>
+        sound(call, LINK_THIS, SoundAction::Trigger, name, volume),
     llPreloadSound(name) => sound(call, LINK_THIS, SoundAction::Preload, name, 0.0),
     llLinkPlaySound(link, name, volume, flags) => sound(call, link, action_of(flags), name, volume),
     llStopSound() => stop(call, LINK_THIS),
     llLinkStopSound(link) => stop(call, link),
     llAdjustSoundVolume(volume) => adjust(call, LINK_THIS, volume),
     llLinkAdjustSoundVolume(link, volume) => adjust(call, link, volume),
-    llSetSoundQueueing(queues: bool) => call.show(LINK_THIS, "sound_queueing", values![queues]),
-    llLinkSetSoundQueueing(link, queues: bool) => call.show(link, "sound_queueing", values![queues]),
-    llSetSoundRadius(radius: f32) => call.show(LINK_THIS, "sound_radius", values![radius]),
-    llLinkSetSoundRadius(link, radius: f32) => call.show(link, "sound_radius", values![radius]),
+    llSetSoundQueueing(queues: bool) =>
+        set_effect(call, LINK_THIS, "sound_queueing", values![queues]),
+    llLinkSetSoundQueueing(link, queues: bool) =>
+        set_effect(call, link, "sound_queueing", values![queues]),
+    llSetSoundRadius(radius: f32) => set_effect(call, LINK_THIS, "sound_radius", values![radius]),
+    llLinkSetSoundRadius(link, radius: f32) =>
+        set_effect(call, link, "sound_radius", values![radius]),
     llCollisionSound(name: &str, volume: f32) =>
-        call.set_rules(LINK_THIS, &values![PRIM_COLLISION_SOUND, name, volume]),
+        set_rules(call, LINK_THIS, &values![PRIM_COLLISION_SOUND, name, volume]),
 }

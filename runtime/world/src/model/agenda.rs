@@ -3,43 +3,94 @@
 use std::collections::BTreeMap;
 
 use lslvm_animation::ActorId;
+use lslvm_vm::stored::require;
 use serde::{Deserialize, Serialize, Serializer};
 
-use crate::event::Raised;
-use crate::library::{Contact, Mail};
-use crate::region::ObjectId;
-use crate::{AvatarId, Key, PrimId, ScriptId, WorldTime};
+use super::border::{Border, Portable};
+use super::contact::Contact;
+use super::event::RaisedEvent;
+use super::ids::{AvatarId, ObjectId, PrimId, ScriptId};
+use super::key::Key;
+use super::mail::Mail;
+use super::ticket::Ticket;
+use super::time::WorldTime;
+use super::validation::Verdict;
 
-/// The bit of a ticket's order that puts scripts after the region's own tasks.
+/// The bit of a ticket's order that puts scripts' turns after the region's own tasks.
 const TURN: u64 = 1 << 63;
 
-#[derive(Clone, Serialize, Deserialize)]
+/// Something that the scheduler does when its time has come.
+#[derive(Serialize, Deserialize)]
 pub(crate) enum Task {
     /// Gives a script its slice of the frame.
     #[serde(skip)]
     Run(ScriptId),
-    /// An answer that takes time, for one script.
-    Answer(ScriptId, Raised),
-    /// Likewise, for every script in a prim.
-    AnswerPrim(PrimId, Raised),
+    /// Queues the delayed answer to a request, for one script.
+    Answer(ScriptId, RaisedEvent),
+    /// Queues a delayed answer for every script in a prim.
+    AnswerPrim(PrimId, RaisedEvent),
+    /// Sweeps with a script's sensor.
     Sweep(ScriptId),
     CheckTargets(ScriptId),
+    /// Advances an object's motion by a frame.
     Move(ObjectId),
+    /// Raises the next stage of a touch or a collision.
     Contact(Box<Contact>),
+    /// Tells scripts again of the keys that an avatar holds down.
     RepeatKeys(AvatarId),
+    /// Delivers mail.
     Post(PrimId, Box<Mail>),
-    /// Gives up on a request that a script has not answered.
+    /// Gives up on an HTTP request that a script has not answered.
     TimeOut(Key),
     EndAnimation(ActorId, Key),
     Delete(ObjectId),
+    /// Puts an object that has been taken off into its owner's inventory.
     Stow(ObjectId),
 }
 
-/// A task's place in the agenda, by which it can be cancelled.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub(crate) struct Ticket {
-    pub time: WorldTime,
-    order: u64,
+impl Task {
+    /// Its ids need no check, since the scheduler skips a task whose subject has gone.
+    fn is_valid(&self) -> bool {
+        match self {
+            Task::Answer(_, raised) | Task::AnswerPrim(_, raised) => raised.is_valid(),
+            Task::Contact(contact) => contact.is_valid(),
+            Task::Run(_)
+            | Task::Sweep(_)
+            | Task::CheckTargets(_)
+            | Task::Move(_)
+            | Task::RepeatKeys(_)
+            | Task::Post(_, _)
+            | Task::TimeOut(_)
+            | Task::EndAnimation(_, _)
+            | Task::Delete(_)
+            | Task::Stow(_) => true,
+        }
+    }
+
+    /// Gives `None` if the task stays behind, as it does when its subject does.
+    pub fn cross(&self, border: &impl Border) -> Option<Self> {
+        Some(match self {
+            // Turns are booked afresh on arrival, and requests stay with the region's URLs.
+            Task::Run(_) | Task::TimeOut(_) => return None,
+            Task::Answer(script, raised) => {
+                Task::Answer(border.script(*script)?, raised.unchanged())
+            }
+            Task::AnswerPrim(prim, raised) => {
+                Task::AnswerPrim(border.prim(*prim)?, raised.unchanged())
+            }
+            Task::Sweep(script) => Task::Sweep(border.script(*script)?),
+            Task::CheckTargets(script) => Task::CheckTargets(border.script(*script)?),
+            Task::Move(object) => Task::Move(border.object(*object)?),
+            Task::Contact(contact) => Task::Contact(contact.cross(border)?.into()),
+            Task::RepeatKeys(avatar) => Task::RepeatKeys(border.traveller(*avatar)?),
+            Task::Post(prim, mail) => Task::Post(border.prim(*prim)?, mail.unchanged()),
+            Task::EndAnimation(actor, key) => {
+                Task::EndAnimation(border.actor(*actor)?, key.unchanged())
+            }
+            Task::Delete(object) => Task::Delete(border.object(*object)?),
+            Task::Stow(object) => Task::Stow(border.object(*object)?),
+        })
+    }
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -47,6 +98,7 @@ pub(crate) struct Agenda {
     /// The scripts' turns are not saved, since they follow from the scripts.
     #[serde(serialize_with = "without_turns")]
     tasks: BTreeMap<Ticket, Task>,
+    /// How many of the region's own tasks have ever been booked.
     added: u64,
 }
 
@@ -80,9 +132,12 @@ impl Agenda {
         self.tasks.iter().map(|(&ticket, task)| (ticket, task))
     }
 
-    /// Whether a task that is booked now gets a ticket of its own.
-    pub fn is_sound(&self) -> bool {
-        self.added < TURN / 2 && self.tasks.keys().all(|ticket| ticket.order <= self.added)
+    pub fn validate(&self) -> Verdict {
+        let Self { tasks, added } = self;
+        // A task that is booked from here on must get a ticket that no other has.
+        let has_free_tickets =
+            *added < TURN / 2 && tasks.keys().all(|ticket| ticket.order <= *added);
+        require(has_free_tickets && tasks.values().all(Task::is_valid), "its agenda is impossible")
     }
 
     fn insert(&mut self, time: WorldTime, order: u64, task: Task) -> Ticket {
@@ -96,6 +151,7 @@ fn without_turns<S: Serializer>(
     tasks: &BTreeMap<Ticket, Task>,
     serializer: S,
 ) -> Result<S::Ok, S::Error> {
-    serializer
-        .collect_map(Vec::from_iter(tasks.iter().filter(|(_, task)| !matches!(task, Task::Run(_)))))
+    // MessagePack writes a map's length first, which a filter does not know.
+    let saved: Vec<_> = tasks.iter().filter(|(_, task)| !matches!(task, Task::Run(_))).collect();
+    serializer.collect_map(saved)
 }

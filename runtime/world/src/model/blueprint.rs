@@ -1,39 +1,14 @@
 //! What an object is made from, before it is in a region.
 
-use std::sync::Arc;
-
 use glam::Vec3;
-use lslvm_vm::{Backend, DoesNotFit};
+use lslvm_vm::stored::require;
 use serde::{Deserialize, Serialize};
 
-use crate::{Asset, Item, Masks, Placement};
-
-/// A script that is compiled and fits its limit. All copies of the script share it.
-pub struct ScriptCode {
-    pub(crate) backend: Arc<dyn Backend>,
-    pub(crate) memory_limit: u32,
-    pub(crate) file: Arc<str>,
-}
-
-impl ScriptCode {
-    pub fn new(
-        backend: Arc<dyn Backend>,
-        memory_limit: u32,
-        file: &str,
-    ) -> Result<Arc<Self>, DoesNotFit> {
-        let program = backend.program();
-        program.profile().admit(program.module().footprint, memory_limit)?;
-        Ok(Arc::new(Self { backend, memory_limit, file: file.into() }))
-    }
-}
-
-/// A script's code, among those that a region knows.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct CodeId(pub(crate) u32);
-
-/// Blueprints name each other by number, so an object can hold a copy of itself.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct BlueprintId(pub(crate) usize);
+use super::border::{Border, Portable};
+use super::ids::CodeId;
+use super::inventory::{Asset, Item, Masks};
+use super::space::{Placement, REGION_CENTRE};
+use super::validation::{KnownIds, Verdict};
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Blueprint {
@@ -41,7 +16,7 @@ pub struct Blueprint {
     /// In the order of their link numbers.
     pub children: Vec<PrimPlan>,
     pub masks: Masks,
-    /// Whether it is no animesh, and so plays no animations.
+    /// Whether the object is not an animated mesh, and so plays no animations.
     pub is_rigid: bool,
 }
 
@@ -50,7 +25,7 @@ pub struct PrimPlan {
     /// A root with no name takes the one under which its object comes into the region.
     pub name: Option<String>,
     pub description: String,
-    /// A child's is relative to the root.
+    /// The placement of a child is relative to the root.
     pub placement: Placement,
     pub size: Vec3,
     pub items: Vec<Item>,
@@ -72,18 +47,52 @@ impl Blueprint {
     /// One prim, at the centre of the region, that holds one script.
     pub fn of_script(name: &str, code: CodeId) -> Self {
         let root = PrimPlan {
-            placement: Placement::at(crate::REGION_CENTRE),
+            placement: Placement::at(REGION_CENTRE),
             items: vec![Item::new(name, Asset::Script { code, running: true })],
             ..PrimPlan::default()
         };
         Self { root, ..Self::default() }
     }
 
+    /// The root, and then the children.
     pub fn prims(&self) -> impl Iterator<Item = &PrimPlan> {
         std::iter::once(&self.root).chain(&self.children)
     }
 
     pub(crate) fn items_mut(&mut self) -> impl Iterator<Item = &mut Item> {
         std::iter::once(&mut self.root).chain(&mut self.children).flat_map(|prim| &mut prim.items)
+    }
+
+    pub(crate) fn validate(&self, known: &KnownIds<'_>) -> Verdict {
+        let Self { root, children, masks: _, is_rigid: _ } = self;
+        root.validate(known)?;
+        children.iter().try_for_each(|child| child.validate(known))
+    }
+
+    pub(crate) fn cross(&self, border: &mut impl Border) -> Self {
+        Self {
+            root: self.root.cross(border),
+            children: self.children.iter().map(|child| child.cross(border)).collect(),
+            masks: self.masks.unchanged(),
+            is_rigid: self.is_rigid.unchanged(),
+        }
+    }
+}
+
+impl PrimPlan {
+    fn validate(&self, known: &KnownIds<'_>) -> Verdict {
+        let Self { size, items, name: _, description: _, placement: _ } = self;
+        require(size.is_finite(), "a prim has no size")?;
+        items.iter().try_for_each(|item| item.validate(known))
+    }
+
+    fn cross(&self, border: &mut impl Border) -> Self {
+        Self {
+            name: self.name.unchanged(),
+            description: self.description.unchanged(),
+            placement: self.placement.unchanged(),
+            size: self.size.unchanged(),
+            items: self.items.iter().map(|item| item.cross(border)).collect(),
+        }
     }
 }

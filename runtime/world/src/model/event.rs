@@ -1,4 +1,4 @@
-//! An event on its way to a handler.
+//! An event on its way to a handler, and what was detected with it.
 
 use std::ops::Deref;
 use std::sync::Arc;
@@ -8,15 +8,42 @@ use lslvm_compiler::Value;
 use lslvm_compiler::builtins::Event;
 use serde::{Deserialize, Serialize};
 
-use crate::{Click, Key, Placement};
+use super::border::{Portable, portable};
+use super::key::Key;
+use super::space::Placement;
 
-/// Every script that gets the event shares its arguments.
+/// An event with its arguments, which every script that gets it shares.
 #[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct Raised {
+pub(crate) struct RaisedEvent {
     pub event: Event,
     pub arguments: Shared<Value>,
     /// What the `llDetected*` functions read while it is handled.
     pub detected: Shared<Detected>,
+}
+
+portable!(RaisedEvent { event, arguments, detected });
+
+impl RaisedEvent {
+    pub fn new(event: Event, arguments: Vec<Value>) -> Self {
+        Self { arguments: arguments.into(), ..Self::bare(event) }
+    }
+
+    /// An event that has no parameters.
+    pub fn bare(event: Event) -> Self {
+        Self { event, arguments: Shared::default(), detected: Shared::default() }
+    }
+
+    /// An event whose one parameter is a count of what was detected.
+    pub fn detection(event: Event, detected: Vec<Detected>) -> Self {
+        let count = Value::Integer(detected.len() as i32);
+        Self { event, arguments: vec![count].into(), detected: detected.into() }
+    }
+
+    /// Whether the arguments have the types of the event's parameters.
+    pub fn is_valid(&self) -> bool {
+        let Self { event, arguments, detected: _ } = self;
+        event.takes(arguments)
+    }
 }
 
 /// An avatar or an object, as it was when it touched, collided or was sensed.
@@ -36,6 +63,19 @@ pub(crate) struct Detected {
     pub touch: Option<Touch>,
 }
 
+portable!(Detected {
+    key,
+    name,
+    owner,
+    rezzer,
+    kind,
+    placement,
+    velocity,
+    same_group,
+    link,
+    touch
+});
+
 /// The place that was touched, in the region's axes.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Touch {
@@ -46,9 +86,30 @@ pub(crate) struct Touch {
     pub binormal: Vec3,
 }
 
-/// An empty `Arc<[T]>` would have every thread count its references in one place.
+portable!(Touch { click, texture_point, position, normal, binormal });
+
+/// Where on a prim an avatar clicks.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Click {
+    pub face: i32,
+    /// How far across the face and how far up it, each from 0 to 1.
+    pub point: Vec3,
+}
+
+portable!(Click { face, point });
+
+impl Default for Click {
+    fn default() -> Self {
+        Self { face: 0, point: Vec3::new(0.5, 0.5, 0.0) }
+    }
+}
+
+/// A shared slice. The empty one is `None`, since all empty `Arc<[T]>`s share one reference count,
+/// for which the threads of different regions would contend.
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Shared<T>(Option<Arc<[T]>>);
+
+impl<T: Portable> Portable for Shared<T> {}
 
 impl<T> Default for Shared<T> {
     fn default() -> Self {
@@ -67,27 +128,5 @@ impl<T> Deref for Shared<T> {
 
     fn deref(&self) -> &[T] {
         self.0.as_deref().unwrap_or_default()
-    }
-}
-
-impl Raised {
-    /// Whether the arguments are those of the event.
-    pub fn is_sound(&self) -> bool {
-        self.event.takes(&self.arguments)
-    }
-
-    pub fn new(event: Event, arguments: Vec<Value>) -> Self {
-        Self { arguments: arguments.into(), ..Self::bare(event) }
-    }
-
-    /// An event that has no parameters.
-    pub fn bare(event: Event) -> Self {
-        Self { event, arguments: Shared::default(), detected: Shared::default() }
-    }
-
-    /// An event whose one parameter is a count of what was detected.
-    pub fn detection(event: Event, detected: Vec<Detected>) -> Self {
-        let count = Value::Integer(detected.len() as i32);
-        Self { event, arguments: vec![count].into(), detected: detected.into() }
     }
 }

@@ -7,7 +7,8 @@ use lslvm_vm::Fault;
 use serde::{Deserialize, Serialize};
 use strum::{IntoStaticStr, VariantNames};
 
-use crate::WorldTime;
+use super::border::portable;
+use super::time::WorldTime;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Happening {
@@ -24,9 +25,11 @@ pub struct Origin {
     /// The name that its prim has now.
     pub prim: Arc<str>,
     pub script: Arc<str>,
-    /// Where its source is.
+    /// The path of the script's source.
     pub file: Arc<str>,
 }
+
+portable!(Origin { object, prim, script, file });
 
 /// The names of the variants and of their fields are those of the command's JSON, and must not
 /// change. An `avatar` is the name that a scene gave one, or else the key that the script gave.
@@ -47,7 +50,7 @@ pub enum HappeningKind {
         channel: i32,
         range: ChatRange,
         text: String,
-        /// Whom direct chat is for, if not a prim.
+        /// The recipient of direct chat, if that is an avatar.
         #[serde(skip_serializing_if = "Option::is_none")]
         avatar: Option<String>,
     },
@@ -70,7 +73,7 @@ pub enum HappeningKind {
     AnimationStart {
         avatar: String,
         name: String,
-        /// It moves no bone here.
+        /// Whether the animation is known to move no bone, as when its clip is missing.
         #[serde(skip_serializing_if = "std::ops::Not::not")]
         motionless: bool,
     },
@@ -196,7 +199,7 @@ impl HappeningKind {
         addressed.split(' ').any(|kind| kind == name)
     }
 
-    /// Whether one has a [number](Self::number).
+    /// Whether a happening of this kind has a [number](Self::number).
     pub fn is_numbered(name: &str) -> bool {
         matches!(name, "chat" | "dialog" | "link_message" | "http_response")
     }

@@ -1,14 +1,19 @@
-//! What a prim holds.
+//! The items that a prim holds.
 
 use std::cmp::Ordering;
 use std::sync::Arc;
 
 use lslvm_animation::ClipId;
 use lslvm_compiler::builtins::constants::*;
+use lslvm_vm::stored::require;
 use serde::{Deserialize, Serialize};
 
-use crate::values::cut;
-use crate::{BlueprintId, CodeId, Key, WorldTime};
+use super::border::{Border, Portable, portable};
+use super::ids::{BlueprintId, CodeId};
+use super::key::Key;
+use super::time::WorldTime;
+use super::validation::{KnownIds, Verdict};
+use super::values::cut;
 
 const NAME_BYTES: usize = 63;
 
@@ -18,22 +23,22 @@ pub struct Item {
     pub description: String,
     pub asset: Asset,
     pub masks: Masks,
-    /// The asset's, which copies share.
+    /// The key of its asset, which copies of the item share.
     pub(crate) key: Key,
     pub(crate) acquired: WorldTime,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
 pub enum Asset {
-    /// `running` says how it starts.
+    /// `running` says whether the script runs when it is put in a prim.
     Script {
         code: CodeId,
         running: bool,
     },
-    /// Its lines go to the region when its blueprint does.
+    /// The lines are not saved here. The region keeps them by the item's key, once it is uploaded.
     Notecard(#[serde(skip)] Arc<[String]>),
     Object(BlueprintId),
-    /// `None` if it is only a name.
+    /// `None` for an animation that is only a name, and has no clip.
     Animation(Option<ClipId>),
     Sound,
     Texture,
@@ -47,6 +52,8 @@ pub struct Masks {
     pub next: i32,
 }
 
+portable!(Masks { owner, next });
+
 impl Default for Masks {
     fn default() -> Self {
         Self { owner: PERM_ALL, next: PERM_ALL }
@@ -58,7 +65,7 @@ impl Masks {
         self.owner & wanted == wanted
     }
 
-    /// One of `MASK_*`. Nothing is shared with the group or with everyone.
+    /// The bits for one of `MASK_*`. Nothing is shared with the group or with everyone.
     pub(crate) fn read(self, which: i32) -> i32 {
         match which & !MASK_COMBINED {
             MASK_BASE | MASK_OWNER => self.owner,
@@ -67,6 +74,7 @@ impl Masks {
         }
     }
 
+    /// The masks after a change of owner.
     pub(crate) fn handed_on(self) -> Self {
         Self { owner: self.owner & self.next, ..self }
     }
@@ -103,10 +111,47 @@ impl Item {
             acquired: WorldTime::ZERO,
         }
     }
+
+    pub(crate) fn validate(&self, known: &KnownIds<'_>) -> Verdict {
+        let Self { asset, name: _, description: _, masks: _, key: _, acquired: _ } = self;
+        let exists = match *asset {
+            Asset::Script { code, running: _ } => (code.0 as usize) < known.code_count,
+            Asset::Object(blueprint) => blueprint.0 < known.blueprint_count,
+            Asset::Animation(clip) => clip.is_none_or(|clip| known.clips.contains(clip)),
+            Asset::Notecard(_) | Asset::Sound | Asset::Texture | Asset::Landmark => true,
+        };
+        require(exists, "an item has no asset")
+    }
+
+    pub(crate) fn cross(&self, border: &mut impl Border) -> Self {
+        let mut key = self.key.unchanged();
+        let asset = match &self.asset {
+            Asset::Script { code, running } => {
+                Asset::Script { code: border.code(*code), running: running.unchanged() }
+            }
+            Asset::Notecard(lines) => {
+                key = border.notecard(key);
+                Asset::Notecard(lines.clone())
+            }
+            Asset::Object(blueprint) => Asset::Object(border.blueprint(*blueprint)),
+            Asset::Animation(clip) => Asset::Animation(clip.map(|clip| border.clip(clip))),
+            Asset::Sound => Asset::Sound,
+            Asset::Texture => Asset::Texture,
+            Asset::Landmark => Asset::Landmark,
+        };
+        Self {
+            name: self.name.unchanged(),
+            description: self.description.unchanged(),
+            asset,
+            masks: self.masks.unchanged(),
+            key,
+            acquired: self.acquired,
+        }
+    }
 }
 
-/// Items in the order in which scripts see them. No two have one name.
-#[derive(Clone, Default, Serialize, Deserialize)]
+/// Items in the order in which scripts see them. No two have the same name.
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Inventory(Vec<Item>);
 
 impl Inventory {
@@ -127,7 +172,7 @@ impl Inventory {
         self.0.iter().filter(move |item| kind == INVENTORY_ALL || item.asset.kind() == kind)
     }
 
-    /// An item whose name is taken gains " 1", " 2" and so on.
+    /// Adds an item. One whose name is taken gains " 1", " 2" and so on.
     pub fn add(&mut self, mut item: Item) -> &Item {
         let numbered = |number: usize| {
             let suffix = if number == 0 { String::new() } else { format!(" {number}") };
@@ -140,7 +185,11 @@ impl Inventory {
         }
         while free - taken > 1 {
             let middle = taken.midpoint(free);
-            *if self.get(&numbered(middle)).is_some() { &mut taken } else { &mut free } = middle;
+            if self.get(&numbered(middle)).is_some() {
+                taken = middle;
+            } else {
+                free = middle;
+            }
         }
         item.name = numbered(free).into();
         let (Ok(index) | Err(index)) = self.search(&item.name);
@@ -151,13 +200,19 @@ impl Inventory {
         self.search(name).ok().map(|index| self.0.remove(index))
     }
 
-    /// Their names must stay as they are.
-    pub fn items_mut(&mut self) -> impl Iterator<Item = &mut Item> {
-        self.0.iter_mut()
+    /// Applies the next owner's permissions to every item.
+    pub fn hand_on(&mut self) {
+        for item in &mut self.0 {
+            item.masks = item.masks.handed_on();
+        }
     }
 
-    pub fn hand_on(&mut self) {
-        self.items_mut().for_each(|item| item.masks = item.masks.handed_on());
+    pub fn validate(&self, known: &KnownIds<'_>) -> Verdict {
+        self.0.iter().try_for_each(|item| item.validate(known))
+    }
+
+    pub fn cross(&self, border: &mut impl Border) -> Self {
+        Self(self.0.iter().map(|item| item.cross(border)).collect())
     }
 
     fn search(&self, name: &str) -> Result<usize, usize> {
@@ -165,7 +220,7 @@ impl Inventory {
     }
 }
 
-/// Ignores case, and takes a run of digits by its value.
+/// Orders names without regard to case, and compares a run of digits by its value.
 fn name_order(a: &str, b: &str) -> Ordering {
     fn pieces(name: &str) -> impl Iterator<Item = (u8, usize, &[u8])> {
         let runs = name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() && b.is_ascii_digit());

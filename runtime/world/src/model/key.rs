@@ -47,7 +47,7 @@ impl fmt::Display for Key {
     }
 }
 
-/// Fresh keys, the same from the same seed.
+/// Draws new keys. The same seed gives the same sequence.
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct KeySource(Pcg64Mcg);
 
@@ -56,8 +56,9 @@ impl KeySource {
         Self(Pcg64Mcg::seed_from_u64(seed))
     }
 
-    /// Leaves the sequence that a region with the same seed has.
-    pub fn stir(&mut self, bytes: &[u8]) {
+    /// Switches to another sequence, so that the keys to come differ from those of another region
+    /// with the same seed.
+    pub fn diverge(&mut self, bytes: &[u8]) {
         *self = Self::new(self.0.next_u64() ^ digest(bytes));
     }
 
@@ -66,7 +67,7 @@ impl KeySource {
     }
 }
 
-/// The same in every release, so that it can be saved.
+/// A hash that is the same in every release, so that it can be saved.
 pub(crate) fn digest(bytes: &[u8]) -> u64 {
     u64::from_le_bytes(*Sha1::digest(bytes).first_chunk().expect("a digest has 20 bytes"))
 }

@@ -1,4 +1,4 @@
-//! Text with wildcards.
+//! Text with wildcards, by which scenes match output and fixtures match URLs.
 
 use std::fmt;
 

@@ -6,25 +6,26 @@ use lslvm_compiler::Value;
 use lslvm_compiler::builtins::Event;
 use serde::{Deserialize, Serialize};
 
-use crate::WorldTime;
-use crate::event::Raised;
-use crate::time::Shift;
-use crate::values::item;
+use super::border::Portable;
+use super::event::RaisedEvent;
+use super::time::{ClockShift, WorldTime};
+use super::values::item;
 
 const CAPACITY: usize = 64;
 
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct EventQueue {
     /// In the order in which they are to be handled.
     waiting: VecDeque<Waiting>,
-    /// `llMinEventDelay`.
+    /// The least time between two timer, sensor or contact events, as `llMinEventDelay` sets it.
     pub spacing: WorldTime,
+    /// When the next of those events may be handled.
     spaced_until: WorldTime,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 struct Waiting {
-    raised: Raised,
+    raised: RaisedEvent,
     due: WorldTime,
     /// How many later events have gone ahead of it. A flood of them must not starve a timer.
     overtaken: usize,
@@ -68,7 +69,7 @@ impl Class {
 
 impl EventQueue {
     /// An event that finds the queue full is lost.
-    pub fn push(&mut self, raised: &Raised, due: WorldTime) {
+    pub fn push(&mut self, raised: &RaisedEvent, due: WorldTime) {
         let class = Class::of(raised.event);
         let may_merge = class != Class::Message || raised.event == Event::CONTROL;
         if may_merge && self.merge(raised) || self.waiting.len() >= CAPACITY {
@@ -88,12 +89,12 @@ impl EventQueue {
     }
 
     /// Puts an event ahead of all others.
-    pub fn push_first(&mut self, raised: Raised, due: WorldTime) {
+    pub fn push_first(&mut self, raised: RaisedEvent, due: WorldTime) {
         self.waiting.truncate(CAPACITY - 1);
         self.waiting.push_front(Waiting { raised, due, overtaken: 0 });
     }
 
-    pub fn pop(&mut self, now: WorldTime) -> Option<Raised> {
+    pub fn pop(&mut self, now: WorldTime) -> Option<RaisedEvent> {
         let index = self.waiting.iter().position(|waiting| self.ready_at(waiting) <= now)?;
         let raised = self.waiting.remove(index)?.raised;
         if Class::of(raised.event).is_spaced() {
@@ -107,7 +108,7 @@ impl EventQueue {
         self.waiting.iter().map(|waiting| self.ready_at(waiting)).min()
     }
 
-    pub fn discard(&mut self, unwanted: impl Fn(&Raised) -> bool) {
+    pub fn discard(&mut self, unwanted: impl Fn(&RaisedEvent) -> bool) {
         self.waiting.retain(|waiting| !unwanted(&waiting.raised));
     }
 
@@ -115,13 +116,22 @@ impl EventQueue {
         self.waiting.clear();
     }
 
-    pub fn events(&self) -> impl Iterator<Item = &Raised> {
-        self.waiting.iter().map(|waiting| &waiting.raised)
+    pub fn is_valid(&self) -> bool {
+        let Self { waiting, spacing: _, spaced_until: _ } = self;
+        waiting.iter().all(|Waiting { raised, due: _, overtaken: _ }| raised.is_valid())
     }
 
-    pub fn shift(&mut self, shift: Shift) {
-        shift.apply(&mut self.spaced_until);
-        self.waiting.iter_mut().for_each(|waiting| shift.apply(&mut waiting.due));
+    pub fn cross(&self, clock: ClockShift) -> Self {
+        let waiting = self.waiting.iter().map(|waiting| Waiting {
+            raised: waiting.raised.unchanged(),
+            due: clock.apply(waiting.due),
+            overtaken: waiting.overtaken.unchanged(),
+        });
+        Self {
+            waiting: waiting.collect(),
+            spacing: self.spacing,
+            spaced_until: clock.apply(self.spaced_until),
+        }
     }
 
     fn ready_at(&self, waiting: &Waiting) -> WorldTime {
@@ -129,10 +139,10 @@ impl EventQueue {
         if is_spaced { waiting.due.max(self.spaced_until) } else { waiting.due }
     }
 
-    /// Whether `new` has become part of an event that is waiting already.
-    fn merge(&mut self, new: &Raised) -> bool {
+    /// Merges `new` into a waiting event of its kind, and returns whether there was one.
+    fn merge(&mut self, new: &RaisedEvent) -> bool {
         let class = Class::of(new.event);
-        let is_partner = |old: &&mut Raised| match class {
+        let is_partner = |old: &&mut RaisedEvent| match class {
             Class::Sensor => Class::of(old.event) == class,
             Class::Target => {
                 old.event == new.event && old.arguments.first() == new.arguments.first()
@@ -149,7 +159,7 @@ impl EventQueue {
                 let is_new = |key| old.detected.iter().all(|known| known.key != key);
                 let newcomers = new.detected.iter().filter(|each| is_new(each.key));
                 let all = old.detected.iter().chain(newcomers).cloned().collect();
-                *old = Raised::detection(new.event, all);
+                *old = RaisedEvent::detection(new.event, all);
             }
             Class::Changed => {
                 let bits = item::<i32>(&old.arguments, 0) | item::<i32>(&new.arguments, 0);

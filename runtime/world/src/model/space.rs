@@ -1,9 +1,11 @@
-//! Where things are.
+//! Positions, rotations and the bounds of the region.
 
 use glam::{Quat, Vec3};
 use serde::{Deserialize, Deserializer, Serialize};
 
-/// Metres along each side.
+use super::border::portable;
+
+/// The length of each side of the region, in metres.
 pub(crate) const REGION_WIDTH: f32 = 256.0;
 pub(crate) const REGION_HEIGHT: f32 = 4096.0;
 
@@ -19,20 +21,22 @@ pub struct Placement {
     pub rotation: Quat,
 }
 
+portable!(Placement { position, rotation });
+
 impl Placement {
     pub fn at(position: Vec3) -> Self {
         Self { position, rotation: Quat::IDENTITY }
     }
 
-    /// Where something is that is placed at `local` relative to this.
-    pub(crate) fn carry(self, local: Self) -> Self {
+    /// Takes `local`, which is relative to this placement, into the frame that this one is in.
+    pub(crate) fn compose(self, local: Self) -> Self {
         Self {
             position: self.position + self.rotation * local.position,
             rotation: self.rotation * local.rotation,
         }
     }
 
-    /// The opposite of [`Placement::carry`].
+    /// Makes `other` relative to this placement. It undoes [`Placement::compose`].
     pub(crate) fn localise(self, other: Self) -> Self {
         let undo = self.rotation.conjugate();
         Self { position: undo * (other.position - self.position), rotation: undo * other.rotation }
@@ -44,15 +48,19 @@ pub(crate) fn is_in_region(position: Vec3) -> bool {
     across.contains(&position.x) && across.contains(&position.y) && position.z <= REGION_HEIGHT
 }
 
-/// The rotation that turns `axis` along `direction`; none for a direction of no length.
+/// The rotation that turns `axis` along `direction`, or `None` if the direction has no length.
 pub(crate) fn turn_towards(axis: Vec3, direction: Vec3) -> Option<Quat> {
     direction.try_normalize().map(|direction| Quat::from_rotation_arc(axis, direction))
 }
 
+/// Refuses a stored vector or rotation with a component that is infinite or NaN.
 fn finite<'de, D: Deserializer<'de>, T: Deserialize<'de> + AsRef<[f32; N]>, const N: usize>(
     deserializer: D,
 ) -> Result<T, D::Error> {
-    let value = Some(T::deserialize(deserializer)?)
-        .filter(|it| it.as_ref().iter().all(|part| part.is_finite()));
-    value.ok_or_else(|| serde::de::Error::custom("a place is not finite"))
+    let value = T::deserialize(deserializer)?;
+    if value.as_ref().iter().all(|part| part.is_finite()) {
+        Ok(value)
+    } else {
+        Err(serde::de::Error::custom("a place is not finite"))
+    }
 }

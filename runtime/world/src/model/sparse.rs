@@ -1,12 +1,19 @@
+//! A collection that takes no room while it is unused.
+
 use std::collections::{BTreeMap, VecDeque};
 use std::ops::{Deref, DerefMut};
 
 use serde::{Deserialize, Serialize};
 
-/// What few prims, objects or scripts ever have. It takes one word until it is first changed.
+use super::border::Portable;
+
+/// A collection that few prims or objects ever fill. It takes one word until it is first changed.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Sparse<T>(Option<Box<T>>);
 
+impl<T: Portable> Portable for Sparse<T> {}
+
+/// A collection whose empty value can be lent out without being allocated.
 pub(crate) trait Empty: Default + 'static {
     const EMPTY: &'static Self;
 }

@@ -4,45 +4,50 @@ use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
 
-use crate::WorldTime;
-use crate::time::Shift;
+use super::border::Portable;
+use super::time::{ClockShift, WorldTime};
 
-/// So many times in any stretch of so many seconds.
+/// At most `times` attempts in any stretch of `seconds`.
 #[derive(Clone, Copy)]
 pub(crate) struct Rate {
     pub times: usize,
     pub seconds: f32,
 }
 
+/// A throttle's answer to one attempt.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Passage {
+pub(crate) enum Admission {
     Allowed,
-    /// The first refusal of a run, which is worth a message.
-    JustShut,
-    Shut,
+    /// The first refusal in a row, which is worth a message.
+    FirstRefusal,
+    Refused,
 }
 
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Throttle {
-    /// The latest tries, oldest first.
+    /// The times of the latest attempts, oldest first.
     tries: VecDeque<WorldTime>,
+    /// Whether the last attempt was refused.
     shut: bool,
 }
 
 impl Throttle {
-    pub fn shift(&mut self, shift: Shift) {
-        self.tries.iter_mut().for_each(|time| shift.apply(time));
-    }
-
-    /// A refused try counts too, so a script that keeps trying stays shut out.
-    pub fn attempt(&mut self, rate: Rate, now: WorldTime) -> Passage {
+    /// A refused attempt counts too, so a script that keeps trying stays shut out.
+    pub fn attempt(&mut self, rate: Rate, now: WorldTime) -> Admission {
         let oldest = if self.tries.len() >= rate.times { self.tries.pop_front() } else { None };
         self.tries.push_back(now);
         let shut = oldest.is_some_and(|at| now.since(at) < WorldTime::from_seconds(rate.seconds));
         match (std::mem::replace(&mut self.shut, shut), shut) {
-            (_, false) => Passage::Allowed,
-            (false, true) => Passage::JustShut,
-            (true, true) => Passage::Shut,
+            (_, false) => Admission::Allowed,
+            (false, true) => Admission::FirstRefusal,
+            (true, true) => Admission::Refused,
+        }
+    }
+
+    pub fn cross(&self, clock: ClockShift) -> Self {
+        Self {
+            tries: self.tries.iter().map(|&time| clock.apply(time)).collect(),
+            shut: self.shut.unchanged(),
         }
     }
 }

@@ -23,8 +23,8 @@ impl WorldTime {
     pub const FRAME: Self = Self(MICROSECONDS);
     const SECOND: u64 = FRAMES_PER_SECOND * MICROSECONDS;
 
-    /// A script's float, read to the microsecond so that 0.2 is nine frames and not a hair more.
-    /// Negative numbers and NaN are zero, and nothing positive is.
+    /// Converts a script's float. It is read to the microsecond, so that 0.2 is exactly nine
+    /// frames. Negative numbers and NaN become zero, and no positive number does.
     pub(crate) fn from_seconds(seconds: f32) -> Self {
         let microseconds = (f64::from(seconds) * MICROSECONDS as f64).round() as u64;
         Self(microseconds.max((seconds > 0.0).into()).saturating_mul(FRAMES_PER_SECOND))
@@ -47,7 +47,7 @@ impl WorldTime {
         Self(self.0.saturating_add(length.0))
     }
 
-    /// Zero if `earlier` is not.
+    /// The time from `earlier` to this moment, or zero if `earlier` is in fact later.
     pub fn since(self, earlier: Self) -> Self {
         Self(self.0.saturating_sub(earlier.0))
     }
@@ -81,24 +81,22 @@ impl From<WorldTime> for Duration {
     }
 }
 
-/// From one region's clock to another's, in whole frames.
+/// The two regions' clocks at the moment of a crossing.
 #[derive(Clone, Copy)]
-pub(crate) struct Shift {
-    from: WorldTime,
-    to: WorldTime,
+pub(crate) struct ClockShift {
+    pub old_now: WorldTime,
+    pub new_now: WorldTime,
 }
 
-impl Shift {
-    pub fn between(from: WorldTime, to: WorldTime) -> Self {
-        Self { from: from.next_frame(), to: to.next_frame() }
+impl ClockShift {
+    /// The moment on the new clock that is as many whole frames away as `time` is on the old one.
+    /// One that would come before the new clock's start is at its start.
+    pub fn apply(self, time: WorldTime) -> WorldTime {
+        time.after(self.new_now.next_frame()).since(self.old_now.next_frame())
     }
 
-    /// What would come before the new clock's start is at its start.
-    pub fn apply(self, time: &mut WorldTime) {
-        *time = time.after(self.to).since(self.from);
-    }
-
+    /// How far the new clock is ahead of the old one.
     pub fn seconds(self) -> f64 {
-        self.to.seconds() - self.from.seconds()
+        self.new_now.next_frame().seconds() - self.old_now.next_frame().seconds()
     }
 }

@@ -1,8 +1,8 @@
-//! Something that recurs. It keeps its phase, and ticks that are missed merge into one.
+//! A repeating deadline. It keeps its phase, and ticks that are missed merge into one.
 
 use serde::{Deserialize, Serialize};
 
-use crate::WorldTime;
+use super::time::{ClockShift, WorldTime};
 
 /// Nothing recurs more often than every second frame.
 pub(crate) const SHORTEST_PERIOD: WorldTime = WorldTime::frames(2);
@@ -14,20 +14,25 @@ pub(crate) struct Timer {
 }
 
 impl Timer {
-    /// `None` unless `seconds` is positive.
+    /// Gives no timer unless `seconds` is positive.
     pub fn start(seconds: f32, now: WorldTime) -> Option<Self> {
         let period = WorldTime::from_seconds(seconds).max(SHORTEST_PERIOD);
         (seconds > 0.0).then_some(Self { period, next_tick: now.after(period) })
     }
 
-    pub fn is_sound(&self) -> bool {
-        self.period >= SHORTEST_PERIOD
-    }
-
-    /// Whether a tick is due, which it then no longer is.
+    /// Returns whether a tick is due, and if so moves on to the first one after `now`.
     pub fn take_tick(&mut self, now: WorldTime) -> bool {
         let due = self.next_tick <= now;
         self.next_tick = self.next_tick.recur_after(self.period, now);
         due
+    }
+
+    pub fn is_valid(&self) -> bool {
+        let Self { period, next_tick: _ } = self;
+        *period >= SHORTEST_PERIOD
+    }
+
+    pub fn cross(&self, clock: ClockShift) -> Self {
+        Self { period: self.period, next_tick: clock.apply(self.next_tick) }
     }
 }

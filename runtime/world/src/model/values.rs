@@ -7,15 +7,17 @@ use std::sync::Arc;
 use glam::{Quat, Vec3, Vec4};
 use lslvm_compiler::{Rotation, Type, Value, Vector};
 
-use crate::Key;
+use super::key::Key;
 
-/// Far past any length in a region, and small enough that its square is finite.
+/// The bound on numbers from scripts. It is far past any length in a region, and its square is
+/// finite.
 const LONGEST: f32 = 1e12;
 
-/// A list of anything that converts to a value.
+/// Makes a `Vec<Value>` of anything that implements [`IntoValue`].
 macro_rules! values {
-    ($($value:expr),* $(,)?) => { Vec::from([$($crate::values::IntoValue::into_value($value)),*]) };
+    ($($value:expr),* $(,)?) => { Vec::from([$($crate::model::values::IntoValue::into_value($value)),*]) };
 }
+
 pub(crate) use values;
 
 pub(crate) trait IntoValue {
@@ -48,7 +50,7 @@ into_value! {
     Vec<Value> => Value::List,
 }
 
-/// What an item of a list can be read as.
+/// A type that an item of a script's list can be read as.
 pub(crate) trait FromValue<'a>: Sized {
     const TYPE: Type;
 
@@ -84,7 +86,7 @@ pub(crate) fn item<'a, T: FromValue<'a> + Default>(list: &'a [Value], index: usi
     list.get(index).and_then(T::from_value).unwrap_or_default()
 }
 
-/// A minus sign that only the region's own arithmetic has left on a zero would show in text.
+/// Turns -0 into 0. The region's own arithmetic can leave the sign, which would show in text.
 fn unsigned_zero(number: f32) -> f32 {
     number + 0.0
 }
@@ -97,14 +99,14 @@ pub(crate) fn finite_vector(Vector(components): Vector) -> Vec3 {
     Vec3::from_array(components.map(finite))
 }
 
-/// A rotation that is of unit length already keeps its exact bits.
+/// Normalises a rotation. One that is of unit length already keeps its exact bits.
 pub(crate) fn unit_rotation(Rotation(components): Rotation) -> Quat {
     let given = Vec4::from_array(components.map(finite));
     let is_unit = (given.length_squared() - 1.0).abs() < 1e-6;
     Quat::from_vec4(if is_unit { given } else { given.normalize_or(Vec4::W) })
 }
 
-/// The start of `text`, cut between characters.
+/// The longest start of `text` that fits in `bytes` and ends between two characters.
 pub(crate) fn cut(text: &str, bytes: usize) -> &str {
     &text[..text.floor_char_boundary(bytes)]
 }

@@ -56,7 +56,8 @@ impl<'de> Reader<'de> {
     }
 }
 
-/// Each of the methods hands the visitor what one expression reads.
+/// Defines methods of `Deserializer`. Those on one line share a body, which reads one form of
+/// value.
 macro_rules! forms {
     ($reader:ident, $visitor:ident; $($($method:ident($($extra:ty),*))|+ => $visit:expr;)*) => {$($(
         fn $method<V: Visitor<'de>>(self, $(_: $extra,)* $visitor: V) -> Read<V::Value> {
@@ -104,7 +105,8 @@ impl<'de> Deserializer<'de> for &mut Reader<'de> {
     }
 }
 
-/// It gives no hint of its size, which would be trusted with an allocation.
+/// The rest of a list or a map. It gives no hint of its size, since `serde` would allocate for a
+/// length that a damaged file has made up.
 struct Entries<'a, 'de> {
     left: u32,
     reader: &'a mut Reader<'de>,

@@ -1,9 +1,12 @@
 //! One value of a `PRIM_*` rule: its type, its default and its bounds.
 
-use crate::library::prelude::*;
+use glam::{Quat, Vec3};
+use lslvm_compiler::Value;
+
+use crate::model::values::{FromValue, IntoValue, cut};
 
 #[derive(Clone, Copy)]
-pub(super) struct Field {
+pub(crate) struct Field {
     pub name: &'static str,
     initial: Initial,
     bounds: Bounds,
@@ -21,15 +24,16 @@ enum Initial {
 #[derive(Clone, Copy)]
 enum Bounds {
     None,
-    /// What is outside them is brought inside.
+    /// A number outside the bounds is brought inside.
     Clamped(f32, f32),
-    /// What is outside them is an error.
+    /// A number outside the bounds is an error.
     Within(f32, f32),
-    /// Even the type is free.
+    /// A value of any type is kept.
     Untyped,
 }
 
-pub(super) enum Misfit {
+/// Why a field refuses a value.
+pub(crate) enum Misfit {
     Type { expected: String },
     Bounds { text: String },
 }
@@ -38,7 +42,7 @@ const fn field(name: &'static str, initial: Initial) -> Field {
     Field { name, initial, bounds: Bounds::None }
 }
 
-pub(super) const fn integer(name: &'static str, initial: i32) -> Field {
+pub(crate) const fn integer(name: &'static str, initial: i32) -> Field {
     field(name, Initial::Integer(initial))
 }
 
@@ -85,7 +89,7 @@ impl Field {
         }
     }
 
-    /// The value that the prim would keep.
+    /// The value that a prim keeps when a script gives this one.
     pub fn accept(&self, given: &Value) -> Result<Value, Misfit> {
         /// Bounds the memory that a prim can be made to hold.
         const TEXT_BYTES: usize = 1024;

@@ -1,13 +1,15 @@
 //! Every `PRIM_*` rule and its values. The defaults and bounds are those of the `prim/params`
 //! probe of `taladar/sl-client`.
 
+use glam::Vec3;
+use lslvm_compiler::builtins::constants::*;
+
 use super::field::{Field, float, integer, rotation, text, vector};
-use crate::library::prelude::*;
 
 const NO_TEXTURE: &str = "00000000-0000-0000-0000-000000000000";
 const PLYWOOD: &str = "89556747-24cb-43ed-920b-47caed15465f";
 
-pub(super) struct Rule {
+pub(crate) struct Rule {
     pub code: i32,
     pub name: &'static str,
     /// Whether a face's number comes before the values.
@@ -39,8 +41,8 @@ const WHOLE: Vec3 = Vec3::Y;
 /// An override of a glTF material, which an empty string clears.
 const UNSET: Field = text("override", "").untyped();
 const GLTF: [Field; 4] = [UNSET, REPEATS.untyped(), OFFSETS.untyped(), ANGLE.untyped()];
-
 const OF_FACE: &[Rule] = rules! { true;
+
     PRIM_COLOR: [colour(Vec3::ONE), ALPHA],
     PRIM_TEXTURE: [text("texture", PLYWOOD), REPEATS, OFFSETS, ANGLE],
     PRIM_BUMP_SHINY: [integer("shiny", 0).within(0.0, 3.0), integer("bump", 0).within(0.0, 17.0)],
@@ -61,6 +63,7 @@ const OF_FACE: &[Rule] = rules! { true;
 };
 
 const OF_PRIM: &[Rule] = rules! { false;
+
     PRIM_NAME: [text("name", "")],
     PRIM_DESC: [text("description", "")],
     PRIM_POSITION: [vector("position", Vec3::ZERO)],
@@ -108,7 +111,6 @@ const HOLLOW: Field = float("hollow", 0.0).clamped(0.0, 0.95);
 const TWIST: Field = vector("twist", Vec3::ZERO).clamped(-1.0, 1.0);
 const SHEAR: Field = vector("top shear", Vec3::ZERO).clamped(-0.5, 0.5);
 const TOP_SIZE: Field = vector("top size", Vec3::new(1.0, 1.0, 0.0)).clamped(0.0, 2.0);
-
 const BOX: [Field; 7] = [SHAPE, HOLE, CUT, HOLLOW, TWIST, TOP_SIZE, SHEAR];
 const SPHERE: [Field; 6] = [SHAPE, HOLE, CUT, HOLLOW, TWIST, CUT.named("dimple")];
 const SCULPT: [Field; 3] = [SHAPE, MAP, integer("sculpt type", 0)];
@@ -127,16 +129,16 @@ const TORUS: [Field; 12] = [
     float("skew", 0.0).clamped(-0.95, 0.95),
 ];
 
-pub(super) fn all() -> impl Iterator<Item = &'static Rule> {
+pub(crate) fn all() -> impl Iterator<Item = &'static Rule> {
     OF_FACE.iter().chain(OF_PRIM)
 }
 
-pub(super) fn rule(code: i32) -> Option<&'static Rule> {
+pub(crate) fn rule(code: i32) -> Option<&'static Rule> {
     all().find(|rule| rule.code == code)
 }
 
 /// The values of `PRIM_TYPE` depend on the first of them.
-pub(super) fn shape_fields(shape: i32) -> Option<&'static [Field]> {
+pub(crate) fn shape_fields(shape: i32) -> Option<&'static [Field]> {
     Some(match shape {
         PRIM_TYPE_BOX | PRIM_TYPE_CYLINDER | PRIM_TYPE_PRISM => &BOX,
         PRIM_TYPE_SPHERE => &SPHERE,

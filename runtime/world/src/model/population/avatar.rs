@@ -1,15 +1,20 @@
-//! One avatar: a visitor whom a scene plays.
+//! One avatar: a visitor whom a scene or a host program plays.
 
 use std::collections::BTreeMap;
 
 use glam::Vec3;
 use lslvm_animation::ActorId;
+use lslvm_vm::stored::require;
 use serde::{Deserialize, Serialize};
 
-use crate::library::{Dialog, Question};
-use crate::playlist::Animation;
-use crate::region::ObjectId;
-use crate::{Key, Placement, PrimId};
+use crate::model::animation::Animation;
+use crate::model::border::{Border, Portable, portable};
+use crate::model::dialog::Dialog;
+use crate::model::ids::{ObjectId, PrimId};
+use crate::model::key::Key;
+use crate::model::permissions::Question;
+use crate::model::space::Placement;
+use crate::model::validation::{KnownIds, Verdict};
 
 pub(crate) const AVATAR_SIZE: Vec3 = Vec3::new(0.45, 0.6, 1.9);
 
@@ -20,13 +25,16 @@ pub struct Visitor {
     pub label: String,
     /// Such as "Ann Tester".
     pub name: String,
+    /// Where it arrives. By default that is near the centre of the region.
     pub position: Option<Vec3>,
     /// Its active group, which its objects share.
     pub group: Option<String>,
     pub language: String,
-    /// Linden dollars.
+    /// In Linden dollars.
     pub balance: i64,
 }
+
+portable!(Visitor { label, name, position, group, language, balance });
 
 impl Visitor {
     pub fn new(label: &str) -> Self {
@@ -49,40 +57,51 @@ impl Visitor {
     }
 }
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 pub struct Avatar {
     pub(crate) key: Key,
     pub(crate) visitor: Visitor,
+    /// The key of its active group, or the null key.
     pub(crate) group: Key,
+    /// Whether it is logged in, and in this region.
     pub(crate) present: bool,
-    /// Set while it is in another region, to the balance that it had then. What it is paid here
+    /// While it is in another region, the balance that it left with. What it is paid here
     /// meanwhile reaches it when it comes back.
     pub(crate) abroad: Option<i64>,
-    /// In the region; while it sits, relative to the root of its seat.
-    pub(crate) local: Placement,
+    pub(super) local: Placement,
     pub(crate) seat: Option<Seat>,
     pub(crate) movement: Movement,
     pub(crate) attachments: Vec<ObjectId>,
-    /// What it had on when it left.
+    /// What it had on when it logged out.
     pub(crate) outfit: Vec<ObjectId>,
+    /// Its skeleton.
     pub actor: ActorId,
-    /// By movement state.
+    /// The animations that replace the usual ones, by the name of the movement state.
     pub(crate) overrides: BTreeMap<String, Animation>,
     /// Oldest first.
     pub(crate) dialogs: Vec<Dialog>,
+    /// Oldest first.
     pub(crate) questions: Vec<Question>,
     /// `CONTROL_*` bits.
     pub(crate) held_keys: i32,
     pub(crate) joined_experience: bool,
 }
 
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Seat {
     pub prim: PrimId,
     /// Whether the avatar has taken the prim's sit target.
     pub on_target: bool,
 }
 
+impl Seat {
+    /// Gives `None` if the prim stays behind.
+    fn cross(&self, border: &impl Border) -> Option<Self> {
+        Some(Self { prim: border.prim(self.prim)?, on_target: self.on_target.unchanged() })
+    }
+}
+
+/// How an avatar is getting about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Movement {
     Standing,
@@ -92,8 +111,10 @@ pub enum Movement {
     Sitting,
 }
 
+impl Portable for Movement {}
+
 impl Movement {
-    /// As `llGetAnimation` gives it.
+    /// The name of the movement state, as `llGetAnimation` gives it.
     pub(crate) fn name(self) -> &'static str {
         match self {
             Movement::Standing => "Standing",
@@ -141,6 +162,10 @@ impl Avatar {
         self.key
     }
 
+    pub fn label(&self) -> String {
+        self.visitor.label.clone()
+    }
+
     pub fn balance(&self) -> i64 {
         self.visitor.balance
     }
@@ -154,11 +179,76 @@ impl Avatar {
         self.seat.is_some()
     }
 
+    /// Whether a script's request for permissions waits for its answer.
     pub fn has_question(&self) -> bool {
         !self.questions.is_empty()
     }
 
-    pub fn label(&self) -> String {
-        self.visitor.label.clone()
+    /// Its placement in the region or, while it sits, relative to the root of its seat.
+    pub(crate) fn local(&self) -> Placement {
+        self.local
+    }
+
+    /// The prim that it sits on.
+    pub(crate) fn seat_prim(&self) -> Option<PrimId> {
+        self.seat.as_ref().map(|seat| seat.prim)
+    }
+
+    pub(crate) fn validate(&self, known: &KnownIds<'_>) -> Verdict {
+        // `saved` checks that the seat, the attachments and the actor agree with their other ends.
+        // The outfit may name objects that have gone.
+        let Self {
+            present,
+            abroad,
+            seat,
+            attachments,
+            overrides,
+            questions,
+            key: _,
+            visitor: _,
+            group: _,
+            local: _,
+            movement: _,
+            outfit: _,
+            actor: _,
+            dialogs: _,
+            held_keys: _,
+            joined_experience: _,
+        } = self;
+        let has_left = !present && seat.is_none() && attachments.is_empty();
+        require(abroad.is_none() || has_left, "an avatar is in two places")?;
+        questions.iter().try_for_each(|question| question.validate(known))?;
+        overrides.values().try_for_each(|animation| animation.validate(known))
+    }
+
+    /// `actor` is its skeleton in the new region.
+    pub(crate) fn cross(&self, actor: ActorId, border: &mut impl Border) -> Self {
+        let overrides = self
+            .overrides
+            .iter()
+            .map(|(state, animation)| (state.unchanged(), animation.cross(border)))
+            .collect();
+        Self {
+            key: self.key.unchanged(),
+            visitor: self.visitor.unchanged(),
+            group: self.group.unchanged(),
+            present: self.present.unchanged(),
+            abroad: None,
+            local: self.local.unchanged(),
+            seat: self.seat.as_ref().and_then(|seat| seat.cross(border)),
+            movement: self.movement.unchanged(),
+            attachments: self.attachments.iter().filter_map(|&worn| border.object(worn)).collect(),
+            outfit: Vec::new(),
+            actor,
+            overrides,
+            dialogs: self.dialogs.iter().map(|dialog| dialog.cross(border)).collect(),
+            questions: self
+                .questions
+                .iter()
+                .filter_map(|question| question.cross(border))
+                .collect(),
+            held_keys: self.held_keys.unchanged(),
+            joined_experience: self.joined_experience.unchanged(),
+        }
     }
 }

@@ -4,11 +4,9 @@ use glam::Vec3;
 use rustc_hash::FxHashMap;
 use slotmap::SecondaryMap;
 
-use crate::Region;
-use crate::object::Whereabouts;
-use crate::region::ObjectId;
+use crate::model::ids::ObjectId;
 
-/// Metres. A shout reaches seven cells across.
+/// The side of a cell in metres. A shout reaches seven cells across.
 const CELL: f32 = 32.0;
 
 type Cell = [i32; 3];
@@ -22,24 +20,54 @@ pub(crate) struct Grid {
 }
 
 fn cell_of(position: Vec3) -> Cell {
-    (position / CELL).floor().to_array().map(|it| it as i32)
+    (position / CELL).floor().to_array().map(|coordinate| coordinate as i32)
 }
 
 impl Grid {
-    fn put(&mut self, object: ObjectId, position: Option<Vec3>) {
-        if let Some((cell, index)) = self.places.remove(object) {
-            let others = self.cells.entry(cell).or_default();
-            others.swap_remove(index as usize);
-            match others.get(index as usize) {
-                Some(&(moved, _)) => self.places[moved].1 = index,
-                None if others.is_empty() => _ = self.cells.remove(&cell),
-                None => {}
-            }
+    /// The objects whose roots are within `range` of `centre`, in no order.
+    pub fn objects_within(&self, centre: Vec3, range: f32) -> impl Iterator<Item = ObjectId> {
+        let near = self.cells_near(centre, range).flatten();
+        near.filter(move |(_, position)| position.distance(centre) <= range)
+            .map(|&(object, _)| object)
+    }
+
+    /// How many objects [`Grid::objects_within`] would look at.
+    pub fn count_near(&self, centre: Vec3, range: f32) -> usize {
+        self.cells_near(centre, range).map(<[_]>::len).sum()
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.places.len()
+    }
+
+    pub(super) fn position_of(&self, object: ObjectId) -> Option<Vec3> {
+        let &(cell, index) = self.places.get(object)?;
+        Some(self.cells[&cell][index as usize].1)
+    }
+
+    /// Adds an object, or moves it if it is there already.
+    pub(super) fn put(&mut self, object: ObjectId, position: Vec3) {
+        let cell = cell_of(position);
+        if let Some(&(old_cell, index)) = self.places.get(object)
+            && old_cell == cell
+        {
+            self.cells.entry(cell).or_default()[index as usize].1 = position;
+            return;
         }
-        if let Some(position) = position {
-            let others = self.cells.entry(cell_of(position)).or_default();
-            self.places.insert(object, (cell_of(position), others.len() as u32));
-            others.push((object, position));
+        self.remove(object);
+        let members = self.cells.entry(cell).or_default();
+        self.places.insert(object, (cell, members.len() as u32));
+        members.push((object, position));
+    }
+
+    pub(super) fn remove(&mut self, object: ObjectId) {
+        let Some((cell, index)) = self.places.remove(object) else { return };
+        let members = self.cells.entry(cell).or_default();
+        members.swap_remove(index as usize);
+        if let Some(&(moved, _)) = members.get(index as usize) {
+            self.places[moved].1 = index;
+        } else if members.is_empty() {
+            self.cells.remove(&cell);
         }
     }
 
@@ -49,44 +77,5 @@ impl Grid {
         let rows = (low[2]..=high[2]).flat_map(move |z| (low[1]..=high[1]).map(move |y| (y, z)));
         let cells = rows.flat_map(move |(y, z)| (low[0]..=high[0]).map(move |x| [x, y, z]));
         cells.filter_map(|cell| self.cells.get(&cell)).map(Vec::as_slice)
-    }
-}
-
-impl Region {
-    /// To be called whenever an object's root has moved, or it has come or gone.
-    pub(crate) fn relocate(&mut self, object: ObjectId) {
-        let rezzed = self.objects.get(object).filter(|it| it.whereabouts == Whereabouts::Rezzed);
-        self.grid.put(object, rezzed.map(|it| self.prims[it.root()].local.position));
-    }
-
-    /// How many objects [`Region::objects_within`] would look at.
-    pub(crate) fn crowding(&self, centre: Vec3, range: f32) -> usize {
-        self.grid.cells_near(centre, range).map(<[_]>::len).sum()
-    }
-
-    /// Those that stand in the region, in no order.
-    pub(crate) fn objects_within(
-        &self,
-        centre: Vec3,
-        range: f32,
-    ) -> impl Iterator<Item = ObjectId> {
-        let near = self.grid.cells_near(centre, range).flatten();
-        near.filter(move |(_, position)| position.distance(centre) <= range)
-            .map(|&(object, _)| object)
-    }
-
-    /// Whether no call of [`Region::relocate`] has been forgotten. It takes as long as there are objects.
-    pub(crate) fn grid_is_right(&self) -> bool {
-        let rezzed = self.objects.iter().filter(|(_, it)| it.whereabouts == Whereabouts::Rezzed);
-        let is_there = |(id, object): (ObjectId, &crate::object::Object)| {
-            let held = self
-                .grid
-                .places
-                .get(id)
-                .map(|&(cell, index)| self.grid.cells[&cell][index as usize].1);
-            held.map(|it| it.to_array().map(f32::to_bits))
-                == Some(self[object.root()].local.position.to_array().map(f32::to_bits))
-        };
-        rezzed.clone().count() == self.grid.places.len() && rezzed.clone().all(is_there)
     }
 }

@@ -2,23 +2,31 @@
 
 use lslvm_animation::ActorId;
 use lslvm_compiler::builtins::constants::*;
+use lslvm_vm::stored::require;
 use serde::{Deserialize, Serialize};
 
-use crate::agenda::Ticket;
-use crate::library::{LinksetData, Motion};
-use crate::throttle::Throttle;
-use crate::{AvatarId, Key, Masks, Placement, PrimId, WorldTime};
+use crate::model::border::{Border, Portable};
+use crate::model::ids::{AvatarId, PrimId};
+use crate::model::inventory::Masks;
+use crate::model::key::Key;
+use crate::model::linkset_data::LinksetData;
+use crate::model::motion::Motion;
+use crate::model::space::Placement;
+use crate::model::throttle::Throttle;
+use crate::model::ticket::Ticket;
+use crate::model::time::{ClockShift, WorldTime};
+use crate::model::validation::{KnownIds, Verdict};
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Object {
-    /// Counts the region's objects in the order of their making. Ids have no order that lasts.
+    /// Orders the region's objects by age, which ids cannot do.
     pub serial: u64,
-    /// In link order. Never empty.
+    /// In link order, so the root is first. It is never empty.
     pub prims: Vec<PrimId>,
     /// In the order in which they sat down.
     pub sitters: Vec<AvatarId>,
-    pub whereabouts: Whereabouts,
-    /// The attachment point where it was last worn, and its place there.
+    pub(super) whereabouts: Whereabouts,
+    /// The attachment point where it was last worn, and its placement there.
     pub last_worn: Option<(i32, Placement)>,
     pub owner: AvatarId,
     pub last_owner: Key,
@@ -28,34 +36,34 @@ pub(crate) struct Object {
     pub status: i32,
     pub detects_volume: bool,
     pub temporary: bool,
+    /// The prim whose script rezzed it, or the null key.
     pub rezzer: Key,
-    /// Shared by an object that was placed from outside and all that it has led to be rezzed.
+    /// Shared by an object that was placed from outside and all that descend from it by rezzing.
     pub family: Key,
     pub rezzed_at: WorldTime,
     pub start_string: String,
-    /// When it is to leave the region.
+    /// The task that will delete it, or put it in an inventory.
     pub departure: Option<Ticket>,
     pub data: LinksetData,
     pub motion: Option<Box<Motion>>,
-    /// Whether it can play animations, and the skeleton that it has once it does.
+    /// Whether it can play animations.
     pub is_animesh: bool,
+    /// Its skeleton, which it gets when one is first needed.
     pub actor: Option<ActorId>,
     pub throttles: Option<Box<Throttles>>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Whereabouts {
+    /// It stands in the region.
     Rezzed,
-    /// By its owner.
-    Worn {
-        point: i32,
-        temporarily: bool,
-    },
-    /// In its owner's inventory, with its scripts frozen.
+    /// Its owner wears it.
+    Worn { point: i32, temporarily: bool },
+    /// It is in its owner's inventory, with its scripts frozen.
     Stowed,
 }
 
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Throttles {
     pub chat: Throttle,
     pub errors: Throttle,
@@ -63,6 +71,7 @@ pub(crate) struct Throttles {
 }
 
 impl Object {
+    /// An object that has no prims yet.
     pub fn new(owner: AvatarId, creator: Key, masks: Masks, now: WorldTime) -> Self {
         Self {
             serial: 0,
@@ -90,20 +99,37 @@ impl Object {
         }
     }
 
+    /// Holds an id during a crossing, until the object that it is for can be built.
+    pub fn placeholder() -> Self {
+        Self::new(AvatarId::default(), Key::NULL, Masks::default(), WorldTime::ZERO)
+    }
+
     pub fn root(&self) -> PrimId {
         self.prims[0]
     }
 
-    /// Prims and sitters.
+    /// How many link numbers it has: one for each prim and each sitter.
     pub fn link_count(&self) -> usize {
         self.prims.len() + self.sitters.len()
+    }
+
+    pub fn is_rezzed(&self) -> bool {
+        matches!(self.whereabouts, Whereabouts::Rezzed)
+    }
+
+    pub fn is_stowed(&self) -> bool {
+        matches!(self.whereabouts, Whereabouts::Stowed)
+    }
+
+    pub fn is_worn_temporarily(&self) -> bool {
+        matches!(self.whereabouts, Whereabouts::Worn { temporarily: true, .. })
     }
 
     pub fn wearer(&self) -> Option<AvatarId> {
         matches!(self.whereabouts, Whereabouts::Worn { .. }).then_some(self.owner)
     }
 
-    /// 0 unless it is worn.
+    /// One of `ATTACH_*`, or 0 if it is not worn.
     pub fn attachment_point(&self) -> i32 {
         match self.whereabouts {
             Whereabouts::Worn { point, .. } => point,
@@ -111,8 +137,103 @@ impl Object {
         }
     }
 
-    /// Whether any of these `STATUS_*` bits is set.
+    /// Whether it is worn on its wearer's screen.
+    pub fn is_hud(&self) -> bool {
+        (ATTACH_HUD_CENTER_2..=ATTACH_HUD_BOTTOM_RIGHT).contains(&self.attachment_point())
+    }
+
+    /// Whether any of these `STATUS_*` bits is set. A volume detector counts as a phantom.
     pub fn has_status(&self, bits: i32) -> bool {
         (self.status | if self.detects_volume { STATUS_PHANTOM } else { 0 }) & bits != 0
+    }
+
+    pub fn plays_keyframes(&self) -> bool {
+        self.motion.iter().flat_map(|motion| &motion.keyframes).any(|keyframes| keyframes.playing)
+    }
+
+    pub fn validate(&mut self, known: &KnownIds<'_>) -> Verdict {
+        // `saved` checks that the prims, the sitters and the actor agree with their other ends.
+        let Self {
+            prims,
+            sitters,
+            whereabouts,
+            owner,
+            data,
+            motion,
+            serial: _,
+            last_worn: _,
+            last_owner: _,
+            creator: _,
+            masks: _,
+            status: _,
+            detects_volume: _,
+            temporary: _,
+            rezzer: _,
+            family: _,
+            rezzed_at: _,
+            start_string: _,
+            departure: _,
+            is_animesh: _,
+            actor: _,
+            throttles: _,
+        } = self;
+        require(
+            !prims.is_empty() && known.avatars.contains_key(*owner),
+            "an object has no prim or no owner",
+        )?;
+        let is_worn = matches!(whereabouts, Whereabouts::Worn { point: _, temporarily: _ });
+        require(!is_worn || sitters.is_empty(), "someone sits on an attachment")?;
+        motion.iter().try_for_each(|motion| motion.validate())?;
+        data.validate()
+    }
+
+    /// It lets go of sitters and of a wearer who stay behind. `serial` is its number in the new
+    /// region.
+    pub fn cross(&self, serial: u64, border: &mut impl Border) -> Self {
+        let whereabouts = match self.whereabouts {
+            Whereabouts::Worn { point, temporarily } => match border.traveller(self.owner) {
+                Some(_) => Whereabouts::Worn { point, temporarily },
+                None => Whereabouts::Rezzed,
+            },
+            Whereabouts::Rezzed => Whereabouts::Rezzed,
+            Whereabouts::Stowed => Whereabouts::Stowed,
+        };
+        Self {
+            serial,
+            prims: self.prims.iter().filter_map(|&prim| border.prim(prim)).collect(),
+            sitters: self.sitters.iter().filter_map(|&sitter| border.traveller(sitter)).collect(),
+            whereabouts,
+            last_worn: self.last_worn.unchanged(),
+            owner: border.resident(self.owner),
+            last_owner: self.last_owner.unchanged(),
+            creator: self.creator.unchanged(),
+            masks: self.masks.unchanged(),
+            status: self.status.unchanged(),
+            detects_volume: self.detects_volume.unchanged(),
+            temporary: self.temporary.unchanged(),
+            rezzer: self.rezzer.unchanged(),
+            family: self.family.unchanged(),
+            rezzed_at: self.rezzed_at,
+            start_string: self.start_string.unchanged(),
+            departure: self.departure.and_then(|ticket| border.ticket(ticket)),
+            data: self.data.unchanged(),
+            motion: self.motion.as_ref().map(|motion| motion.cross(border).into()),
+            is_animesh: self.is_animesh.unchanged(),
+            actor: self.actor.and_then(|actor| border.actor(actor)),
+            throttles: self
+                .throttles
+                .as_ref()
+                .map(|throttles| throttles.cross(border.clock()).into()),
+        }
+    }
+}
+
+impl Throttles {
+    fn cross(&self, clock: ClockShift) -> Self {
+        Self {
+            chat: self.chat.cross(clock),
+            errors: self.errors.cross(clock),
+            http: self.http.cross(clock),
+        }
     }
 }

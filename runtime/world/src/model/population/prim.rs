@@ -5,72 +5,171 @@ use std::sync::Arc;
 
 use glam::Vec3;
 use lslvm_compiler::Value;
+use lslvm_compiler::builtins::constants::PRIM_TYPE;
+use lslvm_vm::stored::require;
 use serde::{Deserialize, Serialize};
 
-use crate::inventory::Inventory;
-use crate::library::{Mail, PlayingSound};
-use crate::region::ObjectId;
-use crate::sparse::Sparse;
-use crate::values::cut;
-use crate::{Key, Placement, ScriptId};
+use crate::model::blueprint::PrimPlan;
+use crate::model::border::{Border, Portable, portable};
+use crate::model::ids::{ObjectId, ScriptId};
+use crate::model::inventory::Inventory;
+use crate::model::key::Key;
+use crate::model::mail::Mail;
+use crate::model::parameters::Parameters;
+use crate::model::parameters::shape;
+use crate::model::space::Placement;
+use crate::model::sparse::Sparse;
+use crate::model::validation::{KnownIds, Verdict};
+use crate::model::values::cut;
 
 pub(crate) const SMALLEST_SIZE: f32 = 0.01;
 pub(crate) const LARGEST_SIZE: f32 = 64.0;
 const NAME_BYTES: usize = 63;
 const DESCRIPTION_BYTES: usize = 127;
 
-#[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Prim {
-    pub(crate) key: Key,
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct Prim {
+    pub key: Key,
+    /// It is set again on loading, from the objects' lists of prims.
     #[serde(skip)]
-    pub(crate) object: ObjectId,
-    /// See [`Origin::object`](crate::Origin::object).
-    pub(crate) label: Arc<str>,
-    pub(crate) name: Arc<str>,
-    pub(crate) description: String,
-    /// A child's is relative to the root, a worn root's to its wearer, and otherwise to the region.
-    pub(crate) local: Placement,
-    pub(crate) size: Vec3,
-    pub(crate) inventory: Inventory,
-    pub(crate) scripts: Vec<ScriptId>,
-    /// The `PRIM_*` rules that have been set, by rule and face. The others have their defaults.
-    pub(crate) parameters: Sparse<BTreeMap<(i32, usize), Vec<Value>>>,
+    pub object: ObjectId,
+    /// The name under which its object came into the region, which no script can change.
+    pub label: Arc<str>,
+    pub name: Arc<str>,
+    pub description: String,
+    pub(super) local: Placement,
+    pub size: Vec3,
+    pub inventory: Inventory,
+    pub scripts: Vec<ScriptId>,
+    pub parameters: Parameters,
     /// The `PRIM_MEDIA_*` rules that have been set, by face and rule.
-    pub(crate) media: Sparse<BTreeMap<(usize, i32), Value>>,
-    /// What is set for viewers to show, such as particles, by name.
-    pub(crate) settings: Sparse<BTreeMap<String, Vec<Value>>>,
-    pub(crate) sit_target: Option<Placement>,
-    pub(crate) sound: Option<Box<PlayingSound>>,
-    /// `PASS_*`.
-    pub(crate) passes_touches: i32,
-    pub(crate) passes_collisions: i32,
-    pub(crate) allows_drop: bool,
-    pub(crate) script_pin: i32,
-    pub(crate) mail: Sparse<VecDeque<Mail>>,
+    pub media: Sparse<BTreeMap<(usize, i32), Value>>,
+    /// What is set only for viewers to show, such as particles, by name.
+    #[serde(rename = "settings")]
+    pub effects: Sparse<BTreeMap<String, Vec<Value>>>,
+    pub sit_target: Option<Placement>,
+    pub sound: Option<Box<PlayingSound>>,
+    /// One of `PASS_*`: when the root is told of a touch on this prim.
+    pub passes_touches: i32,
+    pub passes_collisions: i32,
+    /// Whether others than its owner may put items in it.
+    pub allows_drop: bool,
+    /// The number that `llRemoteLoadScriptPin` must give, or 0 if no script may be loaded.
+    pub script_pin: i32,
+    pub mail: Sparse<VecDeque<Mail>>,
 }
 
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct PlayingSound {
+    pub name: String,
+    pub volume: f32,
+}
+
+portable!(PlayingSound { name, volume });
+
 impl Prim {
-    pub(crate) fn rename(&mut self, name: &str) {
+    /// A prim with the plan's looks. It has no key yet, and holds nothing.
+    pub fn new(object: ObjectId, label: Arc<str>, plan: &PrimPlan) -> Self {
+        let mut prim =
+            Self { object, label: label.clone(), local: plan.placement, ..Self::default() };
+        prim.rename(plan.name.as_deref().unwrap_or(&label));
+        prim.describe(&plan.description);
+        prim.resize(plan.size);
+        prim.inventory.reserve(plan.items.len());
+        prim
+    }
+
+    /// Its placement relative to its parent. That is the root for a child, the wearer for the root
+    /// of an attachment, and otherwise the region.
+    pub fn local(&self) -> Placement {
+        self.local
+    }
+
+    pub fn rename(&mut self, name: &str) {
         let name = plain(name, NAME_BYTES);
         self.name = if name == *self.label { self.label.clone() } else { name.into() };
     }
 
-    pub(crate) fn describe(&mut self, description: &str) {
+    pub fn describe(&mut self, description: &str) {
         self.description = plain(description, DESCRIPTION_BYTES);
     }
 
-    /// Whether the size has changed.
-    pub(crate) fn resize(&mut self, size: Vec3) -> bool {
-        let size = size.clamp(Vec3::splat(SMALLEST_SIZE), Vec3::splat(LARGEST_SIZE));
+    /// Sets the size, within the limits, and returns whether it has changed.
+    pub fn resize(&mut self, size: Vec3) -> bool {
+        let size = allowed_size(size);
         std::mem::replace(&mut self.size, size) != size
     }
 
-    pub(crate) fn setting(&self, name: &str) -> &[Value] {
-        self.settings.get(name).map_or(&[], Vec::as_slice)
+    /// In cubic metres.
+    pub fn volume(&self) -> f32 {
+        shape::volume(&self.parameters.get(PRIM_TYPE, 0), self.size)
+    }
+
+    /// The values of an effect, which are none if it has never been set.
+    pub fn effect(&self, name: &str) -> &[Value] {
+        self.effects.get(name).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn validate(&mut self, known: &KnownIds<'_>) -> Verdict {
+        // `saved` checks that each script is in exactly one prim.
+        let Self {
+            size,
+            inventory,
+            parameters,
+            key: _,
+            object: _,
+            label: _,
+            name: _,
+            description: _,
+            local: _,
+            scripts: _,
+            media: _,
+            effects: _,
+            sit_target: _,
+            sound: _,
+            passes_touches: _,
+            passes_collisions: _,
+            allows_drop: _,
+            script_pin: _,
+            mail: _,
+        } = self;
+        let has_size = size.is_finite() && allowed_size(*size) == *size;
+        require(has_size && parameters.normalise(), "a prim's parameters are impossible")?;
+        inventory.validate(known)
+    }
+
+    /// `object` is its object's id in the new region.
+    pub fn cross(&self, object: ObjectId, border: &mut impl Border) -> Self {
+        Self {
+            key: self.key.unchanged(),
+            object,
+            label: self.label.unchanged(),
+            name: self.name.unchanged(),
+            description: self.description.unchanged(),
+            local: self.local.unchanged(),
+            size: self.size.unchanged(),
+            inventory: self.inventory.cross(border),
+            scripts: self.scripts.iter().filter_map(|&script| border.script(script)).collect(),
+            parameters: self.parameters.unchanged(),
+            media: self.media.unchanged(),
+            effects: self.effects.unchanged(),
+            sit_target: self.sit_target.unchanged(),
+            sound: self.sound.unchanged(),
+            passes_touches: self.passes_touches.unchanged(),
+            passes_collisions: self.passes_collisions.unchanged(),
+            allows_drop: self.allows_drop.unchanged(),
+            script_pin: self.script_pin.unchanged(),
+            mail: self.mail.unchanged(),
+        }
     }
 }
 
-/// A bar, and each byte that is not printable ASCII, becomes a question mark.
+fn allowed_size(size: Vec3) -> Vec3 {
+    size.clamp(Vec3::splat(SMALLEST_SIZE), Vec3::splat(LARGEST_SIZE))
+}
+
+/// Cuts a name or a description to length. A bar, and each byte that is not printable ASCII,
+/// becomes a question mark.
 fn plain(text: &str, bytes: usize) -> String {
     let is_kept = |byte| (b' '..=b'~').contains(&byte) && byte != b'|';
     cut(text, bytes).bytes().map(|byte| if is_kept(byte) { byte as char } else { '?' }).collect()

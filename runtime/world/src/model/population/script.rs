@@ -1,59 +1,75 @@
-//! One script in a prim: where it is in its life, and what the region keeps for it.
+//! One script in a prim: its instance, and all that the region keeps for it.
 
 use std::sync::Arc;
 
 use lslvm_compiler::builtins::{Builtin, Event};
+use lslvm_vm::stored::require;
 use lslvm_vm::{Instance, Phase};
 use serde::{Deserialize, Serialize};
 
-use crate::agenda::Ticket;
-use crate::event::{Detected, Raised, Shared};
-use crate::library::{CollisionFilter, Grant, Listen, Sensor, Targets};
-use crate::queue::EventQueue;
-use crate::timer::Timer;
-use crate::{CodeId, Key, PrimId, WorldTime};
+use crate::model::border::{Border, Portable};
+use crate::model::chat::Listen;
+use crate::model::contact::CollisionFilter;
+use crate::model::event::{Detected, RaisedEvent, Shared};
+use crate::model::ids::{CodeId, PrimId};
+use crate::model::key::Key;
+use crate::model::permissions::Grant;
+use crate::model::queue::EventQueue;
+use crate::model::sensor::Sensor;
+use crate::model::targets::Targets;
+use crate::model::ticket::Ticket;
+use crate::model::time::WorldTime;
+use crate::model::timer::Timer;
+use crate::model::validation::{KnownIds, Verdict};
 
-#[derive(Clone, Serialize, Deserialize)]
+/// The fields that are not saved follow from the others, and are set again on loading.
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Script {
     #[serde(skip)]
     pub prim: PrimId,
     pub name: Arc<str>,
     pub code: CodeId,
-    /// Counts the region's scripts in the order of their making.
+    /// Orders the region's scripts by age, which is the order of their turns.
     pub serial: u32,
-    /// The scheduler has it while the script runs.
+    /// `None` while the script runs, when the scheduler holds it. It is saved beside the region.
     #[serde(skip)]
     pub instance: Option<Box<Instance>>,
-    /// By its state, which must be known while it runs too.
+    /// The events that its LSL state handles, which must be known while the instance is away too.
     #[serde(skip)]
-    pub handled: Handled,
-    /// The instance's, which is what it reserves.
+    pub handled: HandledEvents,
+    /// The instance's limit, which is what the script reserves from the pools.
     pub memory_limit: u32,
     /// The viewer's "Running" box.
     pub enabled: bool,
     pub faulted: bool,
-    /// Its object is in an inventory.
+    /// Whether its object is in an inventory.
     #[serde(skip)]
     pub frozen: bool,
+    /// Its next turn in the agenda.
     #[serde(skip)]
     pub turn: Option<Ticket>,
     pub asleep_until: WorldTime,
+    /// The unsimulated functions that it has called. Each is reported once.
     pub reported_unsimulated: Vec<Builtin>,
-    pub life: Life,
+    #[serde(rename = "life")]
+    pub run_state: RunState,
 }
 
-/// All that a reset clears.
-#[derive(Clone, Default, Serialize, Deserialize)]
-pub(crate) struct Life {
+/// All that a script has set up since it started, and that a reset clears.
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct RunState {
+    /// How far it is through starting, or through a change of LSL state.
     pub phase: Phase,
     pub queue: EventQueue,
     /// The events of being rezzed or worn. They wait out `state_entry`, and any change of state
     /// that it makes, which in Second Life took place before the object was taken.
-    pub arrival: Vec<Raised>,
+    pub arrival: Vec<RaisedEvent>,
+    /// What the event that is being handled has detected.
     pub detected: Shared<Detected>,
     pub timer: Option<Timer>,
-    /// Where `llGetTime` counts from, and what it had counted by then in other regions.
+    /// The moment from which `llGetTime` counts.
     pub clock_start: WorldTime,
+    /// What `llGetTime` had counted in other regions before `clock_start`.
     pub clock_carried: WorldTime,
     pub start_parameter: i32,
     pub listens: Vec<Listen>,
@@ -62,14 +78,15 @@ pub(crate) struct Life {
     pub targets: Targets,
     pub grant: Grant,
     pub collision_filter: Option<Box<CollisionFilter>>,
+    /// The keys of its URLs, oldest first.
     pub urls: Vec<Key>,
 }
 
-/// A set of events.
+/// The set of events that an LSL state has handlers for.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Handled(u128);
+pub(crate) struct HandledEvents(u128);
 
-impl Handled {
+impl HandledEvents {
     pub fn by(instance: &Instance) -> Self {
         let handlers = &instance.program().module()[instance.state()].handlers;
         Self(handlers.iter().fold(0, |all, (event, _)| all | 1 << event.index()))
@@ -77,6 +94,27 @@ impl Handled {
 }
 
 impl Script {
+    /// A script that has no instance and is in no prim. It also holds an id during a crossing,
+    /// until the script that it is for can be built.
+    pub fn blank(code: CodeId, serial: u32) -> Self {
+        Self {
+            prim: PrimId::default(),
+            name: Arc::default(),
+            code,
+            serial,
+            instance: None,
+            handled: HandledEvents::default(),
+            memory_limit: 0,
+            enabled: false,
+            faulted: false,
+            frozen: false,
+            turn: None,
+            asleep_until: WorldTime::ZERO,
+            reported_unsimulated: Vec::new(),
+            run_state: RunState::default(),
+        }
+    }
+
     pub fn is_running(&self) -> bool {
         self.enabled && !self.faulted && !self.frozen
     }
@@ -89,34 +127,142 @@ impl Script {
     /// Queues the timer's tick, if one has come due. Doing so before each change to the queue is
     /// the same as doing so on time, and lets a script that ignores its timer stay idle.
     pub fn collect_tick(&mut self, now: WorldTime) {
-        let due = self.life.timer.as_mut().is_some_and(|timer| timer.take_tick(now));
+        let due = self.run_state.timer.as_mut().is_some_and(|timer| timer.take_tick(now));
         if due && self.handles(Event::TIMER) {
-            self.life.queue.push(&Raised::bare(Event::TIMER), now);
+            self.run_state.queue.push(&RaisedEvent::bare(Event::TIMER), now);
         }
     }
 
-    /// The next event for a script that is in no handler.
-    pub fn next_event(&mut self, now: WorldTime) -> Option<Raised> {
+    /// Takes the next event from the queue, for a script that is in no handler.
+    pub fn next_event(&mut self, now: WorldTime) -> Option<RaisedEvent> {
         self.collect_tick(now);
-        for raised in std::mem::take(&mut self.life.arrival) {
+        for raised in std::mem::take(&mut self.run_state.arrival) {
             match raised.event {
-                Event::ON_REZ => self.life.queue.push_first(raised, now),
-                _ => self.life.queue.push(&raised, now),
+                Event::ON_REZ => self.run_state.queue.push_first(raised, now),
+                _ => self.run_state.queue.push(&raised, now),
             }
         }
-        self.life.queue.pop(now)
+        self.run_state.queue.pop(now)
     }
 
-    /// The first frame from `now` on in which it has something to do.
+    /// The first frame from `now` on in which the script has something to do.
     pub fn next_turn(&self, now: WorldTime) -> Option<WorldTime> {
-        let (life, instance) = (&self.life, self.instance.as_ref().filter(|_| self.is_running())?);
-        let ready =
-            if instance.is_busy() || life.phase != Phase::Settled || !life.arrival.is_empty() {
-                now
-            } else {
-                let tick = life.timer.filter(|_| self.handles(Event::TIMER));
-                tick.map(|timer| timer.next_tick).into_iter().chain(life.queue.next_due()).min()?
-            };
+        let (run_state, instance) =
+            (&self.run_state, self.instance.as_ref().filter(|_| self.is_running())?);
+        let ready = if instance.is_busy()
+            || run_state.phase != Phase::Settled
+            || !run_state.arrival.is_empty()
+        {
+            now
+        } else {
+            let tick = run_state.timer.filter(|_| self.handles(Event::TIMER));
+            tick.map(|timer| timer.next_tick).into_iter().chain(run_state.queue.next_due()).min()?
+        };
         Some(ready.max(self.asleep_until).max(now).next_frame())
+    }
+
+    pub fn validate(&self, known: &KnownIds<'_>) -> Verdict {
+        // The code has been checked in restoring the instance.
+        let Self {
+            instance,
+            run_state,
+            prim: _,
+            name: _,
+            code: _,
+            serial: _,
+            handled: _,
+            memory_limit: _,
+            enabled: _,
+            faulted: _,
+            frozen: _,
+            turn: _,
+            asleep_until: _,
+            reported_unsimulated: _,
+        } = self;
+        let is_valid =
+            instance.as_ref().is_some_and(|instance| run_state.is_valid(instance, known));
+        require(is_valid, "a script's place in the region is impossible")
+    }
+
+    /// `prim` and `serial` are its prim and its number in the new region.
+    pub fn cross(&self, prim: PrimId, serial: u32, border: &mut impl Border) -> Self {
+        Self {
+            prim,
+            name: self.name.unchanged(),
+            code: border.code(self.code),
+            serial,
+            instance: self.instance.clone(),
+            handled: self.handled,
+            memory_limit: self.memory_limit.unchanged(),
+            enabled: self.enabled.unchanged(),
+            faulted: self.faulted.unchanged(),
+            frozen: self.frozen.unchanged(),
+            turn: None,
+            asleep_until: border.clock().apply(self.asleep_until),
+            reported_unsimulated: self.reported_unsimulated.unchanged(),
+            run_state: self.run_state.cross(border),
+        }
+    }
+}
+
+impl RunState {
+    /// The time since the script started, or last reset its clock.
+    pub fn elapsed(&self, now: WorldTime) -> WorldTime {
+        now.since(self.clock_start).after(self.clock_carried)
+    }
+
+    pub fn reset_clock(&mut self, now: WorldTime) {
+        self.clock_start = now;
+        self.clock_carried = WorldTime::ZERO;
+    }
+
+    fn is_valid(&self, instance: &Instance, known: &KnownIds<'_>) -> bool {
+        // The URLs are checked against the region's list of them.
+        let Self {
+            phase,
+            queue,
+            arrival,
+            timer,
+            sensor,
+            grant,
+            detected: _,
+            clock_start: _,
+            clock_carried: _,
+            start_parameter: _,
+            listens: _,
+            last_listen_handle: _,
+            targets: _,
+            collision_filter: _,
+            urls: _,
+        } = self;
+        phase.suits(instance.program().module())
+            && queue.is_valid()
+            && arrival.iter().all(RaisedEvent::is_valid)
+            && timer.iter().all(Timer::is_valid)
+            && sensor.iter().all(|sensor| sensor.is_valid())
+            && grant.is_valid(known)
+    }
+
+    fn cross(&self, border: &mut impl Border) -> Self {
+        let clock = border.clock();
+        Self {
+            phase: self.phase.unchanged(),
+            queue: self.queue.cross(clock),
+            arrival: self.arrival.unchanged(),
+            detected: self.detected.unchanged(),
+            timer: self.timer.map(|timer| timer.cross(clock)),
+            // The clock of a script that has just been reset starts a frame in the future.
+            clock_start: clock.new_now.after(self.clock_start.since(clock.old_now)),
+            clock_carried: self.elapsed(clock.old_now),
+            start_parameter: self.start_parameter.unchanged(),
+            listens: self.listens.unchanged(),
+            last_listen_handle: self.last_listen_handle.unchanged(),
+            sensor: self.sensor.as_ref().and_then(|sensor| sensor.cross(border)).map(Box::new),
+            targets: self.targets.cross(border),
+            grant: self.grant.cross(border),
+            collision_filter: self.collision_filter.unchanged(),
+            // URLs belong to the old region, and are lost.
+            urls: Vec::new(),
+        }
     }
 }

@@ -1,216 +1,189 @@
-//! Objects and avatars that leave a region as bytes, and go on in another.
+//! Objects and avatars that leave one region and go on in another.
 //!
-//! What travels is copied into an empty region, a [`Parcel`], which is saved and checked like any
-//! other. Arriving copies it out again.
+//! What travels is copied into an empty region, the *parcel*, and arriving copies it out again. The
+//! caller saves and loads the parcel like any other region, so a crossing has no format of its own.
 
-#[path = "copier.rs"]
-mod copy;
+mod cargo;
+mod copier;
 
 use glam::Vec3;
 use lslvm_compiler::builtins::constants::{CHANGED_LINK, CHANGED_REGION};
-use lslvm_vm::Linker;
-use lslvm_vm::stored::{Kind, Unloadable, require};
 
-use crate::avatar::Avatar;
-use crate::object::Whereabouts;
-use crate::region::ObjectId;
-use crate::{AvatarId, PrimId, Refusal, Region, saved};
+use self::cargo::Cargo;
+use self::copier::Copied;
+use super::{avatars, capacity, events, objects, pools, sitting};
+use crate::model::ids::{AvatarId, PrimId, Thing};
+use crate::model::population::avatar::Avatar;
+use crate::model::population::object::Object;
+use crate::model::refusal::Refusal;
+use crate::model::region::RegionState;
+use crate::model::setup::Names;
 
+/// What can cross to another region.
 #[derive(Clone, Copy)]
 pub enum Traveller {
-    /// With those who sit on it.
+    /// An object, with those who sit on it.
     Object(PrimId),
-    /// With its attachments and its inventory.
+    /// An avatar, with its attachments and its inventory.
     Avatar(AvatarId),
 }
 
-/// A `.lslo` file that has been read.
-pub struct Parcel(Region);
-
-/// All that travels together. An object that stands in the region comes first, if there is one.
-#[derive(Default)]
-struct Cargo {
-    objects: Vec<ObjectId>,
-    avatars: Vec<AvatarId>,
+/// Copies one object into a parcel, without its sitters or its wearer.
+pub(crate) fn pack_object(region: &RegionState, prim: PrimId) -> Result<RegionState, Refusal> {
+    let object = region.present_object(prim)?;
+    let (mut parcel, copied) = copy_to_parcel(region, &Cargo::object_alone(object));
+    if !region[object].sitters.is_empty() {
+        events::object_changed(&mut parcel, copied.cargo.objects[0], CHANGED_LINK);
+    }
+    Ok(parcel)
 }
 
-impl Parcel {
-    pub fn read(file: &[u8], linker: &Linker) -> Result<Self, Unloadable> {
-        let parcel = Self(saved::read(Kind::Object, file, linker)?.swap_remove(0));
-        let Cargo { objects, avatars } = parcel.cargo();
-        let stands = objects.iter().any(|&it| parcel.0[it].whereabouts == Whereabouts::Rezzed);
-        require(stands || !avatars.is_empty(), "it holds no object and no avatar").map(|()| parcel)
+/// Copies a traveller and all that goes with it into a parcel, with the names of its objects. It
+/// stays in the region too, until [`see_off`].
+pub(crate) fn pack(
+    region: &mut RegionState,
+    names: &Names,
+    traveller: Traveller,
+) -> Result<(RegionState, Names), Refusal> {
+    if let Traveller::Avatar(avatar) = traveller {
+        sitting::unseat(region, avatar);
     }
+    let (parcel, copied) = copy_to_parcel(region, &cargo_of(region, traveller)?);
+    Ok((parcel, copied.translate(names)))
+}
 
-    fn cargo(&self) -> Cargo {
-        let region = &self.0;
-        let mut objects: Vec<_> = region.objects.keys().collect();
-        objects
-            .sort_by_key(|&it| (region[it].whereabouts != Whereabouts::Rezzed, region[it].serial));
-        Cargo { objects, avatars: region.present_avatars().collect() }
+/// Removes a traveller that another region has taken in.
+pub(crate) fn see_off(
+    region: &mut RegionState,
+    names: &mut Names,
+    traveller: Traveller,
+) -> Result<(), Refusal> {
+    let cargo = cargo_of(region, traveller)?;
+    clear_away(region, names, &cargo);
+    Ok(())
+}
+
+/// Whether a region that has been loaded as a parcel has anything that could arrive.
+pub(crate) fn holds_traveller(parcel: &RegionState) -> bool {
+    parcel.population.objects.values().any(Object::is_rezzed)
+        || parcel.present_avatars().next().is_some()
+}
+
+/// Lets the traveller in a parcel in, where it was or `at`. After a refusal none of it is here.
+pub(crate) fn arrive(
+    region: &mut RegionState,
+    names: &mut Names,
+    (parcel, parcel_names): (&RegionState, &Names),
+    at: Option<Vec3>,
+) -> Result<Traveller, Refusal> {
+    let coming = Cargo::all_of(parcel);
+    for &avatar in &coming.avatars {
+        admit_avatar(region, &parcel[avatar])?;
+    }
+    let copied = copy_from_parcel(region, parcel, &coming, at);
+    names.extend(copied.translate(parcel_names));
+    keep_if_room(region, names, &copied.cargo)?;
+    for &object in &copied.cargo.objects {
+        events::prim_changed(region, region[object].root(), CHANGED_REGION);
+    }
+    Ok(leader(region, &copied.cargo))
+}
+
+/// Lets the object in a parcel go on alone as `owner`'s, where it was or `at`. Returns its root.
+pub(crate) fn restore_object(
+    region: &mut RegionState,
+    names: &mut Names,
+    (parcel, parcel_names): (&RegionState, &Names),
+    owner: AvatarId,
+    at: Option<Vec3>,
+) -> Result<PrimId, Refusal> {
+    let original = Cargo::all_of(parcel).standing_object(parcel);
+    let original = original.ok_or_else(|| Refusal("it holds an avatar, and no object".into()))?;
+    let copied = copy_from_parcel(region, parcel, &Cargo::object_alone(original), at);
+    names.extend(copied.translate(parcel_names));
+    let object = copied.cargo.objects[0];
+    objects::hand_over(region, object, owner);
+    keep_if_room(region, names, &copied.cargo)?;
+    Ok(region[object].root())
+}
+
+fn cargo_of(region: &RegionState, traveller: Traveller) -> Result<Cargo, Refusal> {
+    match traveller {
+        Traveller::Object(prim) => Cargo::with_object(region, prim),
+        Traveller::Avatar(avatar) => Cargo::with_avatar(region, avatar),
     }
 }
 
-impl Region {
-    /// A copy of an object alone, as a `.lslo` file.
-    pub fn save_object(&self, prim: PrimId) -> Result<Vec<u8>, Refusal> {
-        let object = self.present_object(prim)?;
-        let (mut parcel, copied) = self.wrap(&Cargo { objects: vec![object], avatars: Vec::new() });
-        if !self[object].sitters.is_empty() {
-            parcel.object_changed(copied.objects[0], CHANGED_LINK);
-        }
-        Ok(saved::write(Kind::Object, &[parcel]))
+/// The traveller that the rest of a cargo goes with.
+fn leader(region: &RegionState, cargo: &Cargo) -> Traveller {
+    match cargo.standing_object(region) {
+        Some(object) => Traveller::Object(region[object].root()),
+        None => Traveller::Avatar(cargo.avatars[0]),
     }
+}
 
-    /// Lets a saved object go on as `owner`'s, where it was or `at`. Gives its root.
-    pub fn restore_object(
-        &mut self,
-        parcel: &Parcel,
-        owner: AvatarId,
-        at: Option<Vec3>,
-    ) -> Result<PrimId, Refusal> {
-        let first = parcel
-            .cargo()
-            .objects
-            .into_iter()
-            .find(|&it| parcel.0[it].whereabouts == Whereabouts::Rezzed);
-        let first = first.ok_or_else(|| Refusal("it holds an avatar, and no object".into()))?;
-        let cargo = self.unwrap(parcel, &Cargo { objects: vec![first], avatars: Vec::new() }, at);
-        self.hand_over(cargo.objects[0], owner);
-        self.keep_if_room(&cargo).map(|()| self[cargo.objects[0]].root())
+fn admit_avatar(region: &RegionState, avatar: &Avatar) -> Result<(), Refusal> {
+    let (label, place) = (&avatar.visitor.label, &region.land.name);
+    if region.resident_with(avatar.key).is_some_and(|known| region[known].abroad.is_none()) {
+        Err(Refusal(format!("{label} is in {place} already")))
+    } else if region.land.keeps_out(avatar.key, region.now) {
+        Err(Refusal(format!("{label} is banned from {place}")))
+    } else {
+        Ok(())
     }
+}
 
-    /// The `.lslo` file that a traveller crosses as. It stays here until [`Region::see_off`].
-    pub fn pack(&mut self, traveller: Traveller) -> Result<Vec<u8>, Refusal> {
-        if let Traveller::Avatar(avatar) = traveller {
-            self.unseat(avatar);
-        }
-        let (mut parcel, copied) = self.wrap(&self.cargo_of(traveller)?);
-        parcel.names = copied.names;
-        Ok(saved::write(Kind::Object, &[parcel]))
+fn copy_to_parcel(region: &RegionState, cargo: &Cargo) -> (RegionState, Copied) {
+    let mut parcel = RegionState::new(region.settings);
+    parcel.now = region.now;
+    let copied = copier::copy(region, cargo, &mut parcel);
+    (parcel, copied)
+}
+
+fn copy_from_parcel(
+    region: &mut RegionState,
+    parcel: &RegionState,
+    cargo: &Cargo,
+    at: Option<Vec3>,
+) -> Copied {
+    region.keys.diverge(b"arrival");
+    let copied = copier::copy(parcel, cargo, region);
+    if let Some(position) = at {
+        let leader = match leader(region, &copied.cargo) {
+            Traveller::Object(root) => Thing::Prim(root),
+            Traveller::Avatar(avatar) => Thing::Avatar(avatar),
+        };
+        region.population.set_position(leader, position);
     }
+    copied
+}
 
-    pub fn see_off(&mut self, traveller: Traveller) -> Result<(), Refusal> {
-        self.cargo_of(traveller).map(|cargo| self.clear_away(&cargo))
+/// Removes a cargo that has just been copied in, if the region or its pools have no room for it.
+fn keep_if_room(region: &mut RegionState, names: &mut Names, cargo: &Cargo) -> Result<(), Refusal> {
+    let verdict = capacity::require_room(region, 0).and_then(|()| {
+        cargo.objects.iter().try_for_each(|&object| pools::admit_newcomer(region, object))
+    });
+    if verdict.is_err() {
+        clear_away(region, names, cargo);
     }
+    verdict
+}
 
-    /// Lets a traveller in, where it was or `at`. After a refusal none of it is here.
-    pub fn arrive(&mut self, parcel: &Parcel, at: Option<Vec3>) -> Result<Traveller, Refusal> {
-        let coming = parcel.cargo();
-        for Avatar { key, visitor, .. } in coming.avatars.iter().map(|&avatar| &parcel.0[avatar]) {
-            let label = &visitor.label;
-            if self.resident_with(*key).is_some_and(|known| self[known].abroad.is_none()) {
-                return Err(Refusal(format!("{label} is in {} already", self.name())));
-            } else if self.land.keeps_out(*key, self.now) {
-                return Err(Refusal(format!("{label} is banned from {}", self.name())));
-            }
-        }
-        let cargo = self.unwrap(parcel, &coming, at);
-        self.keep_if_room(&cargo)?;
-        cargo
-            .objects
-            .iter()
-            .for_each(|&object| self.prim_changed(self[object].root(), CHANGED_REGION));
-        Ok(self.leader(&cargo))
+/// Removes a cargo that is elsewhere. It has not died, so it leaves no name and no report of
+/// memory.
+fn clear_away(region: &mut RegionState, names: &mut Names, cargo: &Cargo) {
+    names.retain(|_, prim| {
+        region.population.prims.get(*prim).is_none_or(|prim| !cargo.objects.contains(&prim.object))
+    });
+    let reports = region.population.census.departed.len();
+    for &object in &cargo.objects {
+        objects::delete_object(region, object);
     }
-
-    /// The region's record of an avatar from another, which is made if need be.
-    pub fn introduce(&mut self, avatar: &Avatar) -> AvatarId {
-        self.resident_with(avatar.key).unwrap_or_else(|| {
-            let record = Avatar::new(
-                avatar.key,
-                avatar.visitor.clone(),
-                avatar.group,
-                avatar.local.position,
-            );
-            let id = self.avatars.insert(Avatar {
-                present: false,
-                abroad: Some(avatar.balance()),
-                ..record
-            });
-            self[id].actor = self.add_actor(Some(id));
-            id
-        })
-    }
-
-    fn cargo_of(&self, traveller: Traveller) -> Result<Cargo, Refusal> {
-        let mut cargo = Cargo::default();
-        match traveller {
-            Traveller::Avatar(avatar) => {
-                cargo.avatars.push(self.presence(avatar).map(|()| avatar)?)
-            }
-            Traveller::Object(prim) => {
-                let object = self.present_object(prim)?;
-                if let Some(wearer) = self[object].wearer() {
-                    return Err(Refusal(format!(
-                        "it crosses only with {}, who wears it",
-                        self[wearer].label()
-                    )));
-                }
-                (cargo.objects, cargo.avatars) = (vec![object], self[object].sitters.clone());
-            }
-        }
-        for &avatar in &cargo.avatars {
-            let owned = self
-                .objects
-                .iter()
-                .filter(|(_, it)| it.owner == avatar && it.whereabouts == Whereabouts::Stowed);
-            let mut stowed: Vec<_> = owned.map(|(id, _)| id).collect();
-            stowed.sort_by_key(|&object| self[object].serial);
-            cargo.objects.extend(self[avatar].attachments.iter().chain(&stowed));
-        }
-        Ok(cargo)
-    }
-
-    fn leader(&self, cargo: &Cargo) -> Traveller {
-        let object =
-            cargo.objects.first().filter(|&&it| self[it].whereabouts == Whereabouts::Rezzed);
-        object.map_or_else(
-            || Traveller::Avatar(cargo.avatars[0]),
-            |&it| Traveller::Object(self[it].root()),
-        )
-    }
-
-    fn wrap(&self, cargo: &Cargo) -> (Region, copy::Copied) {
-        let mut parcel = Region { now: self.now, ..Region::new(self.settings) };
-        let copied = copy::copy(self, cargo, &mut parcel);
-        (parcel, copied)
-    }
-
-    fn unwrap(&mut self, parcel: &Parcel, cargo: &Cargo, at: Option<Vec3>) -> Cargo {
-        self.keys.stir(b"arrival");
-        let copy::Copied { objects, avatars, names } = copy::copy(&parcel.0, cargo, self);
-        self.names.extend(names);
-        let cargo = Cargo { objects, avatars };
-        match (self.leader(&cargo), at) {
-            (Traveller::Object(root), Some(position)) => {
-                self[root].local.position = position;
-                self.relocate(self[root].object);
-            }
-            (Traveller::Avatar(avatar), Some(position)) => self[avatar].local.position = position,
-            (_, None) => {}
-        }
-        cargo
-    }
-
-    fn keep_if_room(&mut self, cargo: &Cargo) -> Result<(), Refusal> {
-        let verdict = self.require_room(0).and_then(|()| {
-            cargo.objects.iter().try_for_each(|&object| self.admit_newcomer(object))
-        });
-        verdict.inspect_err(|_| self.clear_away(cargo))
-    }
-
-    /// What has gone elsewhere has not died, and leaves no name and no report behind.
-    fn clear_away(&mut self, cargo: &Cargo) {
-        self.names.retain(|_, prim| {
-            self.prims.get(*prim).is_none_or(|it| !cargo.objects.contains(&it.object))
-        });
-        let reports = self.census.departed.len();
-        cargo.objects.iter().for_each(|&object| self.delete_object(object));
-        self.census.departed.truncate(reports);
-        for &avatar in &cargo.avatars {
-            self.leave(avatar);
-            (self[avatar].abroad, self[avatar].held_keys) = (Some(self[avatar].balance()), 0);
-        }
+    region.population.census.departed.truncate(reports);
+    for &id in &cargo.avatars {
+        avatars::leave(region, id);
+        let avatar = &mut region[id];
+        avatar.abroad = Some(avatar.balance());
+        avatar.held_keys = 0;
     }
 }

@@ -1,0 +1,105 @@
+//! Loading clips, and seeing the poses that they give.
+
+use std::sync::Arc;
+
+use lslvm_animation::{ActorId, ClipId, Crowd, Library, Pose};
+
+use super::Region;
+use crate::model::ids::{BlueprintId, PrimId, Thing};
+use crate::model::inventory::Asset;
+use crate::model::population::object::Object;
+use crate::model::refusal::Refusal;
+use crate::model::space::Placement;
+use crate::systems::animations;
+
+/// An avatar or an object with a skeleton, as it is to be drawn.
+pub struct Performer {
+    pub label: String,
+    pub actor: ActorId,
+    /// Where its pelvis is when at rest.
+    pub placement: Placement,
+    pub is_seated: bool,
+}
+
+impl Region {
+    /// The clips that the region's items can hold.
+    pub fn library(&mut self) -> &mut Library {
+        &mut self.state.animations.clips
+    }
+
+    /// The skeletons of all performers. Their clock is [`Region::now`], in seconds.
+    pub fn crowd(&mut self) -> &mut Crowd {
+        &mut self.state.animations.crowd
+    }
+
+    /// The clips of an object, and of every object that it can rez.
+    pub fn clips_of(&self, blueprint: BlueprintId) -> Vec<ClipId> {
+        let mut clips = Vec::new();
+        let mut blueprints = vec![blueprint];
+        let mut searched = 0;
+        while let Some(&next) = blueprints.get(searched) {
+            for item in self.blueprint(next).prims().flat_map(|prim| &prim.items) {
+                match item.asset {
+                    Asset::Animation(clip) => clips.extend(clip),
+                    Asset::Object(inner) if !blueprints.contains(&inner) => blueprints.push(inner),
+                    _ => {}
+                }
+            }
+            searched += 1;
+        }
+        clips
+    }
+
+    /// Takes in some of the clips that have loaded, and returns the files that could not be loaded.
+    pub fn publish_clips(&mut self) -> Vec<(String, lslvm_animation::Error)> {
+        animations::publish_clips(&mut self.state)
+    }
+
+    /// The skeleton of the object that `prim` is in, which is made if it has none.
+    pub fn actor_of(&mut self, prim: PrimId) -> Result<ActorId, Refusal> {
+        animations::actor_of(&mut self.state, prim)
+    }
+
+    /// The names of the animations on a skeleton's playlist, oldest first.
+    pub fn playing(&self, actor: ActorId) -> impl Iterator<Item = &str> {
+        self.state.animations.playlists[actor]
+            .entries
+            .iter()
+            .map(|entry| entry.animation.name.as_str())
+    }
+
+    pub fn pose(&mut self, actor: ActorId) -> &Pose {
+        self.state.animations.crowd.pose(actor, self.state.now.seconds())
+    }
+
+    /// The avatars that are here, and then the objects that have a skeleton, oldest first.
+    pub fn performers(&self) -> impl Iterator<Item = Performer> {
+        let state = &self.state;
+        let avatars = state.present_avatars().map(|id| Performer {
+            label: state[id].label(),
+            actor: state[id].actor,
+            placement: state.placement_of(Thing::Avatar(id)),
+            is_seated: state[id].is_sitting(),
+        });
+        let performs = |object: &Object| object.actor.is_some() && !object.is_stowed();
+        let mut objects: Vec<_> =
+            state.population.objects.iter().filter(|(_, object)| performs(object)).collect();
+        objects.sort_by_key(|(_, object)| object.serial);
+        avatars.chain(objects.into_iter().filter_map(|(id, object)| {
+            let (actor, label) = (object.actor?, state[object.root()].label.to_string());
+            Some(Performer { label, actor, placement: state.root_placement(id), is_seated: false })
+        }))
+    }
+
+    /// How many groups merging has made of those who play the animation of this name.
+    pub fn evaluators_of(&mut self, name: &str) -> usize {
+        let (now, playing) = (self.state.now.seconds(), &mut self.state.animations);
+        let entries = playing.playlists.values().flat_map(|playlist| &playlist.entries);
+        let named = entries.filter(|entry| entry.animation.name == name);
+        let mut clips: Vec<_> =
+            named.filter_map(|entry| playing.clip(&entry.animation).cloned()).collect();
+        clips.sort_by_key(Arc::as_ptr);
+        clips.dedup_by(|a, b| Arc::ptr_eq(a, b));
+        clips.iter().map(|clip| playing.crowd.evaluators_of(clip, now)).sum()
+    }
+}

@@ -1,0 +1,89 @@
+//! Finding objects, and looking at them and their scripts.
+
+use lslvm_compiler::Value;
+use lslvm_vm::{Instance, MemoryUsage};
+
+use super::Region;
+use crate::library::parameters::reading;
+use crate::model::census::MemoryReport;
+use crate::model::ids::PrimId;
+use crate::model::key::Key;
+use crate::model::population::Population;
+use crate::model::refusal::Refusal;
+use crate::systems::{scripts, web};
+
+impl Region {
+    pub fn prim_with(&self, key: Key) -> Option<PrimId> {
+        self.state.prim_with(key)
+    }
+
+    pub fn prim_key(&self, prim: PrimId) -> Result<Key, Refusal> {
+        self.state.existing_object(prim).map(|_| self.state[prim].key)
+    }
+
+    /// The prim with that link number in `prim`'s object, or else `prim`. It refuses an object that
+    /// is not in the region. Unlike in a script, a lone prim is 1 as well as 0.
+    pub fn linked_prim(&self, prim: PrimId, link: Option<i32>) -> Result<PrimId, Refusal> {
+        let prims = &self.state[self.state.present_object(prim)?].prims;
+        let Some(link) = link else { return Ok(prim) };
+        let found = usize::try_from(link).ok().and_then(|link| prims.get(link.saturating_sub(1)));
+        let last = prims.len();
+        found
+            .copied()
+            .ok_or_else(|| Refusal(format!("there is no link {link}: the last is {last}")))
+    }
+
+    /// The roots of the objects that scripts have rezzed from an item of this name, oldest first.
+    pub fn rezzed_from(&self, item: &str) -> Vec<PrimId> {
+        let objects =
+            self.state.population.objects.values().filter(|object| !object.rezzer.is_null());
+        let mut found: Vec<_> =
+            objects.filter(|object| *self.state[object.root()].label == *item).collect();
+        found.sort_by_key(|object| (object.rezzed_at, object.serial));
+        found.into_iter().map(|object| object.root()).collect()
+    }
+
+    /// Whether a script of the object that `prim` is in holds a URL.
+    pub fn has_url(&self, prim: PrimId) -> bool {
+        web::url_of(&self.state, prim).is_some()
+    }
+
+    /// Whether [`Region::prim_parameter`] knows the `PRIM_*` rule of this name.
+    pub fn can_read_rule(name: &str) -> bool {
+        reading::is_readable_by_name(name)
+    }
+
+    /// What `llGetPrimitiveParams` would give for one rule.
+    pub fn prim_parameter(&self, prim: PrimId, code: i32, face: i32) -> Vec<Value> {
+        reading::read_one_rule(&self.state, prim, code, face)
+    }
+
+    /// The scripts of the object that `prim` is in, by name and in link order. There are none if it
+    /// has died.
+    pub fn instances(&self, prim: PrimId) -> impl Iterator<Item = (&str, &Instance)> {
+        let state = &self.state;
+        let scripts =
+            state.existing_object(prim).into_iter().flat_map(|object| state.scripts_in(object));
+        scripts.filter_map(|id| Some((&*state[id].name, state[id].instance.as_deref()?)))
+    }
+
+    /// A report for each of the earliest scripts to have been deleted, and then for each that is
+    /// there.
+    pub fn memory_reports(&self) -> impl Iterator<Item = MemoryReport> {
+        let Population { scripts, census, .. } = &self.state.population;
+        let mut present: Vec<_> = scripts
+            .keys()
+            .filter_map(|script| scripts::memory_report(&self.state, script))
+            .collect();
+        present.sort_by_key(|report| report.serial);
+        census.departed.iter().cloned().chain(present)
+    }
+
+    /// The memory of each script that is there, by its report's serial. It costs less than a
+    /// report.
+    pub fn memory_usages(&self) -> impl Iterator<Item = (u64, MemoryUsage)> {
+        self.state.population.scripts.values().filter_map(|script| {
+            Some((scripts::report_serial(&self.state, script), script.instance.as_ref()?.memory()))
+        })
+    }
+}

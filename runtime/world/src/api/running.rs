@@ -1,0 +1,56 @@
+//! Letting time pass, and taking what has happened.
+
+use std::ops::ControlFlow;
+
+use super::Region;
+use crate::library::host::LibraryRunner;
+use crate::model::happening::Happening;
+use crate::model::time::WorldTime;
+use crate::systems::scheduler;
+use crate::systems::scheduler::Ending;
+
+impl Region {
+    pub fn now(&self) -> WorldTime {
+        self.state.now
+    }
+
+    /// When something will next happen.
+    pub fn next_time(&self) -> Option<WorldTime> {
+        self.state.agenda.next_time()
+    }
+
+    /// Does the next task if one is due by `deadline`, and otherwise says why not.
+    pub fn step(&mut self, deadline: WorldTime) -> ControlFlow<Ending> {
+        scheduler::step(&mut self.state, &mut LibraryRunner, deadline)
+    }
+
+    /// Moves the clock on to `time`, or to the next task if that comes sooner.
+    pub fn skip_to(&mut self, time: WorldTime) {
+        scheduler::skip_to(&mut self.state, time)
+    }
+
+    /// Runs every frame up to and including `deadline`, or until `observe` breaks. It is called
+    /// after each task with what happened in it, which may be nothing.
+    pub fn run_until<B>(
+        &mut self,
+        deadline: WorldTime,
+        mut observe: impl FnMut(&[Happening]) -> ControlFlow<B>,
+    ) -> ControlFlow<B, Ending> {
+        loop {
+            if let ControlFlow::Break(ending) = self.step(deadline) {
+                return ControlFlow::Continue(ending);
+            }
+            observe(self.state.happenings.drain(..).as_slice())?;
+        }
+    }
+
+    /// Takes what has happened since this was last called.
+    pub fn happenings(&mut self) -> impl Iterator<Item = Happening> {
+        self.state.happenings.drain(..)
+    }
+
+    /// Hands the happenings that have yet to be taken to the region that takes this one's place.
+    pub fn pass_happenings_to(&mut self, heir: &mut Region) {
+        heir.state.happenings.append(&mut self.state.happenings);
+    }
+}

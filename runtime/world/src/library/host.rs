@@ -1,0 +1,80 @@
+//! Connects a running script to the library. Every call that needs a world comes through here.
+
+use lslvm_compiler::Type;
+use lslvm_compiler::builtins::Builtin;
+use lslvm_vm::{Argument, Backend, Host, Instance, Outcome, Reply};
+
+use super::call::Call;
+use super::table::binding_of;
+use crate::model::happening::HappeningKind;
+use crate::model::ids::ScriptId;
+use crate::model::key::Key;
+use crate::model::region::RegionState;
+use crate::model::values::IntoValue;
+use crate::systems::pools;
+use crate::systems::scheduler::ScriptRunner;
+
+/// Runs scripts for the scheduler, with the library answering their calls.
+pub(crate) struct LibraryRunner;
+
+impl ScriptRunner for LibraryRunner {
+    fn run(
+        &mut self,
+        region: &mut RegionState,
+        script: ScriptId,
+        instance: &mut Instance,
+        backend: &dyn Backend,
+        fuel: &mut u32,
+    ) -> Outcome {
+        instance.run(backend, &mut ScriptHost { region, script }, fuel)
+    }
+}
+
+/// The region, as the virtual machine sees it while one script runs.
+struct ScriptHost<'a> {
+    region: &'a mut RegionState,
+    script: ScriptId,
+}
+
+impl Host for ScriptHost<'_> {
+    fn call(&mut self, function: Builtin, arguments: &[Argument<'_>]) -> Reply {
+        let (region, script) = (&mut *self.region, self.script);
+        region.meter.begin_call();
+        if let Some(value) = region.setup.stubs.get(&function) {
+            return Reply::Value(value.clone());
+        }
+        let Some(simulate) = binding_of(function) else {
+            if !region[script].reported_unsimulated.contains(&function) {
+                region[script].reported_unsimulated.push(function);
+                region.report(script, HappeningKind::Unsimulated { function: function.name });
+            }
+            return Reply::Nothing;
+        };
+        let prim = region[script].prim;
+        let mut call = Call { object: region[prim].object, region, script, prim, function };
+        match simulate(&mut call, arguments).unwrap_or_else(|complaint| call.complain(complaint)) {
+            // Where there is no key to give, the simulator gives the null key and not an empty one.
+            Reply::Nothing if function.result == Some(Type::Key) => {
+                Reply::Value(Key::NULL.into_value())
+            }
+            reply => reply,
+        }
+    }
+
+    fn extra_fuel(&mut self) -> u64 {
+        self.region.meter.total()
+    }
+
+    fn replaces(&self, function: Builtin) -> bool {
+        self.region.setup.stubs.contains_key(&function)
+    }
+
+    fn reserve(&mut self, limit: u32) -> bool {
+        pools::reserve(self.region, self.script, limit)
+    }
+
+    fn print(&mut self, text: &str) -> Reply {
+        self.region.report(self.script, HappeningKind::Print { text: text.to_owned() });
+        Reply::Nothing
+    }
+}

@@ -1,0 +1,61 @@
+//! Where things are in the region, how fast they move, and how heavy they are.
+
+use glam::Vec3;
+
+use super::RegionState;
+use crate::model::ids::{ObjectId, Thing};
+use crate::model::space::Placement;
+
+/// Masses are in lindograms, which are hundreds of kilograms.
+const MASS_OF_CUBIC_METRE: f32 = 10.0;
+const AVATAR_MASS: f32 = 1.7;
+
+impl RegionState {
+    /// A thing's placement in the region. The root of an attachment is where its wearer is, as the
+    /// simulator sees it.
+    pub fn placement_of(&self, thing: Thing) -> Placement {
+        match thing {
+            Thing::Avatar(avatar) => match self[avatar].seat_prim() {
+                Some(seat) => self.root_placement(self[seat].object).compose(self[avatar].local()),
+                None => self[avatar].local(),
+            },
+            Thing::Prim(prim) if self.object_of(prim).root() == prim => {
+                self.root_placement(self[prim].object)
+            }
+            Thing::Prim(prim) => self.root_placement(self[prim].object).compose(self[prim].local()),
+        }
+    }
+
+    pub fn position_of(&self, thing: Thing) -> Vec3 {
+        self.placement_of(thing).position
+    }
+
+    pub fn root_placement(&self, object: ObjectId) -> Placement {
+        match self[object].wearer() {
+            Some(wearer) => self.placement_of(Thing::Avatar(wearer)),
+            None => self[self[object].root()].local(),
+        }
+    }
+
+    /// In metres a second. A sitter moves with its seat, and an attachment with its wearer.
+    pub fn velocity_of(&self, thing: Thing) -> Vec3 {
+        let object = match thing {
+            Thing::Prim(prim) => self.object_of(prim),
+            Thing::Avatar(id) => match (self[id].seat_prim(), self[id].movement.speed()) {
+                (Some(seat), _) => self.object_of(seat),
+                (None, speed) => return self[id].local().rotation * Vec3::X * speed,
+            },
+        };
+        match object.wearer() {
+            Some(wearer) => self.velocity_of(Thing::Avatar(wearer)),
+            None => object.motion.as_ref().map_or(Vec3::ZERO, |motion| motion.velocity),
+        }
+    }
+
+    /// The mass of an avatar, or of the whole object that a prim is in, in lindograms.
+    pub fn mass_of(&self, thing: Thing) -> f32 {
+        let Thing::Prim(prim) = thing else { return AVATAR_MASS };
+        let volumes = self.object_of(prim).prims.iter().map(|&prim| self[prim].volume());
+        volumes.sum::<f32>() * MASS_OF_CUBIC_METRE
+    }
+}

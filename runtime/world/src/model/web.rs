@@ -1,0 +1,74 @@
+//! The URLs that scripts hold, the requests that wait for them, and the canned answers that stand
+//! for the outside world. None of it crosses: a script that leaves the region loses its URLs.
+
+use std::collections::BTreeMap;
+
+use lslvm_vm::stored::require;
+use serde::{Deserialize, Serialize};
+
+use super::ids::{PrimId, ScriptId};
+use super::key::Key;
+use super::pattern::Pattern;
+use super::ticket::Ticket;
+use super::validation::Verdict;
+
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct Web {
+    /// A later fixture wins over an earlier one.
+    pub fixtures: Vec<HttpFixture>,
+    /// By the key that each URL ends in.
+    pub urls: BTreeMap<Key, Url>,
+    /// By the key that the script answers to.
+    pub unanswered: BTreeMap<Key, Unanswered>,
+}
+
+/// The answer that a request gets if its URL matches.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct HttpFixture {
+    pub url: Pattern,
+    pub status: i32,
+    pub body: String,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Url {
+    pub script: ScriptId,
+    pub text: String,
+}
+
+/// A prim that waits for the answer to `llHTTPRequest`.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Requester {
+    pub prim: PrimId,
+    pub request: Key,
+    /// The most bytes of the body that it takes.
+    pub body_bytes: usize,
+}
+
+/// A request that a script has been given, and has yet to answer.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Unanswered {
+    pub server: ScriptId,
+    /// `None` for a request from outside the region.
+    #[serde(rename = "asker")]
+    pub requester: Option<Requester>,
+    pub headers: Vec<(String, String)>,
+    pub time_out: Ticket,
+}
+
+impl Web {
+    /// The value of one header of a request that has yet to be answered.
+    pub fn header(&self, request: Key, name: &str) -> Option<&str> {
+        let headers = &self.unanswered.get(&request)?.headers;
+        Some(&headers.iter().find(|(known, _)| known == name)?.1)
+    }
+
+    /// `held` has each URL that a script believes it holds, and must agree with the region's list.
+    pub fn validate(&self, mut held: Vec<(Key, ScriptId)>) -> Verdict {
+        // A request may outlast both of its ends, so its ids are looked up when it is answered.
+        let Self { urls, fixtures: _, unanswered: _ } = self;
+        held.sort_unstable();
+        let listed = urls.iter().map(|(&key, &Url { script, text: _ })| (key, script));
+        require(held.into_iter().eq(listed), "a URL has no script")
+    }
+}

@@ -1,0 +1,265 @@
+//! Version 1 of the format, and how it maps to the model.
+//!
+//! A region's own data is MessagePack with named fields. Its code, instances and clips stand beside
+//! it, each in the form that its own crate gives it.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use lslvm_animation::ActorId;
+use lslvm_compiler::Value;
+use lslvm_compiler::builtins::Builtin;
+use lslvm_vm::stored::{Unloadable, require};
+use lslvm_vm::{Instance, Linker, Profile};
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Deserializer, Serialize};
+use serde_bytes::{ByteBuf, Bytes};
+use slotmap::{SecondaryMap, SlotMap};
+
+use super::reader::Reader;
+use crate::model::agenda::Agenda;
+use crate::model::animation::{Animations, Playlist};
+use crate::model::assets::{Assets, Codes, Notecard, ScriptCode};
+use crate::model::blueprint::Blueprint;
+use crate::model::census::Census;
+use crate::model::chat::Listeners;
+use crate::model::fuel::{CallMeter, Load};
+use crate::model::ids::{AvatarId, CodeId, ObjectId, PrimId, ScriptId};
+use crate::model::key::{Key, KeySource};
+use crate::model::land::Land;
+use crate::model::population::Population;
+use crate::model::population::avatar::Avatar;
+use crate::model::population::grid::Grid;
+use crate::model::population::object::Object;
+use crate::model::population::prim::Prim;
+use crate::model::population::script::Script;
+use crate::model::region::RegionState;
+use crate::model::setup::{Caps, Names, Settings, Setup};
+use crate::model::time::WorldTime;
+use crate::model::web::Web;
+
+#[derive(Serialize, Deserialize)]
+struct Contents<'a, R> {
+    #[serde(borrow)]
+    regions: Vec<Saved<'a, R>>,
+}
+
+/// One region. `R` is [`RegionToWrite`] or [`RegionRead`].
+#[derive(Serialize, Deserialize)]
+struct Saved<'a, R> {
+    region: R,
+    #[serde(borrow)]
+    codes: Vec<SavedCode<'a>>,
+    instances: Vec<(ScriptId, ByteBuf)>,
+    animation: lslvm_animation::Saved,
+}
+
+#[derive(Serialize, Deserialize)]
+struct SavedCode<'a> {
+    file: &'a str,
+    profile: Profile,
+    limit: u32,
+    #[serde(borrow)]
+    image: &'a Bytes,
+}
+
+/// Declares the stored fields once, for a struct that borrows them and one that owns them.
+macro_rules! region_schema {
+    ($($(#[$attribute:meta])* $field:ident: $type:ty,)*) => {
+        #[derive(Serialize)]
+        struct RegionToWrite<'a> {
+            $($(#[$attribute])* $field: &'a $type,)*
+        }
+
+        #[derive(Deserialize)]
+        struct RegionRead {
+            $($(#[$attribute])* $field: $type,)*
+        }
+    };
+}
+
+region_schema! {
+    settings: Settings,
+    now: WorldTime,
+    agenda: Agenda,
+    load: Load,
+    keys: KeySource,
+    objects: SlotMap<ObjectId, Object>,
+    prims: SlotMap<PrimId, Prim>,
+    scripts: SlotMap<ScriptId, Script>,
+    avatars: SlotMap<AvatarId, Avatar>,
+    blueprints: Vec<Arc<Blueprint>>,
+    notecards: BTreeMap<Key, Notecard>,
+    playlists: SecondaryMap<ActorId, Playlist>,
+    census: Census,
+    caps: Caps,
+    land: Land,
+    web: Web,
+    experience: Option<(String, Key)>,
+    stubs: BTreeMap<Builtin, Value>,
+    names: Names,
+}
+
+pub(super) fn encode<'a>(
+    regions: impl IntoIterator<Item = (&'a RegionState, &'a Names)>,
+) -> Vec<u8> {
+    let regions = regions.into_iter().map(|(region, names)| to_stored(region, names)).collect();
+    rmp_serde::to_vec_named(&Contents { regions }).expect("writing to a vector cannot fail")
+}
+
+pub(super) fn decode(
+    contents: &[u8],
+    linker: &Linker,
+) -> Result<Vec<(RegionState, Names)>, Unloadable> {
+    let Contents { regions } =
+        Contents::deserialize(&mut Reader(contents)).map_err(Unloadable::damaged)?;
+    regions.into_iter().map(|saved| from_stored(saved, linker)).collect()
+}
+
+/// Reads contents as [`decode`] does, but from any deserializer, so that a test can list their
+/// names.
+pub(crate) fn trace_schema<'de, D: Deserializer<'de>>(contents: D) -> Result<(), D::Error> {
+    Contents::<RegionRead>::deserialize(contents).map(drop)
+}
+
+/// A field that is matched with `_` here is not saved.
+fn to_stored<'a>(region: &'a RegionState, names: &'a Names) -> Saved<'a, RegionToWrite<'a>> {
+    let RegionState {
+        settings,
+        setup,
+        keys,
+        now,
+        agenda,
+        load,
+        meter: _,
+        happenings: _,
+        population,
+        assets,
+        animations,
+        listeners: _,
+        land,
+        web,
+    } = region;
+    let Setup { caps, experience, stubs } = setup;
+    let Population { objects, prims, scripts, avatars, census, by_key: _, grid: _ } = population;
+    let Assets { blueprints, notecards, codes } = assets;
+    let Animations { clips, crowd, playlists } = animations;
+
+    let codes = codes.all().iter().map(|code| {
+        let program = code.backend.program();
+        SavedCode {
+            file: &code.file,
+            profile: program.profile(),
+            limit: code.memory_limit,
+            image: Bytes::new(program.image()),
+        }
+    });
+    let instances = scripts
+        .iter()
+        .filter_map(|(id, script)| Some((id, script.instance.as_ref()?.save().into())));
+    Saved {
+        region: RegionToWrite {
+            settings,
+            now,
+            agenda,
+            load,
+            keys,
+            objects,
+            prims,
+            scripts,
+            avatars,
+            blueprints,
+            notecards,
+            playlists,
+            census,
+            caps,
+            land,
+            web,
+            experience,
+            stubs,
+            names,
+        },
+        codes: codes.collect(),
+        instances: instances.collect(),
+        animation: lslvm_animation::Saved::new(clips, crowd, now.seconds()),
+    }
+}
+
+fn from_stored(
+    saved: Saved<'_, RegionRead>,
+    linker: &Linker,
+) -> Result<(RegionState, Names), Unloadable> {
+    let Saved { region, codes, instances, animation } = saved;
+    let RegionRead {
+        settings,
+        now,
+        agenda,
+        load,
+        keys,
+        objects,
+        prims,
+        mut scripts,
+        avatars,
+        blueprints,
+        notecards,
+        playlists,
+        census,
+        caps,
+        land,
+        web,
+        experience,
+        stubs,
+        names,
+    } = region;
+    // The animations are restored at this time, so it cannot wait for validation.
+    require(now <= WorldTime::END.next_frame(), "its time is past the end of the world")?;
+    let codes = link_codes(codes, linker)?;
+    for (id, instance) in instances {
+        let script =
+            scripts.get_mut(id).ok_or_else(|| Unloadable::damaged("a state has no script"))?;
+        script.instance = Some(restore_instance(&instance, script.code, &codes)?.into());
+    }
+    let (clips, crowd) = animation.restore(now.seconds()).map_err(Unloadable::damaged)?;
+    let region = RegionState {
+        settings,
+        setup: Setup { caps, experience, stubs },
+        keys,
+        now,
+        agenda,
+        load,
+        meter: CallMeter::default(),
+        happenings: Vec::new(),
+        population: Population {
+            objects,
+            prims,
+            scripts,
+            avatars,
+            census,
+            by_key: FxHashMap::default(),
+            grid: Grid::default(),
+        },
+        assets: Assets { blueprints, notecards, codes },
+        animations: Animations { clips, crowd, playlists },
+        listeners: Listeners::default(),
+        land,
+        web,
+    };
+    Ok((region, names))
+}
+
+fn link_codes(saved: Vec<SavedCode<'_>>, linker: &Linker) -> Result<Codes, Unloadable> {
+    let mut codes = Codes::default();
+    for SavedCode { file, profile, limit, image } in saved {
+        let code = ScriptCode::new(linker.load(image, profile)?, limit, file)
+            .map_err(Unloadable::damaged)?;
+        codes.push(&code);
+    }
+    Ok(codes)
+}
+
+fn restore_instance(saved: &[u8], code: CodeId, codes: &Codes) -> Result<Instance, Unloadable> {
+    let code = codes.get(code).ok_or_else(|| Unloadable::damaged("a script has no code"))?;
+    let instance = Instance::restore(code.backend.program().clone(), saved)?;
+    require(instance.granted_limit() == code.memory_limit, "a script's limit is not its code's")?;
+    Ok(instance)
+}

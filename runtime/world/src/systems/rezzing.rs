@@ -1,0 +1,124 @@
+//! Objects that scripts bring into the region, and take out of it.
+
+use glam::Vec3;
+use lslvm_compiler::builtins::Event;
+use lslvm_compiler::builtins::constants::*;
+
+use super::{capacity, events, inventory, objects, pools};
+use crate::model::agenda::Task;
+use crate::model::event::RaisedEvent;
+use crate::model::happening::HappeningKind;
+use crate::model::ids::{ObjectId, ScriptId, Thing};
+use crate::model::inventory::{Asset, Item};
+use crate::model::key::Key;
+use crate::model::population::object::Object;
+use crate::model::refusal::Refusal;
+use crate::model::region::RegionState;
+use crate::model::space::{Placement, is_in_region};
+use crate::model::throttle::{Admission, Rate};
+use crate::model::values::{cut, values};
+
+/// How far past its own corner a prim can rez, in metres.
+const REACH: f32 = 10.0;
+const START_STRING_BYTES: usize = 1024;
+
+/// Second Life's "grey goo fence", for an object and all that descends from it.
+const REZ_RATE: Rate = Rate { times: 240, seconds: 6.0 };
+
+/// Where and how a script wants an object rezzed.
+#[derive(Default)]
+pub(crate) struct RezOrder<'a> {
+    pub placement: Placement,
+    /// Whether the position is that of the root, and not of the middle of all the prims.
+    pub at_root: bool,
+    pub parameter: i32,
+    pub start_string: &'a str,
+    /// `REZ_FLAG_*` bits.
+    pub flags: i32,
+}
+
+/// Rezzes an item of the script's prim, and returns the key of the new root.
+///
+/// It gives `None` where the simulator fails silently: the item is no object, the place is out of
+/// reach, or the region is full or throttling. Only a lack of script memory is an error.
+pub(crate) fn rez_item(
+    region: &mut RegionState,
+    script: ScriptId,
+    item: &Item,
+    order: RezOrder<'_>,
+) -> Result<Option<Key>, Refusal> {
+    let Asset::Object(id) = item.asset else { return Ok(None) };
+    let (prim, blueprint) = (region[script].prim, region.assets.blueprint(id).clone());
+    let Object { owner, family, .. } = *region.object_of(prim);
+    let mut placement = order.placement;
+    let reach = REACH + region[prim].size.length() / 2.0;
+    let contents = blueprint.prims().flat_map(|plan| &plan.items);
+    if placement.position.distance(region.position_of(Thing::Prim(prim))) > reach
+        || !is_in_region(placement.position)
+        || !passes_fence(region, script, family)
+        || !capacity::has_room(region, script, blueprint.prims().count(), contents)
+    {
+        return Ok(None);
+    }
+    pools::admit_blueprint(region, id, owner, false)?;
+    if !order.at_root {
+        let offsets = blueprint.children.iter().map(|child| child.placement.position);
+        let middle = offsets.sum::<Vec3>() / blueprint.prims().count() as f32;
+        placement.position -= placement.rotation * middle;
+    }
+    let rezzer = region[prim].key;
+    let child = objects::build(region, &blueprint, item.name.clone(), owner, placement);
+    let object = &mut region[child];
+    object.rezzer = rezzer;
+    object.family = family;
+    object.masks = item.masks;
+    object.start_string = cut(order.start_string, START_STRING_BYTES).into();
+    object.status |= if order.flags & REZ_FLAG_PHYSICAL != 0 { STATUS_PHYSICS } else { 0 };
+    object.status |= if order.flags & REZ_FLAG_PHANTOM != 0 { STATUS_PHANTOM } else { 0 };
+    objects::set_temporary(region, child, order.flags & REZ_FLAG_TEMP != 0);
+    // Starting a frame later keeps a chain of rezzes from holding up the clock.
+    for newcomer in region.scripts_in(child).collect::<Vec<_>>() {
+        region[newcomer].asleep_until = region.next_frame();
+    }
+    announce_rez(region, child, order.parameter);
+    if !item.masks.allow(PERM_COPY) {
+        inventory::remove_item(region, prim, &item.name);
+    }
+    region.report(script, HappeningKind::Rez { name: item.name.to_string() });
+    Ok(Some(region[region[child].root()].key))
+}
+
+/// Sets the start parameter of an object's scripts, and has `on_rez` be the first event after they
+/// start.
+pub(crate) fn announce_rez(region: &mut RegionState, object: ObjectId, parameter: i32) {
+    for script in region.scripts_in(object).collect::<Vec<_>>() {
+        let run_state = &mut region[script].run_state;
+        run_state.start_parameter = parameter;
+        // What was waiting for this, such as a change of owner, comes after it.
+        let later = std::mem::take(&mut run_state.arrival);
+        if region[script].enabled {
+            let on_rez = RaisedEvent::new(Event::ON_REZ, values![parameter]);
+            region[script].run_state.arrival = [on_rez].into_iter().chain(later).collect();
+            events::book_turn(region, script);
+        }
+    }
+}
+
+/// Has `script` delete an object. That is booked as a task, since the object may be the script's
+/// own.
+pub(crate) fn derez(region: &mut RegionState, script: ScriptId, object: ObjectId) {
+    let name = region[region[object].root()].label.to_string();
+    region.report(script, HappeningKind::Die { name });
+    region.agenda.book(region.now, Task::Delete(object));
+}
+
+fn passes_fence(region: &mut RegionState, script: ScriptId, family: Key) -> bool {
+    let admission =
+        region.population.census.rezzes.entry(family).or_default().attempt(REZ_RATE, region.now);
+    if admission == Admission::FirstRefusal {
+        let Rate { times, seconds } = REZ_RATE;
+        let text = format!("grey goo fence: rezzing stops while it exceeds {times} in {seconds} s");
+        region.report(script, HappeningKind::Throttled { text });
+    }
+    admission == Admission::Allowed
+}

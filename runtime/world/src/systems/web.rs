@@ -1,0 +1,172 @@
+//! HTTP. Nothing leaves the process and no port is opened: a request is answered by a script that
+//! holds the URL, or else by a fixture.
+
+use lslvm_compiler::builtins::Event;
+use lslvm_compiler::builtins::constants::HTTP_BODY_TRUNCATED;
+
+use super::events;
+use crate::model::agenda::Task;
+use crate::model::event::RaisedEvent;
+use crate::model::happening::HappeningKind;
+use crate::model::ids::{PrimId, ScriptId};
+use crate::model::key::Key;
+use crate::model::land::HOSTNAME;
+use crate::model::refusal::Refusal;
+use crate::model::region::RegionState;
+use crate::model::time::WorldTime;
+use crate::model::values::{cut, values};
+use crate::model::web::{Requester, Unanswered, Url};
+
+const MAX_URLS: usize = 15_000;
+/// The most bytes of a request's body that a script is given.
+const BODY_BYTES: usize = 2048;
+/// How long a script has to answer a request.
+const TIME_TO_ANSWER: WorldTime = WorldTime::frames(25 * 45);
+/// How long an answer takes to reach the script that asked.
+const ROUND_TRIP: WorldTime = WorldTime::frames(5);
+
+/// The address that every request comes from. It is reserved for examples.
+const REMOTE_IP: &str = "192.0.2.1";
+
+pub(crate) struct HttpRequest<'a> {
+    pub method: &'a str,
+    pub body: &'a str,
+    pub headers: Vec<(&'static str, String)>,
+}
+
+/// Gives a script a URL if there is one left, and returns the key under which it is told so.
+pub(crate) fn request_url(
+    region: &mut RegionState,
+    script: ScriptId,
+    scheme: &str,
+    port: u16,
+) -> Key {
+    let (request, key) = (region.keys.fresh(), region.keys.fresh());
+    let mut answer = values![request, "URL_REQUEST_DENIED", ""];
+    if region.web.urls.len() < MAX_URLS {
+        let text = format!("{scheme}://{HOSTNAME}:{port}/cap/{key}");
+        answer = values![request, "URL_REQUEST_GRANTED", text.as_str()];
+        region.web.urls.insert(key, Url { script, text });
+        region[script].run_state.urls.push(key);
+    }
+    events::answer_script(region, script, RaisedEvent::new(Event::HTTP_REQUEST, answer));
+    request
+}
+
+pub(crate) fn free_urls(region: &RegionState) -> usize {
+    MAX_URLS.saturating_sub(region.web.urls.len())
+}
+
+/// Releases a URL, whichever script holds it.
+pub(crate) fn release_url(region: &mut RegionState, url: &str) {
+    if let Some((key, _)) = split_url(url)
+        && let Some(Url { script, .. }) = region.web.urls.remove(&key)
+    {
+        region[script].run_state.urls.retain(|&other| other != key);
+    }
+}
+
+pub(crate) fn release_urls(region: &mut RegionState, script: ScriptId) {
+    for url in std::mem::take(&mut region[script].run_state.urls) {
+        region.web.urls.remove(&url);
+    }
+}
+
+/// The newest URL of the first script that has one, in the object that `prim` is in.
+pub(crate) fn url_of(region: &RegionState, prim: PrimId) -> Option<Key> {
+    let mut scripts = region.scripts_in(region.present_object(prim).ok()?);
+    scripts.find_map(|script| region[script].run_state.urls.last().copied())
+}
+
+/// Sends a request from outside the region to an object's URL. That is the newest one of its first
+/// script that has any.
+pub(crate) fn request_from_outside(
+    region: &mut RegionState,
+    to: PrimId,
+    method: &str,
+    path: &str,
+    body: &str,
+) -> Result<(), Refusal> {
+    let url = url_of(region, to).ok_or_else(|| Refusal("the object has no URL".into()))?;
+    serve(region, url, path, HttpRequest { method, body, headers: Vec::new() }, None);
+    Ok(())
+}
+
+/// Sends a script's request to whatever answers the URL.
+pub(crate) fn send_request(
+    region: &mut RegionState,
+    url: &str,
+    request: HttpRequest<'_>,
+    requester: Requester,
+) {
+    let (status, body) = match split_url(url) {
+        Some((key, path)) if region.web.urls.contains_key(&key) => {
+            return serve(region, key, path, request, Some(requester));
+        }
+        Some((key, _)) => (404, format!("cap not found: '{key}'")),
+        None => match region.web.fixtures.iter().rfind(|fixture| fixture.url.matches(url)) {
+            Some(fixture) => (fixture.status, fixture.body.clone()),
+            None => (502, "Unknown Host".into()),
+        },
+    };
+    deliver_response(region, requester, status, &body);
+}
+
+/// Answers a request, unless that has been done already.
+pub(crate) fn respond(region: &mut RegionState, request: Key, status: i32, body: &str) {
+    let Some(request) = region.web.unanswered.remove(&request) else { return };
+    region.agenda.cancel(Some(request.time_out));
+    match request.requester {
+        Some(requester) => deliver_response(region, requester, status, body),
+        None if region.population.scripts.contains_key(request.server) => {
+            let response = HappeningKind::HttpResponse { status, text: body.into() };
+            region.report(request.server, response);
+        }
+        None => {}
+    }
+}
+
+pub(crate) fn time_out(region: &mut RegionState, request: Key) {
+    respond(region, request, 504, "Timed out waiting for response from internal server.");
+}
+
+/// Raises `http_request` in the script that holds a URL, and starts waiting for its answer.
+fn serve(
+    region: &mut RegionState,
+    url: Key,
+    path: &str,
+    request: HttpRequest<'_>,
+    requester: Option<Requester>,
+) {
+    let HttpRequest { method, body, mut headers } = request;
+    let Url { script, ref text } = region.web.urls[&url];
+    let (path, query) = path.split_once('?').unwrap_or((path, ""));
+    headers.extend([
+        ("x-script-url", text.clone()),
+        ("x-path-info", path.into()),
+        ("x-query-string", query.into()),
+        ("x-remote-ip", REMOTE_IP.into()),
+    ]);
+    let headers = headers.into_iter().map(|(name, value)| (name.into(), value)).collect();
+    let id = region.keys.fresh();
+    let time_out = region.agenda.book(region.now.after(TIME_TO_ANSWER), Task::TimeOut(id));
+    region.web.unanswered.insert(id, Unanswered { server: script, requester, headers, time_out });
+    let arguments = values![id, method, cut(body, BODY_BYTES)];
+    events::raise(region, script, &RaisedEvent::new(Event::HTTP_REQUEST, arguments));
+}
+
+/// Raises `http_response` in every script of the prim that asked.
+fn deliver_response(region: &mut RegionState, requester: Requester, status: i32, body: &str) {
+    let kept = cut(body, requester.body_bytes);
+    let cut_at = (kept.len() < body.len()).then(|| values![HTTP_BODY_TRUNCATED, kept.len()]);
+    let arguments = values![requester.request, status, cut_at.unwrap_or_default(), kept];
+    let response = RaisedEvent::new(Event::HTTP_RESPONSE, arguments);
+    events::answer_prim(region, requester.prim, response, ROUND_TRIP);
+}
+
+/// The key in one of the region's URLs, and what follows it.
+fn split_url(url: &str) -> Option<(Key, &str)> {
+    let rest = url.split_once("://")?.1.strip_prefix(HOSTNAME)?.split_once("/cap/")?.1;
+    let (key, path) = rest.split_at_checked(uuid::fmt::Hyphenated::LENGTH)?;
+    Some((Key::parse(key), path))
+}
