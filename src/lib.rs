@@ -24,29 +24,17 @@
 //! ```
 //!
 //! A program that is written against this crate keeps working in later releases, and what it has
-//! saved keeps opening. The other `lslvm-*` crates are internal, and promise nothing.
+//! saved keeps opening. To compile nothing of the `lslvm` command, depend on `lslvm-engine`, which
+//! makes the same promise. The other `lslvm-*` crates are internal, and promise nothing.
 #![forbid(unsafe_code)]
 #![warn(missing_docs, missing_debug_implementations)]
 
-mod engine;
-mod error;
-mod function;
-mod happening;
-mod host;
-mod instance;
-mod region;
-mod script;
-mod value;
-
-pub use engine::{Backend, Engine};
-pub use error::{Diagnostic, Error, ErrorKind, Fault, StackFrame};
-pub use function::{HostFunction, LslType, Returned};
-pub use happening::Happening;
-pub use host::{Host, Reply};
-pub use instance::{Instance, Memory, Status};
-pub use region::{AvatarId, Joint, ObjectId, Region};
-pub use script::{Budget, Script};
-pub use value::{Key, Value};
+#[doc(inline)]
+pub use lslvm_engine::{
+    AvatarId, Backend, Budget, Diagnostic, Engine, Error, ErrorKind, Fault, Happening, Host,
+    HostFunction, Instance, Joint, Key, LslType, Memory, ObjectId, Region, Reply, Returned, Script,
+    StackFrame, Status, Value,
+};
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/embedding.md")]
