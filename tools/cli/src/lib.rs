@@ -1,4 +1,4 @@
-//! The `lslvm` command.
+//! The `lslvm` command. Internal to lslvm: nothing here is a stable interface.
 #![forbid(unsafe_code)]
 
 mod clip_loading;
@@ -17,6 +17,7 @@ mod source_file;
 mod stored_file;
 mod upload_options;
 
+use std::ffi::OsString;
 use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
 
@@ -25,9 +26,13 @@ use clap::Parser;
 use failure::Failure;
 use options::{Cli, Command};
 
-fn main() -> ExitCode {
-    let cli = Cli::parse();
-    let out = &mut BufWriter::new(io::stdout());
+pub fn main() -> ExitCode {
+    execute(std::env::args_os(), &mut BufWriter::new(io::stdout()))
+}
+
+/// Carries out a command line, whose first word is the command's own name.
+pub fn execute(words: impl IntoIterator<Item = OsString>, out: &mut dyn Write) -> ExitCode {
+    let cli = Cli::parse_from(words);
     let outcome = match &cli.command {
         Command::Run(options) => commands::run(options, out),
         Command::Test(options) => commands::test(options, out),

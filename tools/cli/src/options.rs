@@ -18,7 +18,7 @@ use crate::page::Page;
 
 /// Runs Second Life's scripting language, LSL, outside Second Life.
 #[derive(Parser)]
-#[command(version)]
+#[command(name = "lslvm", version)]
 pub struct Cli {
     #[command(subcommand)]
     pub command: Command,
