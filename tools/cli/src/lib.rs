@@ -11,7 +11,7 @@ mod options;
 mod output;
 mod page;
 mod paths;
-mod pictures;
+mod picture;
 mod scene;
 mod source_file;
 mod stored_file;

@@ -10,7 +10,7 @@ use crate::failure::Failure;
 use crate::objects::Recipe;
 use crate::options::{DEFAULT_DURATION, RunOptions};
 use crate::output::{Printer, text};
-use crate::pictures::{Film, Picture};
+use crate::picture::{Camera, Picture};
 use crate::scene::{Player, Scene};
 use crate::stored_file;
 
@@ -43,7 +43,7 @@ pub fn run(options: &RunOptions, out: &mut dyn Write) -> Result<(), Failure> {
 
     let mut player = Player::new(world, Recipe::new(backend.unwrap_or_default(), world));
     player.printer = Some(Printer::new(out, world.json, *interactive || *realtime));
-    player.film = picture.as_ref().map(|_| Film::new(frame_rate.fps));
+    player.film = picture.as_ref().map(|_| Camera::new(frame_rate.fps));
     page.iter().for_each(|_| player.keep_journal());
     if let Some(path) = saved {
         player.resume(path, world)?;
@@ -77,7 +77,7 @@ pub fn run(options: &RunOptions, out: &mut dyn Write) -> Result<(), Failure> {
             film.start + it.as_secs_f64()
         });
         film.record(player.region.first_mut(), end);
-        picture.write(&film)?;
+        picture.write(&film.film)?;
     }
     outcome.and(player.verdict(false))
 }

@@ -1,13 +1,13 @@
 //! A run on the page: each script's memory, the motion, and what happened.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use lslvm_pictures::Film;
 use lslvm_world::{Happening, HappeningKind};
 use maud::{Markup, html};
 
 use super::{Page, charts};
 use crate::output::text::{self, Printable};
 use crate::output::{self, grouped};
-use crate::pictures::{self, Film};
 use crate::scene::{Entry, Journal, Player};
 
 const MAX_STILLS: usize = 150;
@@ -20,7 +20,11 @@ impl Page {
     pub fn add_run(&mut self, heading: &str, player: &mut Player<'_>) {
         let Some(mut journal) = player.journal.take() else { return };
         journal.sample(&player.region);
-        let film = player.film.as_ref().filter(|film| journal.has_motion || film.has_movement());
+        let film = player
+            .film
+            .as_ref()
+            .map(|camera| &camera.film)
+            .filter(|film| journal.has_motion || film.has_movement());
         self.runs.push(html! {
             @if !heading.is_empty() { h2 { (Printable(heading)) } }
             h3 { "Memory" }
@@ -61,7 +65,7 @@ fn memory(journal: &Journal, player: &Player<'_>) -> Markup {
 }
 
 fn motion(film: &Film) -> Markup {
-    let stills = pictures::stills(film, MAX_STILLS);
+    let stills = lslvm_pictures::stills(film, MAX_STILLS);
     html! {
         .motion {
             .screen { .reel {

@@ -15,7 +15,7 @@ use crate::failure::Failure;
 use crate::objects::{Loader, Recipe};
 use crate::options::WorldOptions;
 use crate::output::{self, Printer, Problem, text};
-use crate::pictures::Film;
+use crate::picture::Camera;
 
 /// What the scripts get to take in one action before the next, or before a check of their state.
 const BEAT: WorldTime = WorldTime::frames(3);
@@ -36,7 +36,7 @@ pub struct Player<'a> {
     pub epoch: WorldTime,
     /// When that was, if it is to keep pace with the wall's clock.
     pub started: Option<Instant>,
-    pub film: Option<Film>,
+    pub film: Option<Camera>,
     pub journal: Option<Journal>,
     /// Whether `--for` may cut off no action either.
     pub must_finish: bool,
@@ -113,7 +113,7 @@ impl<'a> Player<'a> {
     /// Keeps what a report page shows.
     pub fn keep_journal(&mut self) {
         self.journal = Some(Journal::default());
-        self.film.get_or_insert(Film::new(JOURNAL_RATE));
+        self.film.get_or_insert(Camera::new(JOURNAL_RATE));
     }
 
     /// The first faults and script errors, without repeats.

@@ -9,13 +9,14 @@ use std::io::Write;
 use std::path::Path;
 
 use lslvm_animation::{AnimFile, Bvh, Clip, Error, Format, Frame, Pose, Recipe, Source};
+use lslvm_pictures::{Figure, Film};
 pub use options::AnimCommand;
 use options::RenderOptions;
 
 use crate::failure::{self, Failure};
 use crate::output::{self, Problem};
 use crate::paths::stem;
-use crate::pictures::{Figure, Film, Picture};
+use crate::picture::Picture;
 use crate::upload_options::UploadOptions;
 
 pub fn anim(command: &AnimCommand, out: &mut dyn Write) -> Result<(), Failure> {

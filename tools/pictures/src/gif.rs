@@ -5,17 +5,17 @@ use std::io;
 
 use gif::{DisposalMethod, Encoder, Frame, Repeat};
 
-use super::Film;
-use super::canvas::{Ink, mix};
-use super::stage::Stage;
+use crate::Film;
+use crate::canvas::{Ink, mix};
+use crate::studio::Studio;
 
 /// Shades from each ink to each other one, for the smooth edges.
 const SHADES: usize = 16;
 const UNCHANGED: u8 = u8::MAX;
 
 pub fn encode(film: &Film) -> io::Result<Vec<u8>> {
-    let (stage, palette) = (Stage::new(film), palette());
-    let [width, height] = stage.size;
+    let (studio, palette) = (Studio::new(film), palette());
+    let [width, height] = studio.size;
     let mut encoder = Encoder::new(Vec::new(), width, height, palette.as_flattened())
         .map_err(io::Error::other)?;
     encoder.set_repeat(Repeat::Infinite).map_err(io::Error::other)?;
@@ -23,7 +23,7 @@ pub fn encode(film: &Film) -> io::Result<Vec<u8>> {
     let (mut shown, mut known) =
         (vec![UNCHANGED; usize::from(width) * usize::from(height)], HashMap::new());
     for index in 0..film.frames.len() {
-        let picture = stage.draw(index);
+        let picture = studio.draw(index);
         let mut last = ([0; 3], nearest(&palette, [0; 3]));
         let changes = picture.data().chunks(4).zip(&mut shown).map(|(pixel, shown)| {
             let colour = [pixel[0], pixel[1], pixel[2]];

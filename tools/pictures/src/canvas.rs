@@ -48,7 +48,7 @@ pub struct Canvas(pub Pixmap);
 
 impl Canvas {
     pub fn new([width, height]: [u16; 2]) -> Self {
-        let mut pixmap = Pixmap::new(width.into(), height.into()).expect("a stage has a size");
+        let mut pixmap = Pixmap::new(width.into(), height.into()).expect("a studio has a size");
         pixmap.fill(Ink::Paper.color());
         Self(pixmap)
     }

@@ -7,9 +7,9 @@ use glam::{Mat4, Quat, Vec3};
 use lslvm_animation::{BONE_COUNT, Bone, Frame, Pose};
 use serde_json::{Value, json};
 
-use super::canvas::Ink;
-use super::stage::{HEAD_WIDTH, limbs};
-use super::{Figure, Film};
+use crate::canvas::Ink;
+use crate::studio::{HEAD_WIDTH, limbs};
+use crate::{Figure, Film};
 
 /// The numbers that glTF gives to the types of components.
 const UNSIGNED_BYTE: u32 = 5121;

@@ -4,8 +4,8 @@ use glam::{Quat, Vec2, Vec3};
 use lslvm_animation::{Bone, Frame, Lod, Pose};
 use tiny_skia::Pixmap;
 
-use super::canvas::{Canvas, Ink, LETTER_WIDTH};
-use super::{Figure, Film};
+use crate::canvas::{Canvas, Ink, LETTER_WIDTH};
+use crate::{Figure, Film};
 
 /// In pixels: the most room for the figures, and the room above and below them.
 const ROOM: Vec2 = Vec2::new(880.0, 290.0);
@@ -29,7 +29,7 @@ pub struct Limb {
     pub ink: Ink,
 }
 
-pub struct Stage<'a> {
+pub struct Studio<'a> {
     film: &'a Film,
     pub size: [u16; 2],
     limbs: Vec<Limb>,
@@ -89,7 +89,7 @@ pub fn limbs(film: &Film) -> Vec<Limb> {
     Bone::all().filter_map(limb).collect()
 }
 
-impl<'a> Stage<'a> {
+impl<'a> Studio<'a> {
     /// The camera stands still, and takes in all that happens.
     pub fn new(film: &'a Film) -> Self {
         let (limbs, figures) = (limbs(film), || film.frames.iter().flatten());
