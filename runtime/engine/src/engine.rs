@@ -3,39 +3,22 @@
 use std::fmt;
 use std::sync::Arc;
 
-use lslvm_compiler::ir::{self, Import};
-use lslvm_compiler::{Compilation, Options, Preprocessor, Source, Value as Inner, Vocabulary};
-use lslvm_vm::stored;
-use lslvm_vm::{Interpreter, Linker, Native, Program};
+use lslvm_compiler::ir::Import;
+use lslvm_compiler::{Compilation, Options, Preprocessor, Source, Value as Inner};
+use lslvm_vm::Native;
 
-use crate::{Diagnostic, Error, HostFunction, Instance, Region, Reply, Script, Value, host};
-
-/// What executes a script. Both give the same results, and what one has saved the other resumes.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Backend {
-    /// The bytecode interpreter. It is the default without the `jit` feature.
-    #[cfg_attr(not(feature = "jit"), default)]
-    Interpreter,
-    /// Machine code from Cranelift. It is the default with the `jit` feature, and an error without it.
-    #[cfg_attr(feature = "jit", default)]
-    Jit,
-}
+use crate::pipeline::Pipeline;
+use crate::{
+    Backend, Diagnostic, Error, HostFunction, Instance, Region, Reply, Script, Value, host,
+};
 
 /// Compiles scripts, and opens what has been saved. It touches no file and no network.
 ///
 /// Any number of threads can share one. Scripts and regions do not borrow it.
 #[derive(Clone, Default)]
 pub struct Engine {
-    vocabulary: Vocabulary,
-    defines: Vec<String>,
-    linkers: Arc<Linkers>,
-}
-
-#[derive(Clone)]
-pub(crate) struct Linkers {
-    interpreter: Linker,
-    jit: Linker,
+    pub(crate) pipeline: Pipeline,
+    pub(crate) defines: Vec<String>,
 }
 
 impl Engine {
@@ -65,11 +48,7 @@ impl Engine {
                 }
             })
         });
-        let Linkers { interpreter, jit } = Arc::make_mut(&mut self.linkers);
-        [interpreter, jit]
-            .into_iter()
-            .for_each(|linker| linker.define(signature.clone(), native.clone()));
-        self.vocabulary.functions.push(signature);
+        self.pipeline.define_function(signature, native);
         Ok(())
     }
 
@@ -84,7 +63,7 @@ impl Engine {
         let value = value.ok_or_else(|| {
             Error::refused(format_args!("cannot define `{name}`: a constant is no list and no NaN"))
         })?;
-        self.vocabulary.constants.push((name.into(), value));
+        self.pipeline.define_constant(name, value);
         Ok(())
     }
 
@@ -123,41 +102,27 @@ impl Engine {
         let preprocessor =
             Preprocessor { resolver: Some(resolver), defines: &self.defines, is_forced: false };
         let options = Options { advises: true, ..Options::default() };
-        let Compilation { module, diagnostics, included } =
-            lslvm_compiler::compile_with(&source, options, &self.vocabulary, preprocessor);
-        let diagnostics = diagnostics
-            .into_iter()
-            .map(|it| Diagnostic::of(source.or_included(&included, it.file), it))
-            .collect();
-        match module {
-            Some(module) => Ok(Script::new(module, diagnostics, self.linkers.clone())),
-            None => Err(Error::of_diagnostics(diagnostics)),
-        }
+        self.script_of(&source, self.pipeline.compile_lsl(&source, options, preprocessor))
     }
 
     /// Reads the text form of the IR, which other languages can be compiled to.
     pub fn compile_ir(&self, name: &str, text: &str) -> Result<Script, Error> {
         let source = Source::named(name, text);
-        let module = ir::parse(&source)
-            .map_err(|it| Error::of_diagnostics(vec![Diagnostic::of(&source, it)]))?;
-        Ok(Script::new(module, Vec::new(), self.linkers.clone()))
+        self.script_of(&source, self.pipeline.compile_ir(&source))
     }
 
     /// Verifies a compiled script, from [`Script::to_bytes`] or `lslvm build`.
     pub fn load(&self, bytes: &[u8]) -> Result<Script, Error> {
-        let module = stored::read_script(bytes);
-        Ok(Script::new(
-            module.map_err(|cause| Error::unloadable("the script", cause))?,
-            Vec::new(),
-            self.linkers.clone(),
-        ))
+        let module = self.pipeline.read_module(bytes);
+        let module = module.map_err(|cause| Error::unloadable("the script", cause))?;
+        Ok(Script::new(self.pipeline.script(module), Vec::new()))
     }
 
     /// Resumes what [`Instance::save`] has written, with the budget that it had.
     ///
     /// While another instance of the same script is alive on `backend`, nothing is compiled.
     pub fn restore_instance(&self, bytes: &[u8], backend: Backend) -> Result<Instance, Error> {
-        Instance::restore(bytes, self.linkers.of(backend))
+        Instance::restore(bytes, self.pipeline.linker(backend))
             .map_err(|cause| Error::unloadable("the instance", cause))
     }
 
@@ -167,18 +132,30 @@ impl Engine {
     /// should differ in one of them.
     pub fn new_region(&self, name: &str, seed: u64, backend: Backend) -> Region {
         let settings = lslvm_world::Settings { seed, shuffle: false };
-        Region::new(lslvm_world::Region::named(settings, name), self.linkers.clone(), backend)
+        Region::new(lslvm_world::Region::named(settings, name), self.pipeline.clone(), backend)
     }
 
     /// Resumes a saved world. [`Region::save`] writes one region, and `lslvm run --save` may write more.
     pub fn restore_regions(&self, bytes: &[u8], backend: Backend) -> Result<Vec<Region>, Error> {
-        let regions = lslvm_world::Region::restore_world(bytes, self.linkers.of(backend));
+        let regions = self.pipeline.restore_world(bytes, backend);
         let regions = regions.map_err(|cause| Error::unloadable("the world", cause))?;
-        Ok(regions.into_iter().map(|it| Region::new(it, self.linkers.clone(), backend)).collect())
+        Ok(regions.into_iter().map(|it| Region::new(it, self.pipeline.clone(), backend)).collect())
+    }
+
+    fn script_of(&self, source: &Source, compilation: Compilation) -> Result<Script, Error> {
+        let Compilation { module, diagnostics, included } = compilation;
+        let diagnostics = diagnostics
+            .into_iter()
+            .map(|found| Diagnostic::of(source.or_included(&included, found.file), found))
+            .collect();
+        match module {
+            Some(module) => Ok(Script::new(self.pipeline.script(module), diagnostics)),
+            None => Err(Error::of_diagnostics(diagnostics)),
+        }
     }
 
     fn require_free(&self, name: &str) -> Result<(), Error> {
-        let objection = self.vocabulary.objection_to(name);
+        let objection = self.pipeline.vocabulary().objection_to(name);
         objection.map_or(Ok(()), |cause| {
             Err(Error::refused(format_args!("cannot define `{name}`: {cause}")))
         })
@@ -189,32 +166,4 @@ impl fmt::Debug for Engine {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.debug_struct("Engine").finish_non_exhaustive()
     }
-}
-
-impl Linkers {
-    pub fn of(&self, backend: Backend) -> &Linker {
-        match backend {
-            Backend::Interpreter => &self.interpreter,
-            Backend::Jit => &self.jit,
-        }
-    }
-}
-
-impl Default for Linkers {
-    fn default() -> Self {
-        Self {
-            interpreter: Linker::new(|program| Ok(Arc::new(Interpreter::new(program)))),
-            jit: Linker::new(jit),
-        }
-    }
-}
-
-#[cfg(feature = "jit")]
-fn jit(program: Arc<Program>) -> Result<Arc<dyn lslvm_vm::Backend>, String> {
-    Ok(Arc::new(lslvm_jit::Jit::new(program).map_err(|error| error.to_string())?))
-}
-
-#[cfg(not(feature = "jit"))]
-fn jit(_: Arc<Program>) -> Result<Arc<dyn lslvm_vm::Backend>, String> {
-    Err("there is no JIT, since lslvm was built without its `jit` feature".into())
 }

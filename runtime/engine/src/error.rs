@@ -7,6 +7,8 @@ use lslvm_vm::DoesNotFit;
 use lslvm_vm::stored::Unloadable;
 use lslvm_world::Refusal;
 
+use crate::crossing::CrossingError;
+
 /// Why something could not be done. Its text names the place and the cause, and may be reworded.
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("{message}")]
@@ -97,6 +99,13 @@ impl Error {
 
     pub(crate) fn of_refusal(refusal: Refusal) -> Self {
         Self::refused(refusal)
+    }
+
+    pub(crate) fn of_crossing(error: CrossingError) -> Self {
+        match error {
+            CrossingError::Refused(refusal) => Self::refused(refusal),
+            CrossingError::Unloadable(cause) => Self::unloadable("the traveller", cause),
+        }
     }
 
     pub(crate) fn of_diagnostics(diagnostics: Vec<Diagnostic>) -> Self {

@@ -1,18 +1,16 @@
 //! A simulated region: objects, avatars, and the library that needs a world.
 
 use std::fmt;
-use std::sync::Arc;
 use std::time::Duration;
 
 use glam::Vec3;
 use lslvm_animation::{Bone, Format, Library, Recipe, Source};
 use lslvm_world::{
-    Asset, ChatRange, Click, Item, Key, Movement, Parcel, Placement, PrimId, ScriptCode, Traveller,
-    Visitor, WorldTime,
+    Asset, ChatRange, Click, Item, Key, Movement, Placement, PrimId, Traveller, Visitor, WorldTime,
 };
 
-use crate::engine::Linkers;
-use crate::{Backend, Budget, Error, ErrorKind, Happening, Script};
+use crate::pipeline::Pipeline;
+use crate::{Backend, Budget, Error, ErrorKind, Happening, Script, crossing};
 
 /// A simulated region, from [`Engine::new_region`](crate::Engine::new_region).
 ///
@@ -21,7 +19,7 @@ use crate::{Backend, Budget, Error, ErrorKind, Happening, Script};
 /// object or an avatar which is not here returns an error of the kind [`ErrorKind::Refused`].
 pub struct Region {
     world: lslvm_world::Region,
-    linkers: Arc<Linkers>,
+    pipeline: Pipeline,
     backend: Backend,
 }
 
@@ -94,9 +92,7 @@ impl Region {
         budget: Budget,
     ) -> Result<(), Error> {
         let prim = self.find_object(object)?;
-        let code = ScriptCode::new(script.link(self.backend, budget)?, budget.limit, script.name());
-        let code =
-            self.world.add_code(&*code.map_err(|cause| Error::too_large(script.name(), cause))?);
+        let code = self.world.add_code(&*script.for_region(self.backend, budget)?);
         self.world.put_item(prim, Item::new(name, Asset::Script { code, running: true }));
         Ok(())
     }
@@ -254,22 +250,19 @@ impl Region {
     ///
     /// An object whose key something here already has gets another; [`Region::object`] finds it.
     pub fn receive(&mut self, bytes: &[u8], position: [f32; 3]) -> Result<(), Error> {
-        let parcel = Parcel::read(bytes, self.linkers.of(self.backend))
-            .map_err(|cause| Error::unloadable("the traveller", cause))?;
-        self.world.arrive(&parcel, Some(place(position)?)).map(drop).map_err(Error::of_refusal)
+        let position = Some(place(position)?);
+        crossing::receive(&mut self.world, bytes, position, &self.pipeline, self.backend)
+            .map_err(Error::of_crossing)
     }
 
     fn send(&mut self, traveller: Traveller) -> Result<Vec<u8>, Error> {
-        let bytes = self.world.pack(traveller);
-        bytes
-            .and_then(|bytes| self.world.see_off(traveller).map(|()| bytes))
-            .map_err(Error::of_refusal)
+        crossing::send(&mut self.world, traveller, |_| Ok(())).map_err(Error::of_crossing)
     }
 }
 
 impl Region {
-    pub(crate) fn new(world: lslvm_world::Region, linkers: Arc<Linkers>, backend: Backend) -> Self {
-        Self { world, linkers, backend }
+    pub(crate) fn new(world: lslvm_world::Region, pipeline: Pipeline, backend: Backend) -> Self {
+        Self { world, pipeline, backend }
     }
 
     fn find_object(&self, ObjectId(key): ObjectId) -> Result<PrimId, Error> {

@@ -1,14 +1,12 @@
 //! A compiled script, and the memory that it may have.
 
-use std::collections::HashMap;
 use std::fmt;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
-use lslvm_compiler::ir::Verified;
-use lslvm_vm::stored;
-use lslvm_vm::{MAX_LIMIT, Profile};
+use lslvm_vm::{MAX_LIMIT, Profile, stored};
+use lslvm_world::ScriptCode;
 
-use crate::engine::Linkers;
+use crate::pipeline::{CompiledScript, Unrunnable};
 use crate::{Backend, Diagnostic, Error, Instance};
 
 /// A limit on a script's code, stack and heap together, and the prices that they are charged at.
@@ -36,13 +34,9 @@ impl Budget {
 pub struct Script(Arc<Shared>);
 
 struct Shared {
-    module: Verified,
+    compiled: CompiledScript,
     warnings: Vec<Diagnostic>,
-    linkers: Arc<Linkers>,
-    linked: Mutex<HashMap<(Backend, Profile), Linked>>,
 }
-
-type Linked = Arc<dyn lslvm_vm::Backend>;
 
 impl Script {
     /// An instance that is about to raise `state_entry`.
@@ -50,8 +44,10 @@ impl Script {
     /// It is an error if the script does not fit, the back end is missing, or the engine did not
     /// define a function that the script calls.
     pub fn instantiate(&self, backend: Backend, budget: Budget) -> Result<Instance, Error> {
-        Instance::new(self.link(backend, budget)?, budget.limit)
-            .map_err(|cause| Error::too_large(self.name(), cause))
+        let executable = self.0.compiled.link(backend, budget.profile);
+        let executable = executable.map_err(|cause| self.error(Unrunnable::Unlinked(cause)))?;
+        Instance::new(executable, budget.limit)
+            .map_err(|cause| self.error(Unrunnable::TooLarge(cause)))
     }
 
     /// What the compiler warned of.
@@ -61,45 +57,48 @@ impl Script {
 
     /// The bytes that its code and its globals' first values are charged at `budget`'s prices.
     pub fn size(&self, budget: Budget) -> u64 {
-        budget.profile.starting_size(self.0.module.footprint)
+        budget.profile.starting_size(self.0.compiled.module().footprint)
     }
 
     /// The same script without its source's name, its lines or the names of its locals.
     #[must_use]
     pub fn stripped(&self) -> Self {
-        Self::new(self.0.module.clone().stripped(), Vec::new(), self.0.linkers.clone())
+        Self::new(self.0.compiled.stripped(), Vec::new())
     }
 
     /// A `.lslc` file, for [`Engine::load`](crate::Engine::load) or `lslvm run`.
     pub fn to_bytes(&self) -> Vec<u8> {
-        stored::write_script(&self.0.module)
+        stored::write_script(self.0.compiled.module())
     }
 
     /// Its IR, as [`Engine::compile_ir`](crate::Engine::compile_ir) reads it.
     pub fn to_ir(&self) -> String {
-        self.0.module.to_string()
+        self.0.compiled.module().to_string()
     }
 
-    pub(crate) fn new(module: Verified, warnings: Vec<Diagnostic>, linkers: Arc<Linkers>) -> Self {
-        Self(Arc::new(Shared { module, warnings, linkers, linked: Mutex::default() }))
+    pub(crate) fn new(compiled: CompiledScript, warnings: Vec<Diagnostic>) -> Self {
+        Self(Arc::new(Shared { compiled, warnings }))
     }
 
-    pub(crate) fn name(&self) -> &str {
-        Some(self.0.module.file_name(0)).filter(|name| !name.is_empty()).unwrap_or("script")
-    }
-
-    pub(crate) fn link(
+    pub(crate) fn for_region(
         &self,
         backend: Backend,
-        Budget { profile, .. }: Budget,
-    ) -> Result<Linked, Error> {
-        let mut linked = self.0.linked.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(known) = linked.get(&(backend, profile)) {
-            return Ok(known.clone());
+        Budget { profile, limit }: Budget,
+    ) -> Result<Arc<ScriptCode>, Error> {
+        let code = self.0.compiled.for_region(backend, profile, limit, self.name());
+        code.map_err(|cause| self.error(cause))
+    }
+
+    fn name(&self) -> &str {
+        let name = self.0.compiled.module().file_name(0);
+        if name.is_empty() { "script" } else { name }
+    }
+
+    fn error(&self, cause: Unrunnable) -> Error {
+        match cause {
+            Unrunnable::Unlinked(cause) => Error::unloadable(&format!("`{}`", self.name()), cause),
+            Unrunnable::TooLarge(cause) => Error::too_large(self.name(), cause),
         }
-        let new = self.0.linkers.of(backend).link(self.0.module.clone(), profile);
-        let new = new.map_err(|cause| Error::unloadable(&format!("`{}`", self.name()), cause))?;
-        Ok(linked.entry((backend, profile)).or_insert(new).clone())
     }
 }
 
