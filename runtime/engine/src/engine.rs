@@ -7,10 +7,20 @@ use lslvm_compiler::ir::Import;
 use lslvm_compiler::{Compilation, Options, Preprocessor, Source, Value as Inner};
 use lslvm_vm::Native;
 
-use crate::pipeline::Pipeline;
-use crate::{
-    Backend, Diagnostic, Error, HostFunction, Instance, Region, Reply, Script, Value, host,
-};
+use crate::internal::Pipeline;
+use crate::{Diagnostic, Error, HostFunction, Instance, Region, Reply, Script, Value, host};
+
+/// What executes a script. Both give the same results, and what one has saved the other resumes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Backend {
+    /// The bytecode interpreter. It is the default without the `jit` feature.
+    #[cfg_attr(not(feature = "jit"), default)]
+    Interpreter,
+    /// Machine code from Cranelift. It is the default with the `jit` feature, and an error without it.
+    #[cfg_attr(feature = "jit", default)]
+    Jit,
+}
 
 /// Compiles scripts, and opens what has been saved. It touches no file and no network.
 ///

@@ -7,7 +7,7 @@ use lslvm_vm::DoesNotFit;
 use lslvm_vm::stored::Unloadable;
 use lslvm_world::Refusal;
 
-use crate::crossing::CrossingError;
+use crate::internal::CrossingError;
 
 /// Why something could not be done. Its text names the place and the cause, and may be reworded.
 #[derive(Clone, Debug, thiserror::Error)]

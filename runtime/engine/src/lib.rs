@@ -9,8 +9,6 @@
 #![forbid(unsafe_code)]
 #![warn(missing_docs, missing_debug_implementations)]
 
-mod backend;
-mod crossing;
 mod engine;
 mod error;
 mod function;
@@ -18,14 +16,13 @@ mod happening;
 mod host;
 mod instance;
 #[doc(hidden)]
+#[allow(missing_debug_implementations)]
 pub mod internal;
-mod pipeline;
 mod region;
 mod script;
 mod value;
 
-pub use backend::Backend;
-pub use engine::Engine;
+pub use engine::{Backend, Engine};
 pub use error::{Diagnostic, Error, ErrorKind, Fault, StackFrame};
 pub use function::{HostFunction, LslType, Returned};
 pub use happening::Happening;

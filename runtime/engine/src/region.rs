@@ -9,8 +9,8 @@ use lslvm_world::{
     Asset, ChatRange, Click, Item, Key, Movement, Placement, PrimId, Traveller, Visitor, WorldTime,
 };
 
-use crate::pipeline::Pipeline;
-use crate::{Backend, Budget, Error, ErrorKind, Happening, Script, crossing};
+use crate::internal::Pipeline;
+use crate::{Backend, Budget, Error, ErrorKind, Happening, Script, internal};
 
 /// A simulated region, from [`Engine::new_region`](crate::Engine::new_region).
 ///
@@ -251,12 +251,12 @@ impl Region {
     /// An object whose key something here already has gets another; [`Region::object`] finds it.
     pub fn receive(&mut self, bytes: &[u8], position: [f32; 3]) -> Result<(), Error> {
         let position = Some(place(position)?);
-        crossing::receive(&mut self.world, bytes, position, &self.pipeline, self.backend)
+        internal::receive(&mut self.world, bytes, position, &self.pipeline, self.backend)
             .map_err(Error::of_crossing)
     }
 
     fn send(&mut self, traveller: Traveller) -> Result<Vec<u8>, Error> {
-        crossing::send(&mut self.world, traveller, |_| Ok(())).map_err(Error::of_crossing)
+        internal::send(&mut self.world, traveller, |_| Ok(())).map_err(Error::of_crossing)
     }
 }
 

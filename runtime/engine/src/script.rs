@@ -6,7 +6,7 @@ use std::sync::Arc;
 use lslvm_vm::{MAX_LIMIT, Profile, stored};
 use lslvm_world::ScriptCode;
 
-use crate::pipeline::{CompiledScript, Unrunnable};
+use crate::internal::{CompiledScript, Unrunnable};
 use crate::{Backend, Diagnostic, Error, Instance};
 
 /// A limit on a script's code, stack and heap together, and the prices that they are charged at.

@@ -1,70 +1,40 @@
 //! The ways in which a command fails, and their exit statuses.
 
 use std::io;
-use std::path::Path;
 
-use lslvm_vm::DoesNotFit;
-use lslvm_vm::stored::Unloadable;
+use lslvm_scene::{Error, Problem};
 
-use crate::output::{self, Problem};
+use crate::output::{self, problems};
 
-#[derive(Debug, thiserror::Error)]
+/// The exit status when a script does not compile, does not fit, faults, or fails an expectation.
+pub const SCRIPT_FAILED: u8 = 1;
+/// The exit status for wrong usage, and for input that cannot be used.
+pub const UNUSABLE: u8 = 2;
+
+#[derive(Debug)]
 pub enum Failure {
     /// `text` is ready to show, and is empty if it has been shown already.
-    #[error("{text}")]
     Described { status: u8, text: String },
-    #[error("`{file}` does not fit: {cause}")]
-    TooLarge { file: String, cause: DoesNotFit },
-    #[error("cannot read `{file}`: {cause}")]
-    Unreadable { file: String, cause: io::Error },
-    #[error("cannot write `{file}`: {cause}")]
-    Unwritable { file: String, cause: io::Error },
-    #[error("cannot use the JIT: {0}")]
-    NoJit(String),
-    #[error("cannot write the output: {0}")]
-    Output(#[from] io::Error),
+    /// Standard output cannot be written, so there is no point in going on.
+    Output(io::Error),
 }
 
 impl Failure {
     /// A compile error, a fault or an unmet expectation, which has been shown already.
-    pub const SCRIPT: Self = Self::reported(1);
+    pub const SCRIPT: Self = Self::reported(SCRIPT_FAILED);
 
     pub const fn reported(status: u8) -> Self {
         Self::Described { status, text: String::new() }
     }
 
     /// The scripts have failed.
-    pub fn failed(text: impl ToString) -> Self {
-        Self::Described { status: 1, text: text.to_string() }
+    pub fn failed(problem: Problem) -> Self {
+        Self::Described { status: SCRIPT_FAILED, text: problems::draw(&problem) }
     }
 
     /// The input cannot be used.
-    pub fn unusable(text: impl ToString) -> Self {
-        Self::Described { status: 2, text: text.to_string() }
-    }
-
-    pub fn unreadable(path: &Path, cause: io::Error) -> Self {
-        Self::Unreadable { file: path.display().to_string(), cause }
-    }
-
-    pub fn unwritable(path: &Path, cause: io::Error) -> Self {
-        Self::Unwritable { file: path.display().to_string(), cause }
-    }
-
-    pub fn unloadable(path: &Path, cause: Unloadable) -> Self {
-        match cause {
-            Unloadable::Backend(reason) => Self::NoJit(reason),
-            _ => Self::unreadable(path, io::Error::other(cause)),
-        }
-    }
-
-    pub fn bad_clip(file: &str, error: &lslvm_animation::Error) -> Self {
-        Self::unusable(Problem::new(format_args!("cannot use `{file}`: {error}")))
-    }
-
-    pub fn unsimulated<'a>(functions: impl Iterator<Item = &'a str>) -> Self {
-        let called = functions.collect::<Vec<_>>().join(", ");
-        Self::failed(Problem::new(format_args!("--strict refuses unsimulated functions: {called}")))
+    pub fn unusable(problem: Problem) -> Self {
+        Self::Described { status: UNUSABLE, text: problems::draw(&problem) }
     }
 
     /// Both, with the worse status.
@@ -75,37 +45,75 @@ impl Failure {
 
     pub fn status(&self) -> u8 {
         match self {
-            Failure::Described { status, .. } => *status,
-            Failure::TooLarge { .. } => 1,
-            _ if self.is_closed_pipe() => 0,
-            _ => 2,
+            Self::Described { status, .. } => *status,
+            Self::Output(cause) if is_closed_pipe(cause) => 0,
+            Self::Output(_) => UNUSABLE,
         }
     }
 
     pub fn describe(&self) -> String {
         match self {
-            Failure::Described { text, .. } => text.trim_end().to_owned(),
-            _ if self.is_closed_pipe() => String::new(),
-            Failure::TooLarge { cause: DoesNotFit { profile, size, .. }, .. } => {
-                let help = "`--memory` chooses the budget, and `--memory-limit` sets its size";
-                let range = profile.range(*size, *size).map(output::text::estimate);
-                range
-                    .into_iter()
-                    .fold(Problem::new(self), Problem::note)
-                    .help(Some(help.into()))
-                    .to_string()
+            Self::Described { text, .. } => text.trim_end().to_owned(),
+            Self::Output(cause) if is_closed_pipe(cause) => String::new(),
+            Self::Output(cause) => {
+                problems::draw(&Problem::new(format_args!("cannot write the output: {cause}")))
             }
-            _ => Problem::new(self).to_string(),
         }
     }
 
     pub fn report(&self) {
         output::note_all(&self.describe());
     }
+}
 
-    fn is_closed_pipe(&self) -> bool {
-        matches!(self, Failure::Output(error) if error.kind() == io::ErrorKind::BrokenPipe)
+impl From<io::Error> for Failure {
+    fn from(cause: io::Error) -> Self {
+        Self::Output(cause)
     }
+}
+
+/// Draws the error, and names the options that bear on it.
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        let failed = |text| Self::Described { status: SCRIPT_FAILED, text };
+        match error {
+            Error::Compile(diagnostics) => failed(problems::diagnostics(&diagnostics)),
+            Error::Unexpected { happening, sources } => {
+                failed(problems::unexpected(&happening, &sources))
+            }
+            Error::Unmet(problem) => Self::failed(problem),
+            Error::OutOfTime(place) => Self::failed(
+                Problem::new("the time that `--for` gives ran out before this line").at(place),
+            ),
+            Error::Unsimulated(functions) => {
+                let called = functions.join(", ");
+                Self::failed(Problem::new(format!(
+                    "--strict refuses unsimulated functions: {called}"
+                )))
+            }
+            Error::TooLarge { ref cause, .. } => {
+                let help = "`--memory` chooses the budget, and `--memory-limit` sets its size";
+                let mut problem = Problem::new(&error).help(Some(help.into()));
+                let range = cause.profile.range(cause.size, cause.size);
+                problem.notes.extend(range.map(output::text::estimate));
+                Self::failed(problem)
+            }
+            Error::Mistake(problem) => Self::unusable(problem),
+            Error::BadClip { .. }
+            | Error::Unreadable { .. }
+            | Error::Unwritable { .. }
+            | Error::NoJit(_) => Self::unusable(Problem::new(error)),
+            Error::Observer(cause) => Self::Output(cause),
+            Error::Several(errors) => {
+                errors.into_iter().map(Self::from).fold(Self::reported(0), Self::and)
+            }
+        }
+    }
+}
+
+/// A reader that has gone away, as `head` does, is no failure of ours.
+fn is_closed_pipe(cause: &io::Error) -> bool {
+    cause.kind() == io::ErrorKind::BrokenPipe
 }
 
 /// Does `work` for every item, even after one fails, and fails as the worst did.

@@ -1,38 +1,29 @@
 //! The `lslvm` command. Internal to lslvm: nothing here is a stable interface.
+//!
+//! `options` is the command line, and `commands` has a module for each command. All that reaches a
+//! terminal goes through `output`, and `page` makes the HTML reports.
 #![forbid(unsafe_code)]
 
-mod clip_loading;
 mod commands;
-mod engine;
 mod failure;
-mod includes;
-mod objects;
 mod options;
 mod output;
 mod page;
-mod paths;
 mod picture;
-mod scene;
-mod source_file;
-mod stored_file;
-mod upload_options;
+mod recording;
 
-use std::ffi::OsString;
 use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
 
 use clap::Parser;
 
-use failure::Failure;
+pub use failure::Failure;
 use options::{Cli, Command};
+pub use output::Printer;
 
 pub fn main() -> ExitCode {
-    execute(std::env::args_os(), &mut BufWriter::new(io::stdout()))
-}
-
-/// Carries out a command line, whose first word is the command's own name.
-pub fn execute(words: impl IntoIterator<Item = OsString>, out: &mut dyn Write) -> ExitCode {
-    let cli = Cli::parse_from(words);
+    let cli = Cli::parse();
+    let out = &mut BufWriter::new(io::stdout());
     let outcome = match &cli.command {
         Command::Run(options) => commands::run(options, out),
         Command::Test(options) => commands::test(options, out),

@@ -3,16 +3,19 @@
 use std::num::NonZero;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
-use lslvm_compiler::{Lint, Options};
-use lslvm_vm::{MAX_LIMIT, Profile};
-use serde::Deserialize;
+use lslvm_compiler::Lint;
+use lslvm_scene::files::Disk;
+use lslvm_scene::{
+    BackendName, BuildSettings, Dialect, MemoryChoice, ProfileName, Project, WorldSettings,
+};
+use lslvm_vm::MAX_LIMIT;
 
 use crate::commands::AnimCommand;
-use crate::engine::{Engine, Engines};
 use crate::failure::Failure;
 use crate::page::Page;
 
@@ -54,7 +57,7 @@ pub struct RunOptions {
     pub path: Option<PathBuf>,
     /// What executes the scripts [default: jit, if it is built in]
     #[arg(long, value_enum)]
-    pub backend: Option<Engine>,
+    pub backend: Option<BackendName>,
     #[command(flatten)]
     pub world: WorldOptions,
     /// Take lines of a scene at a prompt
@@ -84,7 +87,7 @@ pub struct MemoryOptions {
     pub path: PathBuf,
     /// What executes the scripts [default: jit, if it is built in]
     #[arg(long, value_enum)]
-    pub backend: Option<Engine>,
+    pub backend: Option<BackendName>,
     #[command(flatten)]
     pub world: WorldOptions,
     #[command(flatten)]
@@ -113,32 +116,36 @@ pub struct FrameRate {
 }
 
 #[derive(Args)]
-pub struct Dialect {
+pub struct DialectOptions {
     /// Let scripts call lslvm's own functions, which Second Life does not have
     #[arg(long)]
     extensions: bool,
     /// A folder in which `#include` looks, after the script's own
     #[arg(long, short = 'I', value_name = "FOLDER", value_parser = folder)]
-    pub include: Vec<PathBuf>,
+    include: Vec<PathBuf>,
     /// Define a macro, by default as 1
     #[arg(long, short = 'D', value_name = "NAME[=TEXT]", value_parser = define)]
-    pub define: Vec<String>,
+    define: Vec<String>,
     /// Preprocess even a script that has no directive, and so drop what it does not use
     #[arg(long)]
-    pub preprocess: bool,
+    preprocess: bool,
     /// Switch off the warnings of these names
     #[arg(long, short = 'A', value_name = "WARNING", value_delimiter = ',', ignore_case = true)]
     #[arg(value_parser = PossibleValuesParser::new(Lint::NAMES).try_map(|name| name.to_lowercase().parse::<Lint>()), hide_possible_values = true)]
-    pub allow: Vec<Lint>,
+    allow: Vec<Lint>,
 }
 
-impl Dialect {
-    pub fn compiler(&self) -> Options {
-        Options {
+impl DialectOptions {
+    /// The machine's own files, read in this dialect.
+    pub fn project(&self) -> Project {
+        let dialect = Dialect {
             extensions: self.extensions,
-            silenced: self.allow.iter().copied().collect(),
-            ..Options::default()
-        }
+            include_folders: self.include.clone(),
+            defines: self.define.clone(),
+            always_preprocesses: self.preprocess,
+            allowed: self.allow.clone(),
+        };
+        Project::new(Arc::new(Disk), dialect)
     }
 }
 
@@ -157,7 +164,7 @@ pub struct TestOptions {
     pub paths: Vec<PathBuf>,
     /// What executes the scripts [default: jit, if it is built in]
     #[arg(long, value_enum)]
-    pub backend: Option<Engines>,
+    pub backend: Option<BackendNames>,
     #[command(flatten)]
     pub world: WorldOptions,
     /// Write the results as JUnit XML
@@ -174,15 +181,35 @@ pub struct TestOptions {
     pub jobs: Option<NonZero<usize>>,
 }
 
+#[derive(Clone, Copy, ValueEnum)]
+pub enum BackendNames {
+    /// The bytecode interpreter; its own profile is lso
+    Interp,
+    /// Machine code from Cranelift; its own profile is mono
+    Jit,
+    /// Each in turn
+    Both,
+}
+
+impl BackendNames {
+    pub fn each(self) -> &'static [BackendName] {
+        match self {
+            Self::Interp => &[BackendName::Interp],
+            Self::Jit => &[BackendName::Jit],
+            Self::Both => &[BackendName::Interp, BackendName::Jit],
+        }
+    }
+}
+
 #[derive(Args)]
 pub struct CheckOptions {
     /// Scripts, or folders to find them under
     #[arg(required = true)]
     pub files: Vec<PathBuf>,
     #[command(flatten)]
-    pub budget: BudgetOptions,
+    pub limits: LimitOptions,
     #[command(flatten)]
-    pub dialect: Dialect,
+    pub dialect: DialectOptions,
     /// Fail if there is any warning
     #[arg(long)]
     pub deny_warnings: bool,
@@ -200,7 +227,7 @@ pub struct BenchOptions {
     pub world: WorldOptions,
     /// Ignored: both are always timed
     #[arg(long, value_enum)]
-    pub backend: Option<Engines>,
+    pub backend: Option<BackendNames>,
     /// Timed runs on each back end [default: 5 to 25, as fit in a second]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     pub runs: Option<u32>,
@@ -219,23 +246,23 @@ pub struct BuildOptions {
     #[arg(long)]
     pub strip: bool,
     #[command(flatten)]
-    pub dialect: Dialect,
+    pub dialect: DialectOptions,
 }
 
 #[derive(Args)]
 pub struct DumpOptions {
-    pub stage: Stage,
+    pub stage: DumpStage,
     /// The script
     pub file: PathBuf,
     #[command(flatten)]
-    pub dialect: Dialect,
+    pub dialect: DialectOptions,
     /// The price list to compile for [default: lso for bytecode, mono for machine code]
     #[arg(long, value_name = "PROFILE")]
     pub memory: Option<ProfileName>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-pub enum Stage {
+pub enum DumpStage {
     /// Plain LSL, once preprocessed, to paste in-world
     Source,
     /// The typed IR that both back ends run
@@ -252,9 +279,9 @@ pub enum Stage {
 #[derive(Args)]
 pub struct WorldOptions {
     #[command(flatten)]
-    pub budget: BudgetOptions,
+    pub limits: LimitOptions,
     #[command(flatten)]
-    pub dialect: Dialect,
+    pub dialect: DialectOptions,
     /// World time to run for, such as 500ms, 90s or 2h [default: 60s, or to the end of a scene or a bench]
     #[arg(long = "for", value_name = "DURATION", value_parser = duration)]
     pub duration: Option<Duration>,
@@ -272,12 +299,26 @@ pub struct WorldOptions {
     pub json: bool,
 }
 
+impl WorldOptions {
+    pub fn settings(&self, backend: Option<BackendName>) -> WorldSettings {
+        let (backend, memory) = (backend.map(Into::into), self.limits.choice());
+        WorldSettings {
+            build: BuildSettings { backend, memory, ..BuildSettings::default() },
+            seed: self.seed,
+            shuffle: self.shuffle,
+            time_limit: self.duration,
+            strict: self.strict,
+            ..WorldSettings::default()
+        }
+    }
+}
+
 const LIMITS: RangeInclusive<i64> = 0..=MAX_LIMIT as i64;
 
 pub const DEFAULT_DURATION: Duration = Duration::from_secs(60);
 
 #[derive(Args)]
-pub struct BudgetOptions {
+pub struct LimitOptions {
     /// The memory limit and price list [default: the back end's own]
     #[arg(long, value_name = "PROFILE")]
     pub memory: Option<ProfileName>,
@@ -286,32 +327,9 @@ pub struct BudgetOptions {
     pub memory_limit: Option<u32>,
 }
 
-impl BudgetOptions {
-    pub fn profile(&self, engine: Engine) -> Profile {
-        self.memory.map_or(engine.own_profile(), Profile::from)
-    }
-
-    pub fn limit(&self, profile: Profile) -> u32 {
-        let applies = self.memory.is_none_or(|named| Profile::from(named) == profile);
-        self.memory_limit.filter(|_| applies).unwrap_or(profile.default_limit())
-    }
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash, ValueEnum, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum ProfileName {
-    /// 16,384 bytes, priced as Second Life's LSO
-    Lso,
-    /// 65,536 bytes, priced as an estimate of Second Life's Mono
-    Mono,
-}
-
-impl From<ProfileName> for Profile {
-    fn from(name: ProfileName) -> Self {
-        match name {
-            ProfileName::Lso => Profile::Lso,
-            ProfileName::Mono => Profile::Mono,
-        }
+impl LimitOptions {
+    pub fn choice(&self) -> MemoryChoice {
+        MemoryChoice { profile: self.memory.map(Into::into), limit: self.memory_limit }
     }
 }
 

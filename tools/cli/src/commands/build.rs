@@ -2,26 +2,22 @@
 
 use std::io::Write;
 
-use lslvm_vm::stored::{self, Kind};
+use lslvm_scene::files::{Disk, stored};
+use lslvm_scene::wording::{Printable, grouped};
+use lslvm_vm::stored::{Kind, write_script};
 
+use super::compiling::compile;
 use crate::failure::Failure;
 use crate::options::BuildOptions;
-use crate::output::grouped;
-use crate::output::text::Printable;
-use crate::source_file::SourceFile;
-use crate::stored_file;
 
 pub fn build(options: &BuildOptions, out: &mut dyn Write) -> Result<(), Failure> {
     let BuildOptions { file, output, strip, dialect } = options;
     let path = output.clone().unwrap_or_else(|| file.with_extension("lslc"));
-    stored_file::check_destination(&path, &[Kind::Script])?;
-    let (module, _) = SourceFile::read_script(file)?.compile_and_report(dialect)?;
-    let bytes = stored::write_script(&if *strip { module.stripped() } else { module });
-    stored_file::write(&path, &bytes)?;
-    Ok(writeln!(
-        out,
-        "{}: {} bytes",
-        Printable(&path.display().to_string()),
-        grouped(bytes.len() as u64)
-    )?)
+    stored::check_destination(&Disk, &path, &[Kind::Script])?;
+    let project = dialect.project();
+    let module = compile(&project, &project.read_script(file)?)?;
+    let bytes = write_script(&if *strip { module.stripped() } else { module });
+    stored::write(&Disk, &path, &bytes)?;
+    let (path, size) = (path.display().to_string(), grouped(bytes.len() as u64));
+    Ok(writeln!(out, "{}: {size} bytes", Printable(&path))?)
 }

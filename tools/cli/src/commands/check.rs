@@ -3,17 +3,18 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use lslvm_compiler::{Compilation, Diagnostic, Footprint, Options, Severity, Source};
-use lslvm_vm::{Interpreter, Profile, Program};
+use lslvm_compiler::ir::Verified;
+use lslvm_compiler::{Diagnostic, Footprint, Options, Severity, Source};
+use lslvm_engine::internal::bytecode_bytes;
+use lslvm_scene::files::{Disk, files_under, is_script};
+use lslvm_scene::wording::{Printable, grouped};
+use lslvm_scene::{Compilation, Error, MemoryChoice, Problem, Project};
+use lslvm_vm::Profile;
 use serde_json::{Value, json};
 
 use crate::failure::{self, Failure};
-use crate::includes::included_by;
-use crate::options::{BudgetOptions, CheckOptions, ProfileName};
-use crate::output::text::{self, Printable};
-use crate::output::{self, Problem, grouped, json};
-use crate::paths::{files_under, is_script};
-use crate::source_file::SourceFile;
+use crate::options::CheckOptions;
+use crate::output::{self, json, problems, text};
 
 const PROFILES: [Profile; 2] = [Profile::Lso, Profile::Mono];
 const BAR_WIDTH: usize = 10;
@@ -22,83 +23,77 @@ const BAR_WIDTH: usize = 10;
 type Row = (String, Option<Footprint>);
 
 pub fn check(options: &CheckOptions, out: &mut dyn Write) -> Result<(), Failure> {
+    let project = options.dialect.project();
     let mut rows = Vec::new();
     let outcome = failure::for_each(&options.files, |path| {
-        let mut files = files_under(std::slice::from_ref(path), "`.lsl`", is_script)?;
+        let mut files = files_under(&Disk, std::slice::from_ref(path), "`.lsl`", is_script)?;
         if path.is_dir() {
-            let included = included_by(files.iter(), &options.dialect);
+            let included = project.included_by(&files);
             // Files that only include each other would otherwise go unchecked.
             if !files.iter().all(|file| included.contains(file)) {
                 files.retain(|file| !included.contains(file));
             }
         }
-        failure::for_each(&files, |path| check_file(path, options, &mut rows, out))
+        failure::for_each(&files, |path| check_file(&project, path, options, &mut rows, out))
     });
     match &rows[..] {
         _ if options.json => {}
         [] => {}
-        [row] => write_sentence(row, &options.budget, out)?,
-        _ => write_table(&rows, &options.budget, out)?,
+        [row] => write_sentence(row, options.limits.choice(), out)?,
+        _ => write_table(&rows, options.limits.choice(), out)?,
     }
     outcome
 }
 
 fn check_file(
+    project: &Project,
     path: &Path,
     options: &CheckOptions,
     rows: &mut Vec<Row>,
     out: &mut dyn Write,
 ) -> Result<(), Failure> {
-    let (file, warns_of_lso) =
-        (SourceFile::read_script(path)?, options.budget.memory == Some(ProfileName::Lso));
-    let compilation = file.compile(
-        &options.dialect,
-        Options { warns_of_lso, advises: true, ..options.dialect.compiler() },
-    );
-    let described = (!options.json).then(|| file.describe(&compilation));
-    let Compilation { module, diagnostics, included } = compilation;
-    let warnings = diagnostics.iter().filter(|it| it.severity == Severity::Warning).count();
+    let file = project.read_script(path)?;
+    let memory = options.limits.choice();
+    let compiler_options = Options {
+        warns_of_lso: memory.profile == Some(Profile::Lso),
+        advises: true,
+        ..project.dialect.compiler_options()
+    };
+    let Compilation { output: module, diagnostics } = project.compile(&file, compiler_options);
     let footprint = module.as_ref().map(|module| module.footprint);
-    rows.push((file.path.clone(), footprint));
+    rows.push((file.path().into(), footprint));
     if options.json {
-        let diagnostics = Value::from_iter(
-            diagnostics
-                .iter()
-                .map(|each| diagnostic_json(file.source.or_included(&included, each.file), each)),
-        );
-        let mut line =
-            json!({ "file": file.path, "ok": module.is_some(), "diagnostics": diagnostics });
+        let listed = diagnostics.list.iter().map(|it| diagnostic_json(diagnostics.file_of(it), it));
+        let mut line = json!({ "file": file.path(), "ok": module.is_some(), "diagnostics": Value::from_iter(listed) });
         if let Some(module) = module {
-            add_sizes(&mut line, Program::new(module, Profile::Lso), &options.budget);
+            add_sizes(&mut line, module, memory);
         }
         json::line(out, &line)?;
         out.flush()?;
+    } else {
+        output::note_all(&problems::diagnostics(&diagnostics));
     }
-    described.iter().for_each(|text| output::note_all(text));
 
     let footprint = footprint.ok_or(Failure::SCRIPT)?;
-    if options.deny_warnings && warnings > 0 {
-        return Err(Failure::failed(Problem::new(format_args!(
-            "`{}` has warnings, and `--deny-warnings` is given",
-            file.path
-        ))));
+    if options.deny_warnings && diagnostics.list.iter().any(|it| it.severity == Severity::Warning) {
+        let message = format!("`{}` has warnings, and `--deny-warnings` is given", file.path());
+        return Err(Failure::failed(Problem::new(message)));
     }
-    options.budget.memory.map(Profile::from).map_or(Ok(()), |profile| {
-        let admitted = profile.admit(footprint, options.budget.limit(profile));
-        admitted.map_err(|cause| Failure::TooLarge { file: file.path, cause })
-    })
+    let Some(profile) = memory.profile else { return Ok(()) };
+    let admitted = profile.admit(footprint, memory.limit_under(profile));
+    Ok(admitted.map_err(|cause| Error::TooLarge { file: file.path().into(), cause })?)
 }
 
-fn fits(profile: Profile, footprint: Footprint, budget: &BudgetOptions) -> bool {
-    profile.admit(footprint, budget.limit(profile)).is_ok()
+fn fits(profile: Profile, footprint: Footprint, memory: MemoryChoice) -> bool {
+    profile.admit(footprint, memory.limit_under(profile)).is_ok()
 }
 
-/// Nothing if it fits. An estimate settles nothing while the limit is within its range.
-fn doubt(profile: Profile, footprint: Footprint, budget: &BudgetOptions) -> Option<&'static str> {
-    let (size, limit) = (profile.starting_size(footprint), u64::from(budget.limit(profile)));
+/// What to say of a script that does not surely fit. An estimate settles nothing while the limit is within its range.
+fn doubt(profile: Profile, footprint: Footprint, memory: MemoryChoice) -> Option<&'static str> {
+    let (size, limit) = (profile.starting_size(footprint), u64::from(memory.limit_under(profile)));
     let is_close =
         profile.range(size, size).is_some_and(|[least, most]| (least..most).contains(&limit));
-    match (fits(profile, footprint, budget), is_close) {
+    match (fits(profile, footprint, memory), is_close) {
         (true, false) => None,
         (true, true) => Some("may not fit"),
         (false, true) => Some("does not fit, but may in-world"),
@@ -108,7 +103,7 @@ fn doubt(profile: Profile, footprint: Footprint, budget: &BudgetOptions) -> Opti
 
 fn write_sentence(
     (path, footprint): &Row,
-    budget: &BudgetOptions,
+    memory: MemoryChoice,
     out: &mut dyn Write,
 ) -> io::Result<()> {
     let Some(footprint) = *footprint else {
@@ -116,40 +111,40 @@ fn write_sentence(
     };
     let [lso, mono] = PROFILES.map(|profile| {
         let size = profile.starting_size(footprint);
-        let share = text::share(profile, size, size, budget.limit(profile));
-        doubt(profile, footprint, budget)
+        let share = text::share(profile, size, size, memory.limit_under(profile));
+        doubt(profile, footprint, memory)
             .map_or(share.clone(), |doubt| format!("{share} ({doubt})"))
     });
     writeln!(out, "{}: ok; {lso}; {mono}", Printable(path))
 }
 
-fn write_table(rows: &[Row], budget: &BudgetOptions, out: &mut dyn Write) -> io::Result<()> {
+fn write_table(rows: &[Row], memory: MemoryChoice, out: &mut dyn Write) -> io::Result<()> {
     let mut folders = rows[0].0.rmatch_indices(['/', '\\']).map(|(at, _)| &rows[0].0[..=at]);
     let folder =
         folders.find(|it| rows.iter().all(|(path, _)| path.starts_with(it))).unwrap_or_default();
     let width =
         rows.iter().map(|(path, _)| path[folder.len()..].chars().count()).max().unwrap_or(0);
     let [lso, mono] =
-        PROFILES.map(|profile| format!("{profile}, of {}", grouped(budget.limit(profile))));
+        PROFILES.map(|profile| format!("{profile}, of {}", grouped(memory.limit_under(profile))));
     writeln!(out, "{:width$}  {lso:<24}  {mono} (an estimate, and its range)", "")?;
     for (path, footprint) in rows {
         let cell = |profile: Profile, footprint| {
             let (size, limit) =
-                (profile.starting_size(footprint), u64::from(budget.limit(profile)));
+                (profile.starting_size(footprint), u64::from(memory.limit_under(profile)));
             let percent = |bytes: u64| (100 * bytes).div_ceil(limit.max(1));
             let range = profile.range(size, size).map_or(String::new(), |it| {
                 format!(" {:>3} to {}%", percent(it[0]), percent(it[1]))
             });
             format!(
                 "{:>7} {} {:>4}%{range}",
-                grouped(size).to_string(),
+                grouped(size),
                 text::bar(size, limit, BAR_WIDTH),
                 percent(size)
             )
         };
         let cells = footprint.map_or("does not compile".into(), |footprint| {
             let doubts = PROFILES.map(|it| {
-                doubt(it, footprint, budget)
+                doubt(it, footprint, memory)
                     .map_or(String::new(), |doubt| format!("  {it} {doubt}"))
             });
             PROFILES.map(|profile| cell(profile, footprint)).join("  ") + &doubts.concat()
@@ -159,11 +154,10 @@ fn write_table(rows: &[Row], budget: &BudgetOptions, out: &mut dyn Write) -> io:
     Ok(())
 }
 
-fn add_sizes(line: &mut Value, program: Program, budget: &BudgetOptions) {
-    let footprint @ Footprint { lso_code, lso_heap, mono_estimate: estimate } =
-        program.module().footprint;
-    let [lso_fits, mono_fits] = PROFILES.map(|profile| fits(profile, footprint, budget));
-    line["bytecode_bytes"] = Interpreter::new(program.into()).code_bytes().into();
+fn add_sizes(line: &mut Value, module: Verified, memory: MemoryChoice) {
+    let footprint @ Footprint { lso_code, lso_heap, mono_estimate: estimate } = module.footprint;
+    let [lso_fits, mono_fits] = PROFILES.map(|profile| fits(profile, footprint, memory));
+    line["bytecode_bytes"] = bytecode_bytes(module, Profile::Lso).into();
     line["lso"] = json!({ "code": lso_code, "heap": lso_heap, "fits": lso_fits });
     line["mono"] = json!({ "estimate": estimate, "fits": mono_fits, "range": Profile::Mono.range(estimate, estimate) });
 }

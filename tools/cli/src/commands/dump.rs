@@ -2,38 +2,41 @@
 
 use std::io::{self, IsTerminal, Write};
 
-use lslvm_vm::{Interpreter, Profile, Program};
+use lslvm_engine::internal::Listing;
+use lslvm_scene::wording::Printable;
+use lslvm_scene::{Error, Problem, Project, SourceFile};
+use lslvm_vm::Profile;
 
-use crate::engine::{self, Engine};
+use super::compiling::{compile, reported};
 use crate::failure::Failure;
-use crate::options::{Dialect, DumpOptions, Stage};
-use crate::output::text::Printable;
-use crate::output::{self, Problem};
-use crate::source_file::SourceFile;
+use crate::options::{DumpOptions, DumpStage};
 
 pub fn dump(options: &DumpOptions, out: &mut dyn Write) -> Result<(), Failure> {
-    let file = SourceFile::read_script(&options.file)?;
-    let module = || file.compile_and_report(&options.dialect).map(|(module, _)| module);
-    let profile = |engine: Engine| options.memory.map_or(engine.own_profile(), Profile::from);
-    let listing = match options.stage {
-        Stage::Source => plain_source(&file, &options.dialect)?,
-        Stage::Ir => module()?.to_string(),
-        Stage::Bytecode => {
-            Interpreter::new(Program::new(module()?, profile(Engine::Interp)).into()).disassemble()
-        }
-        Stage::Clif => engine::jit_listing(Program::new(module()?, profile(Engine::Jit)), false)?,
-        Stage::Asm => engine::jit_listing(Program::new(module()?, profile(Engine::Jit)), true)?,
+    let project = options.dialect.project();
+    let file = project.read_script(&options.file)?;
+    let listed = |listing: Listing, usual: Profile| {
+        let profile = options.memory.map_or(usual, Profile::from);
+        let text = listing.of(compile(&project, &file)?, profile);
+        text.map_err(|cause| Failure::from(Error::NoJit(cause)))
     };
-    Ok(out.write_all(listing.as_bytes())?)
+    let text = match options.stage {
+        DumpStage::Source => plain_source(&project, &file)?,
+        DumpStage::Ir => compile(&project, &file)?.to_string(),
+        DumpStage::Bytecode => listed(Listing::Bytecode, Profile::Lso)?,
+        DumpStage::Clif => listed(Listing::Clif, Profile::Mono)?,
+        DumpStage::Asm => listed(Listing::Assembly, Profile::Mono)?,
+    };
+    Ok(out.write_all(text.as_bytes())?)
 }
 
 /// What is piped or saved must be exact, and only a terminal needs guarding.
-fn plain_source(file: &SourceFile, dialect: &Dialect) -> Result<String, Failure> {
+fn plain_source(project: &Project, file: &SourceFile) -> Result<String, Failure> {
     if !file.is_lsl() {
-        return Err(Failure::unusable(Problem::new(format_args!("`{}` holds no LSL", file.path))));
+        return Err(Failure::unusable(Problem::new(format_args!(
+            "`{}` holds no LSL",
+            file.path()
+        ))));
     }
-    let (text, compilation) = file.preprocess(dialect);
-    output::note_all(&file.describe(&compilation));
-    let text = text.ok_or(Failure::SCRIPT)?;
+    let text = reported(project.preprocess(file))?;
     Ok(if io::stdout().is_terminal() { Printable(&text).to_string() } else { text })
 }

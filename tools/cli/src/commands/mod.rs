@@ -4,6 +4,7 @@ mod anim;
 mod bench;
 mod build;
 mod check;
+mod compiling;
 mod completions;
 mod dump;
 mod memory;

@@ -9,19 +9,18 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
 use std::time::Duration;
 
+use lslvm_scene::{Error, KnownNames, Player, Problem, Scene, SourceFile};
 use rustyline::error::ReadlineError;
 use rustyline::history::MemHistory;
 use rustyline::{CompletionType, Config, Context, Editor, ExternalPrinter};
 
-use crate::failure::Failure;
+use crate::failure::{Failure, SCRIPT_FAILED};
 use crate::output;
-use crate::scene::{self, Cast, Player, Scene};
-use crate::source_file::SourceFile;
 
 /// How long the world runs after an action, so that its effects are seen.
 const REACTION_TIME: Duration = Duration::from_secs(2);
-/// How often a world in real time looks up from the prompt.
-const GLANCE: Duration = Duration::from_millis(20);
+/// How often a world in real time catches up while the prompt waits.
+const POLL_INTERVAL: Duration = Duration::from_millis(20);
 
 const HELP: &str = "\
 Type a line of a scene. Tab completes a word, and `quit` or Ctrl-D ends.
@@ -34,7 +33,7 @@ pub struct Prompt {
     /// Asks the editor for one more line.
     asks: Sender<()>,
     lines: Receiver<String>,
-    cast: Arc<Mutex<Cast>>,
+    names: Arc<Mutex<KnownNames>>,
 }
 
 /// Writes above the line that is being typed.
@@ -43,18 +42,18 @@ pub struct AbovePrompt {
     unprinted: Vec<u8>,
 }
 
-struct Completion(Arc<Mutex<Cast>>);
+struct Completion(Arc<Mutex<KnownNames>>);
 
 impl Prompt {
-    /// With somewhere else to write, if the world is to write while the user types.
+    /// In real time the world writes while the user types, so it also gives a writer for that.
     pub fn open(realtime: bool) -> Result<(Self, Option<AbovePrompt>), Failure> {
         let unusable =
-            |error| Failure::unreadable(Path::new("the terminal"), io::Error::other(error));
+            |error| Error::unreadable(Path::new("the terminal"), io::Error::other(error));
         let config =
             Config::builder().auto_add_history(true).completion_type(CompletionType::List).build();
         let mut editor = Editor::with_history(config, MemHistory::new()).map_err(unusable)?;
-        let cast = Arc::<Mutex<Cast>>::default();
-        editor.set_helper(Some(Completion(cast.clone())));
+        let names = Arc::<Mutex<KnownNames>>::default();
+        editor.set_helper(Some(Completion(names.clone())));
         let printer = realtime.then(|| editor.create_external_printer().ok()).flatten();
         let above = printer
             .map(|printer| AbovePrompt { printer: Box::new(printer), unprinted: Vec::new() });
@@ -67,11 +66,11 @@ impl Prompt {
                     Ok(line) => _ = typed.send(line),
                     Err(ReadlineError::Interrupted) => _ = typed.send(String::new()),
                     Err(ReadlineError::Eof) => break,
-                    Err(error) => return output::note(output::Problem::new(error)),
+                    Err(error) => return output::report(Problem::new(error)),
                 }
             }
         });
-        Ok((Self { asks, lines, cast }, above))
+        Ok((Self { asks, lines, names }, above))
     }
 
     /// Plays lines until there are no more. A line that is not understood is only reported; one
@@ -80,27 +79,33 @@ impl Prompt {
         if io::stdin().is_terminal() {
             output::note("Type a line of a scene, `help` or `quit`.");
         }
-        player.must_finish = true;
+        player.world.settings.must_finish = true;
         let (mut outcome, mut has_acted) = (Ok(()), true);
         for number in 0.. {
-            if has_acted && player.started.is_none() {
-                player.run_on(player.region.now().after(REACTION_TIME.into()))?;
+            if has_acted && player.world.paced_from.is_none() {
+                player.run_on(player.world.now().after(REACTION_TIME.into()))?;
             }
             let Some(line) = self.next_line(player)? else { break };
             // Blank lines before it give the line its number.
             let file = SourceFile::of_text("input", &("\n".repeat(number) + &line));
             let scene = match line.trim() {
                 "quit" | "exit" => break,
-                "help" | "?" => Err(Failure::unusable(HELP)),
-                _ => Scene::parse(file, Path::new(""), player.cast()),
+                "help" | "?" => {
+                    output::note(HELP);
+                    has_acted = false;
+                    continue;
+                }
+                _ => Scene::parse(file, Path::new(""), player.world.known_names()),
             };
             has_acted = scene.as_ref().is_ok_and(Scene::has_effect);
-            match scene.and_then(|scene| player.play(&scene)) {
+            match scene.and_then(|scene| player.play(&scene)).map_err(Failure::from) {
                 Ok(()) => {}
                 Err(failure @ Failure::Output(_)) => return Err(failure),
                 Err(failure) => {
                     failure.report();
-                    outcome = if failure.status() == 1 { Err(Failure::SCRIPT) } else { outcome };
+                    if failure.status() == SCRIPT_FAILED {
+                        outcome = Err(Failure::SCRIPT);
+                    }
                 }
             }
         }
@@ -109,14 +114,15 @@ impl Prompt {
 
     /// `None` at the end of the input, or of `--for`.
     fn next_line(&self, player: &mut Player<'_>) -> Result<Option<String>, Failure> {
-        if player.is_out_of_time() && io::stdin().is_terminal() || self.asks.send(()).is_err() {
+        if player.world.is_out_of_time() && io::stdin().is_terminal() || self.asks.send(()).is_err()
+        {
             return Ok(None);
         }
         loop {
-            *self.cast.lock().unwrap_or_else(PoisonError::into_inner) = player.cast();
-            let Some(started) = player.started else { return Ok(self.lines.recv().ok()) };
-            let line = self.lines.recv_timeout(GLANCE);
-            let now = player.epoch.after(started.elapsed().into()).next_frame();
+            *self.names.lock().unwrap_or_else(PoisonError::into_inner) = player.world.known_names();
+            let Some(started) = player.world.paced_from else { return Ok(self.lines.recv().ok()) };
+            let line = self.lines.recv_timeout(POLL_INTERVAL);
+            let now = player.world.epoch().after(started.elapsed().into()).next_frame();
             player.catch_up(now)?;
             if line != Err(RecvTimeoutError::Timeout) {
                 return Ok(line.ok());
@@ -145,8 +151,8 @@ impl rustyline::completion::Completer for Completion {
         at: usize,
         _: &Context<'_>,
     ) -> rustyline::Result<(usize, Vec<String>)> {
-        let cast = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        Ok(scene::complete(&line[..at], &cast))
+        let names = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        Ok(lslvm_scene::complete(&line[..at], &names))
     }
 }
 

@@ -1,83 +1,115 @@
 //! `lslvm run`.
 
 use std::io::Write;
+use std::path::Path;
 use std::time::Instant;
 
+use lslvm_scene::files::{Disk, stored};
+use lslvm_scene::{MemoryChoice, Observer, Player, Problem, Project, Scene, World, WorldSettings};
 use lslvm_vm::stored::Kind;
 
 use super::prompt::Prompt;
 use crate::failure::Failure;
-use crate::objects::Recipe;
 use crate::options::{DEFAULT_DURATION, RunOptions};
-use crate::output::{Printer, text};
-use crate::picture::{Camera, Picture};
-use crate::scene::{Player, Scene};
-use crate::stored_file;
+use crate::output::{self, Printer, text};
+use crate::picture::Picture;
+use crate::recording::{Camera, Recording};
 
 /// How long a recording goes on after its run has ended, unless `--for` gives its length.
 const EPILOGUE_SECONDS: f64 = 1.0;
 
 pub fn run(options: &RunOptions, out: &mut dyn Write) -> Result<(), Failure> {
-    let RunOptions {
-        path,
-        backend,
-        world,
-        interactive,
-        realtime,
-        save,
-        reload,
-        record,
-        frame_rate,
-        report,
-    } = options;
-    let saved = path.as_deref().filter(|path| stored_file::kind_of(path) == Some(Kind::World));
-    let scene = path.as_deref().filter(|_| saved.is_none()).map(Scene::at).transpose()?;
-    save.iter()
-        .try_for_each(|path| stored_file::check_destination(path, &[Kind::World, Kind::Object]))?;
-    let page = report.page("A run of", path.as_deref().unwrap_or("the prompt".as_ref()))?;
-    let picture = record.as_deref().map(|path| Picture::new(path, frame_rate.fps)).transpose()?;
-    let (prompt, mut beside_prompt) =
-        interactive.then(|| Prompt::open(*realtime)).transpose()?.unzip();
-    let out =
-        beside_prompt.as_mut().and_then(Option::as_mut).map_or(out, |out| out as &mut dyn Write);
+    let project = options.world.dialect.project();
+    let path = options.path.as_deref();
+    let saved = path.filter(|path| stored::kind_of(&Disk, path) == Some(Kind::World));
+    let scene =
+        path.filter(|_| saved.is_none()).map(|path| Scene::at(&project, path)).transpose()?;
 
-    let mut player = Player::new(world, Recipe::new(backend.unwrap_or_default(), world));
-    player.printer = Some(Printer::new(out, world.json, *interactive || *realtime));
-    player.film = picture.as_ref().map(|_| Camera::new(frame_rate.fps));
-    page.iter().for_each(|_| player.keep_journal());
-    if let Some(path) = saved {
-        player.resume(path, world)?;
+    // A run can be long, so a bad place for an output is reported before it.
+    if let Some(path) = &options.save {
+        stored::check_destination(&Disk, path, &[Kind::World, Kind::Object])?;
     }
-    (player.started, player.reloads) = (realtime.then(Instant::now), *reload);
+    let page = options.report.page("A run of", path.unwrap_or("the prompt".as_ref()))?;
+    let rate = options.frame_rate.fps;
+    let picture = options.record.as_deref().map(|path| Picture::new(path, rate)).transpose()?;
 
-    let played = scene.map_or(Ok(()), |scene| player.play(&scene));
+    let (prompt, mut above_prompt) =
+        options.interactive.then(|| Prompt::open(options.realtime)).transpose()?.unzip();
+    let out = match &mut above_prompt {
+        Some(Some(above_prompt)) => above_prompt,
+        _ => out,
+    };
+    let mut printer =
+        Printer::new(out, options.world.json, options.interactive || options.realtime);
+    let mut world = open_world(&project, options, saved)?;
+    let mut recording =
+        Recording::new(page.is_some(), picture.as_ref().map(|_| rate), world.epoch());
+
+    let observers = [&mut printer as &mut dyn Observer].into_iter().chain(recording.observers());
+    let mut player = Player::new(&mut world, observers);
+    let played = scene.map_or(Ok(()), |scene| player.play(&scene)).map_err(Failure::from);
     let (ending, outcome) = match (played, prompt) {
-        (Err(failure), _) if !player.has_begun() || matches!(failure, Failure::Output(_)) => {
+        (Err(failure), _) if !player.world.has_begun() || matches!(failure, Failure::Output(_)) => {
             return Err(failure);
         }
         (Err(failure), _) => ("a line of the scene failed", Err(failure)),
         (Ok(()), Some(prompt)) => ("the prompt was closed", prompt.converse(&mut player)),
         (Ok(()), None) => {
-            let ending = player
-                .run_on(player.epoch.after(world.duration.unwrap_or(DEFAULT_DURATION).into()))?;
+            let duration = options.world.duration.unwrap_or(DEFAULT_DURATION);
+            let ending = player.run_on(player.world.epoch().after(duration.into()))?;
             (text::ending(ending), Ok(()))
         }
     };
-    if let Some(printer) = &mut player.printer {
-        printer.close(&player.region, ending)?;
+
+    printer.close(&world.regions, ending)?;
+    if let Some(path) = &options.save {
+        world.save(path)?;
     }
-    save.iter().try_for_each(|path| player.save(path))?;
     if let Some(mut page) = page {
-        page.add_run("", &mut player);
+        page.add_run("", &world, &mut recording);
         page.write()?;
     }
-    if let (Some(picture), Some(mut film)) = (picture, player.film.take()) {
-        // Bones go on moving after the last thing has happened.
-        let end = world.duration.map_or(player.region.now().seconds() + EPILOGUE_SECONDS, |it| {
-            film.start + it.as_secs_f64()
-        });
-        film.record(player.region.first_mut(), end);
-        picture.write(&film.film)?;
+    if let (Some(picture), Some(camera)) = (picture, &mut recording.camera) {
+        film_epilogue(camera, &mut world);
+        picture.write(&camera.film)?;
     }
-    outcome.and(player.verdict(false))
+    outcome.and(verdict(&world))
+}
+
+/// Fails for an unexpected fault, which has been shown already, and for what `--strict` refuses.
+pub(super) fn verdict(world: &World) -> Result<(), Failure> {
+    let fault = world.has_faulted().then_some(Failure::SCRIPT);
+    let refused = world.strict_verdict().err().map(Failure::from);
+    fault.into_iter().chain(refused).reduce(Failure::and).map_or(Ok(()), Err)
+}
+
+fn open_world(
+    project: &Project,
+    options: &RunOptions,
+    saved: Option<&Path>,
+) -> Result<World, Failure> {
+    let settings =
+        WorldSettings { reloads: options.reload, ..options.world.settings(options.backend) };
+    let mut world = match saved {
+        Some(path) => World::restore(project, settings, path)?,
+        None => World::new(project, settings),
+    };
+    let has_choices =
+        settings.build.memory != MemoryChoice::default() || settings.seed != 0 || settings.shuffle;
+    if saved.is_some() && has_choices {
+        output::report(Problem::warning(
+            "what was saved keeps its memory profiles and limits, its seed and its order of turns",
+        ));
+    }
+    world.paced_from = options.realtime.then(Instant::now);
+    Ok(world)
+}
+
+/// Bones go on moving after the last thing has happened.
+fn film_epilogue(camera: &mut Camera, world: &mut World) {
+    let end = match world.settings.time_limit {
+        Some(length) => camera.start + length.as_secs_f64(),
+        None => world.now().seconds() + EPILOGUE_SECONDS,
+    };
+    camera.record(world.regions.first_mut(), end);
 }

@@ -1,8 +1,8 @@
 //! Explains a Stack-Heap Collision: what did not fit, who held the rest, and what would help.
 
+use lslvm_scene::Problem;
+use lslvm_scene::wording::grouped;
 use lslvm_vm::{Collision, Holder, Inquest, Operation, Profile, Survey};
-
-use super::{Problem, grouped};
 
 const SHOWN_HOLDERS: usize = 3;
 

@@ -2,21 +2,20 @@
 
 use std::io::{self, Write};
 
+use lslvm_scene::wording::is_unsafe;
 use lslvm_vm::{CallSite, Collision, Fault, FaultKind, MemoryUsage, Profile};
 use lslvm_world::{Happening, HappeningKind, MemoryReport, Origin, WorldTime};
 use serde::Serialize;
 
-use super::text::is_unsafe;
-
 pub fn line(out: &mut dyn Write, value: &impl Serialize) -> io::Result<()> {
-    value.serialize(&mut serde_json::Serializer::with_formatter(&mut *out, Cautious))?;
+    value.serialize(&mut serde_json::Serializer::with_formatter(&mut *out, TerminalSafe))?;
     out.write_all(b"\n")
 }
 
 /// JSON lets more through than is safe on a terminal, or for a reader that splits at any line break.
-struct Cautious;
+struct TerminalSafe;
 
-impl serde_json::ser::Formatter for Cautious {
+impl serde_json::ser::Formatter for TerminalSafe {
     fn write_string_fragment<W: ?Sized + Write>(
         &mut self,
         out: &mut W,
@@ -54,7 +53,7 @@ pub struct RunLine<'a> {
     kind: Kind<'a>,
     #[serde(flatten)]
     source: Option<Source<'a>>,
-    /// Only while there are several.
+    /// The region's name, given only while there are several.
     #[serde(skip_serializing_if = "Option::is_none")]
     region: Option<&'a str>,
 }
@@ -114,7 +113,7 @@ pub struct Memory {
     heap: u64,
     peak: u64,
     limit: u32,
-    /// Of the peak, where that is an estimate.
+    /// The least and the most that the peak may be, where it is an estimate.
     #[serde(skip_serializing_if = "Option::is_none")]
     range: Option<[u64; 2]>,
 }

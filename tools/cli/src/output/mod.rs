@@ -4,33 +4,35 @@
 pub mod collision;
 pub mod json;
 mod printer;
-mod reports;
+pub mod problems;
+mod progress;
 pub mod text;
 
 use std::fmt::Display;
 use std::io::Write;
 
+use lslvm_scene::Problem;
 pub use printer::Printer;
-pub use reports::{Problem, diagnostics, fault};
+pub use progress::ClipProgress;
 
 /// Writes a line to standard error. If that is closed there is nobody to tell.
 pub fn note(line: impl Display) {
     _ = writeln!(anstream::stderr(), "{line}");
 }
 
-/// Likewise, for text that may be empty.
+/// Like [`note`], but it writes nothing for empty text.
 pub fn note_all(text: &str) {
     if !text.is_empty() {
         note(text);
     }
 }
 
+/// Draws an error or a warning on standard error.
+pub fn report(problem: Problem) {
+    note(problems::draw(&problem));
+}
+
 /// Whether standard output may have colours.
 pub fn is_coloured() -> bool {
     anstream::stdout().current_choice() == anstream::ColorChoice::AlwaysAnsi
-}
-
-/// A number with its thousands separated.
-pub fn grouped(number: impl Into<u64>) -> impl Display {
-    indicatif::HumanCount(number.into())
 }

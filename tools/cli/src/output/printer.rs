@@ -3,13 +3,13 @@
 use std::io::{self, IsTerminal, Write};
 
 use anstyle::Style;
+use lslvm_scene::wording::Printable;
+use lslvm_scene::{Observer, Problem, Regions, Scripts, Warning};
 use lslvm_world::{Happening, HappeningKind, WorldTime};
 
 use super::json::{self, RunLine};
-use super::text::{self, DIM, Printable};
-use super::{Problem, note, note_all};
-use crate::objects::Scripts;
-use crate::scene::Regions;
+use super::text::{self, DIM};
+use super::{ClipProgress, note, note_all, problems};
 
 pub struct Printer<'a> {
     out: &'a mut dyn Write,
@@ -19,20 +19,46 @@ pub struct Printer<'a> {
     /// Standard error has its colours stripped where they are unwanted. That is too slow for
     /// standard output, which is given none instead.
     dim: Style,
+    loading: Option<ClipProgress>,
 }
 
 impl<'a> Printer<'a> {
     pub fn new(out: &'a mut dyn Write, json: bool, live: bool) -> Self {
         let dim = if super::is_coloured() { DIM } else { Style::new() };
-        Self { out, json, watched: live || io::stdout().is_terminal(), dim }
+        Self { out, json, watched: live || io::stdout().is_terminal(), dim, loading: None }
     }
 
+    /// Writes to standard error, after all that has gone to standard output.
+    fn show_aside(&mut self, text: &str) -> io::Result<()> {
+        self.out.flush().map(|()| note_all(text))
+    }
+
+    /// The last lines of a run: why it has ended, and each script's memory.
+    pub fn close(&mut self, regions: &Regions, ending: &str) -> io::Result<()> {
+        let reports: Vec<_> = regions.memory_reports().collect();
+        for report in reports.iter().filter(|_| self.json) {
+            json::line(self.out, &RunLine::memory(regions.now(), report))?;
+        }
+        self.out.flush()?;
+        note(format_args!("{DIM}ended at {:.2}s: {ending}{DIM:#}", regions.now().seconds()));
+        if !self.json {
+            note_all(&text::memory(reports));
+        }
+        Ok(())
+    }
+
+    fn flush_if_watched(&mut self) -> io::Result<()> {
+        if self.watched { self.out.flush() } else { Ok(()) }
+    }
+}
+
+impl Observer for Printer<'_> {
     /// In text, what went wrong goes to standard error.
-    pub fn happening(
+    fn happening(
         &mut self,
         happening: &Happening,
         region: Option<&str>,
-        scripts: &Scripts<'_>,
+        scripts: &Scripts,
     ) -> io::Result<()> {
         let Happening { time, origin, kind } = happening;
         match kind {
@@ -40,13 +66,13 @@ impl<'a> Printer<'a> {
                 json::line(self.out, &RunLine::happening(happening).in_region(region))?
             }
             HappeningKind::Fault(fault) => {
-                self.warn(&super::fault(&scripts.files, &origin.script, fault))?;
+                self.show_aside(&problems::fault(scripts.sources(), &origin.script, fault))?;
             }
             HappeningKind::Unsimulated { function } => {
                 let text = format_args!(
                     "`{function}` is unsimulated: it does nothing, and returns a default"
                 );
-                self.warn(&Problem::warning(text).to_string())?;
+                self.show_aside(&problems::draw(&Problem::warning(text)))?;
             }
             _ => writeln!(
                 self.out,
@@ -58,8 +84,7 @@ impl<'a> Printer<'a> {
         self.flush_if_watched()
     }
 
-    /// A scene's line that makes something happen.
-    pub fn action(&mut self, now: WorldTime, line: u32, action: &str) -> io::Result<()> {
+    fn action(&mut self, now: WorldTime, line: u32, action: &str) -> io::Result<()> {
         let dim = self.dim;
         if self.json {
             json::line(self.out, &RunLine::action(now, line, action))?;
@@ -69,26 +94,14 @@ impl<'a> Printer<'a> {
         self.flush_if_watched()
     }
 
-    /// Writes to standard error, after all that has gone to standard output.
-    pub fn warn(&mut self, text: &str) -> io::Result<()> {
-        self.out.flush().map(|()| note_all(text))
+    fn warning(&mut self, warning: &Warning) -> io::Result<()> {
+        self.show_aside(&problems::warning(warning))
     }
 
-    /// The last lines of a run: why it has ended, and each script's memory.
-    pub fn close(&mut self, region: &Regions, ending: &str) -> io::Result<()> {
-        let reports: Vec<_> = region.memory_reports().collect();
-        for report in reports.iter().filter(|_| self.json) {
-            json::line(self.out, &RunLine::memory(region.now(), report))?;
+    fn loading_clips(&mut self, done: Option<f32>) {
+        match done {
+            Some(done) => self.loading.get_or_insert_with(ClipProgress::start).show(done),
+            None => self.loading = None,
         }
-        self.out.flush()?;
-        note(format_args!("{DIM}ended at {:.2}s: {ending}{DIM:#}", region.now().seconds()));
-        if !self.json {
-            note_all(&text::memory(reports));
-        }
-        Ok(())
-    }
-
-    fn flush_if_watched(&mut self) -> io::Result<()> {
-        if self.watched { self.out.flush() } else { Ok(()) }
     }
 }

@@ -3,12 +3,11 @@
 use std::fmt::{self, Display};
 
 use anstyle::{Effects, Style};
+use lslvm_scene::wording::{Printable, grouped};
 use lslvm_vm::{MemoryUsage, Profile};
 use lslvm_world::{
     ChatRange, Ending, Happening, HappeningKind, MemoryReport, Origin, TEXT_BOX_BUTTON, WorldTime,
 };
-
-use super::grouped;
 
 pub const DIM: Style = Style::new().effects(Effects::DIMMED);
 
@@ -26,9 +25,9 @@ pub fn time(time: WorldTime, style: Style) -> impl Display {
 /// Who did what, and a dialog's buttons below it.
 pub fn happening(Happening { origin, kind, .. }: &Happening) -> impl Display {
     fmt::from_fn(move |formatter| {
-        let (deed, text) = (deed(kind), kind.main_text());
+        let (verb, text) = (verb_phrase(kind), kind.main_text());
         // The margin keeps a text's later lines from passing for happenings.
-        let line = format!("{}{}: {}", speaker(origin), Printable(&deed), Printable(&text));
+        let line = format!("{}{}: {}", speaker(origin), Printable(&verb), Printable(&text));
         formatter.write_str(&line.replace('\n', &format!("\n{:MARGIN$}", "")))?;
         match kind {
             HappeningKind::Dialog { buttons, .. } if buttons[0] != TEXT_BOX_BUTTON => {
@@ -47,7 +46,8 @@ fn speaker(Origin { object, prim, script, .. }: &Origin) -> impl Display {
     })
 }
 
-fn deed(kind: &HappeningKind) -> String {
+/// What comes between the speaker and the text.
+fn verb_phrase(kind: &HappeningKind) -> String {
     use HappeningKind::*;
     match kind {
         OwnerSay { .. } => String::new(),
@@ -155,24 +155,4 @@ pub fn bar(part: u64, whole: u64, width: usize) -> String {
     const EIGHTHS: [&str; 8] = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"];
     let eighths = (8 * width as u64 * part.min(whole)).div_ceil(whole.max(1)) as usize;
     format!("{:·<width$}", "█".repeat(eighths / 8) + EIGHTHS[eighths % 8])
-}
-
-/// Whether it could drive a terminal, or turn the rest of a line round.
-pub fn is_unsafe(letter: char) -> bool {
-    letter.is_control() && !matches!(letter, '\n' | '\t')
-        || matches!(letter, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
-}
-
-/// Text with its control characters escaped, so that a script cannot drive the terminal.
-pub struct Printable<'a>(pub &'a str);
-
-impl Display for Printable<'_> {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut written = 0;
-        for (at, control) in self.0.match_indices(is_unsafe) {
-            write!(formatter, "{}{}", &self.0[written..at], control.escape_unicode())?;
-            written = at + control.len();
-        }
-        formatter.write_str(&self.0[written..])
-    }
 }

@@ -1,9 +1,9 @@
 //! Charts, as SVG and as plain boxes.
 
+use lslvm_scene::wording::grouped;
 use maud::{Markup, html};
 
-use crate::output::grouped;
-use crate::scene::Sample;
+use crate::recording::Sample;
 
 /// The plot's own area, in a picture that has room for labels round it.
 const WIDTH: f64 = 400.0;

@@ -6,11 +6,12 @@ mod run;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use lslvm_scene::Error;
+use lslvm_scene::files::{Disk, require_folder_of};
+use lslvm_scene::wording::Printable;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use crate::failure::Failure;
-use crate::output::text::Printable;
-use crate::paths::require_folder_of;
 pub use charts::Bar;
 
 /// The page can fetch nothing.
@@ -27,7 +28,7 @@ pub struct Page {
 
 impl Page {
     pub fn new(path: &Path, title: String) -> Result<Self, Failure> {
-        require_folder_of(path)?;
+        require_folder_of(&Disk, path)?;
         Ok(Self { path: path.into(), title, summaries: Vec::new(), runs: Vec::new() })
     }
 
@@ -58,6 +59,6 @@ impl Page {
             }
         };
         fs::write(&self.path, page.into_string())
-            .map_err(|cause| Failure::unwritable(&self.path, cause))
+            .map_err(|cause| Error::unwritable(&self.path, cause).into())
     }
 }

@@ -2,13 +2,14 @@
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use lslvm_pictures::Film;
+use lslvm_scene::World;
+use lslvm_scene::wording::{Printable, grouped};
 use lslvm_world::{Happening, HappeningKind};
 use maud::{Markup, html};
 
 use super::{Page, charts};
-use crate::output::text::{self, Printable};
-use crate::output::{self, grouped};
-use crate::scene::{Entry, Journal, Player};
+use crate::output::{problems, text};
+use crate::recording::{Entry, Journal, Recording};
 
 const MAX_STILLS: usize = 150;
 
@@ -16,36 +17,32 @@ const MAX_STILLS: usize = 150;
 const SCRUB: &str = "this.parentNode.style.setProperty('--frame', this.value)";
 
 impl Page {
-    /// The player must have kept a journal.
-    pub fn add_run(&mut self, heading: &str, player: &mut Player<'_>) {
-        let Some(mut journal) = player.journal.take() else { return };
-        journal.sample(&player.region);
-        let film = player
-            .film
-            .as_ref()
-            .map(|camera| &camera.film)
-            .filter(|film| journal.has_motion || film.has_movement());
+    /// The recording must have been made for a page.
+    pub fn add_run(&mut self, heading: &str, world: &World, recording: &mut Recording) {
+        let Recording { journal: Some(journal), camera: Some(camera) } = recording else { return };
+        journal.sample(&world.regions);
+        let film = Some(&camera.film).filter(|film| journal.has_motion || film.has_movement());
         self.runs.push(html! {
             @if !heading.is_empty() { h2 { (Printable(heading)) } }
             h3 { "Memory" }
             p.legend { span.used { "in use" } span.peak { "peak so far" } span.limit { "limit" } }
-            (memory(&journal, player))
+            (memory(journal, world))
             @if let Some(film) = film { h3 { "Motion" } (motion(film)) }
             h3 { "Timeline" }
-            (timeline(&journal, player))
+            (timeline(journal, world))
         });
     }
 }
 
-fn memory(journal: &Journal, player: &Player<'_>) -> Markup {
-    let mut reports: Vec<_> = player.region.memory_reports().collect();
+fn memory(journal: &Journal, world: &World) -> Markup {
+    let mut reports: Vec<_> = world.regions.memory_reports().collect();
     reports.sort_by_key(|report| report.serial);
     let charted = reports.iter().filter_map(|it| Some((it, journal.memory.get(&it.serial)?)));
     let left_out = reports.len() - charted.clone().count();
     let stop = |origin| {
         let is_it =
             |it: &&Happening| matches!(it.kind, HappeningKind::Fault(_)) && it.origin == origin;
-        player.errors().find(is_it).map(|fault| fault.time.seconds())
+        world.errors().find(is_it).map(|fault| fault.time.seconds())
     };
     html! {
         .charts {
@@ -56,7 +53,7 @@ fn memory(journal: &Journal, player: &Player<'_>) -> Markup {
                         br;
                         "peak: " (text::peak(report.profile, report.usage))
                     }
-                    (charts::memory(samples, player.region.now().seconds(), stop(report.origin.clone())))
+                    (charts::memory(samples, world.now().seconds(), stop(report.origin.clone())))
                 }
             }
         }
@@ -76,13 +73,13 @@ fn motion(film: &Film) -> Markup {
     }
 }
 
-fn timeline(journal: &Journal, player: &Player<'_>) -> Markup {
+fn timeline(journal: &Journal, world: &World) -> Markup {
     let row = |entry: &Entry| match entry {
         Entry::Action { seconds, text } => (*seconds, "action", Printable(text).to_string()),
         Entry::Happening(happening @ Happening { time, origin, kind }) => {
             let text = match kind {
                 HappeningKind::Fault(fault) => {
-                    let report = output::fault(&player.loader.scripts.files, &origin.script, fault);
+                    let report = problems::fault(world.scripts().sources(), &origin.script, fault);
                     anstream::adapter::strip_str(&report).to_string()
                 }
                 _ => text::happening(happening).to_string(),

@@ -4,18 +4,19 @@ use std::fs;
 use std::io::{self, Write};
 
 use lslvm_animation::{AnimFile, Clip, Error, Format, Motion, Recipe, Upload};
+use lslvm_scene::Problem;
+use lslvm_scene::wording::{Printable, grouped};
 use serde::Serialize;
 
 use super::options::ConvertOptions;
 use super::{Input, recipe};
 use crate::failure::Failure;
-use crate::output::text::Printable;
-use crate::output::{self, Problem, grouped, json};
+use crate::output::{self, json};
 
 /// Frames a second. The table has those that are below the file's own.
 const RATES: [f32; 8] = [5.0, 10.0, 12.0, 15.0, 20.0, 24.0, 30.0, 60.0];
 
-/// Of the joints dropped for one reason. The JSON has them all.
+/// The report names this many of the joints that are dropped for one reason. The JSON has them all.
 const MOST_NAMED: usize = 24;
 
 #[derive(Serialize)]
@@ -25,7 +26,7 @@ struct Report<'a> {
     duration: f32,
     #[serde(flatten)]
     chosen: &'a Row,
-    /// Left out because they do not move.
+    /// The joints that are left out because they do not move.
     still_joints: &'a [String],
     unknown_joints: &'a [String],
     rates: &'a [Row],
@@ -96,17 +97,17 @@ pub fn convert(options: &ConvertOptions, out: &mut dyn Write) -> Result<(), Fail
     Ok(if options.json { json::line(out, &report) } else { report.write(out) }?)
 }
 
-/// Gives its size.
+/// Writes the file, if there is an output, and gives its size.
 fn save(file: &AnimFile, options: &ConvertOptions) -> Result<usize, Failure> {
     let bytes = file.to_bytes();
     if bytes.len() > Upload::MAX_BYTES {
         let (size, most) = (grouped(bytes.len() as u64), grouped(Upload::MAX_BYTES as u64));
-        output::note(Problem::warning(format_args!(
+        output::report(Problem::warning(format_args!(
             "Second Life would refuse it: it has {size} bytes, and {most} is the most"
         )));
     }
     if let Some(path) = &options.output {
-        fs::write(path, &bytes).map_err(|cause| Failure::unwritable(path, cause))?;
+        fs::write(path, &bytes).map_err(|cause| lslvm_scene::Error::unwritable(path, cause))?;
     }
     Ok(bytes.len())
 }
@@ -137,7 +138,7 @@ impl Report<'_> {
     fn write(&self, out: &mut dyn Write) -> io::Result<()> {
         let Row { fps, frames, joints, source_keys, keys, bytes, .. } = *self.chosen;
         let Row { worst_degrees, worst_joint, worst_at, worst_mm, .. } = *self.chosen;
-        let count = |number: usize| grouped(number as u64).to_string();
+        let count = |number: usize| grouped(number as u64);
         writeln!(
             out,
             "{}: {} rig, {:.2} s, {frames} {} at {fps} fps",

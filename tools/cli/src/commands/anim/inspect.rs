@@ -5,14 +5,14 @@ use std::path::Path;
 
 use glam::Vec3;
 use lslvm_animation::{Bone, Clip, Format, Pose, Timing};
+use lslvm_scene::Problem;
+use lslvm_scene::wording::Printable;
 use serde_json::{Map, Value, json};
 
 use super::Input;
 use super::options::PoseOptions;
 use crate::failure::Failure;
-use crate::output::Problem;
 use crate::output::json::{self, short};
-use crate::output::text::Printable;
 
 pub fn info(path: &Path, as_json: bool, out: &mut dyn Write) -> Result<(), Failure> {
     let input = Input::open(path)?;

@@ -1,37 +1,40 @@
 //! `lslvm anim list`.
 
 use std::io::Write;
+use std::path::Path;
 
 use lslvm_animation::{Format, Library, Notice};
+use lslvm_scene::files::{Disk, files_under, stem};
+use lslvm_scene::wording::Printable;
+use lslvm_scene::{Error, wait_for_clips};
 use serde_json::json;
 
 use super::options::ListOptions;
 use super::{Input, recipe};
-use crate::clip_loading::Waiting;
 use crate::failure::Failure;
-use crate::output::json;
-use crate::output::text::Printable;
-use crate::paths::{files_under, stem};
+use crate::output::{ClipProgress, json};
 
 const PACKAGE: &str = "listed";
 
 pub fn list(options: &ListOptions, out: &mut dyn Write) -> Result<(), Failure> {
     let (mut library, recipe) = (Library::default(), recipe(&options.upload)?);
     let mut clips = Vec::new();
-    for path in files_under(&options.paths, "`.bvh` or `.anim`", |path| Format::of(path).is_some())?
-    {
-        clips.push(library.register(&stem(&path), Input::open(&path)?.0, recipe));
+    let is_clip = |path: &Path| Format::of(path).is_some();
+    for path in files_under(&Disk, &options.paths, "`.bvh` or `.anim`", is_clip)? {
+        clips.push(library.register(&stem(&Disk, &path), Input::open(&path)?.0, recipe));
     }
     library.load(PACKAGE, &clips);
-    let (waiting, mut failures) = (Waiting::new(PACKAGE, true), Vec::new());
-    while waiting.goes_on(&mut library) {
+    let progress = ClipProgress::start();
+    let mut errors = Vec::new();
+    while let Some(done) = wait_for_clips(&mut library, PACKAGE) {
+        progress.show(done);
         for notice in library.publish(usize::MAX) {
-            if let Notice::Failed(clip, error) = notice {
-                failures.push(Failure::bad_clip(&library.source(clip).name, &error));
+            if let Notice::Failed(clip, cause) = notice {
+                errors.push(Error::BadClip { file: library.source(clip).name.clone(), cause });
             }
         }
     }
-    drop(waiting);
+    drop(progress);
 
     let listing = library.listing();
     let total: usize = listing.iter().map(|(_, bytes)| bytes).sum();
@@ -48,5 +51,5 @@ pub fn list(options: &ListOptions, out: &mut dyn Write) -> Result<(), Failure> {
         writeln!(out, "Total Memory for animation - {} kB", total.div_ceil(1024))?;
     }
     out.flush()?;
-    failures.into_iter().reduce(Failure::and).map_or(Ok(()), Err)
+    Ok(Error::if_any(errors)?)
 }

@@ -8,16 +8,16 @@ mod options;
 use std::io::Write;
 use std::path::Path;
 
-use lslvm_animation::{AnimFile, Bvh, Clip, Error, Format, Frame, Pose, Recipe, Source};
+use lslvm_animation::{AnimFile, Bvh, Clip, Format, Frame, Pose, Recipe, Source};
 use lslvm_pictures::{Figure, Film};
+use lslvm_scene::files::{Disk, stem};
+use lslvm_scene::{Error, Problem, UploadOptions};
 pub use options::AnimCommand;
 use options::RenderOptions;
 
 use crate::failure::{self, Failure};
-use crate::output::{self, Problem};
-use crate::paths::stem;
+use crate::output;
 use crate::picture::Picture;
-use crate::upload_options::UploadOptions;
 
 pub fn anim(command: &AnimCommand, out: &mut dyn Write) -> Result<(), Failure> {
     match command {
@@ -36,7 +36,7 @@ struct Input(Source);
 
 impl Input {
     fn open(path: &Path) -> Result<Self, Failure> {
-        path.metadata().map_err(|cause| Failure::unreadable(path, cause))?;
+        path.metadata().map_err(|cause| Error::unreadable(path, cause))?;
         let unknown = || {
             Failure::unusable(Problem::new(format_args!(
                 "`{}` is neither .bvh nor .anim",
@@ -49,9 +49,9 @@ impl Input {
     fn bvh(&self) -> Result<Bvh, Failure> {
         let bvh =
             self.checked(self.0.read(&|_| {}).and_then(|bytes| Bvh::read(&bytes, &|_| {})))?;
-        bvh.doubt.inspect(|doubt| {
-            output::note(Problem::warning(format_args!("`{}`: {doubt}", self.0.name)))
-        });
+        if let Some(doubt) = bvh.doubt {
+            output::report(Problem::warning(format_args!("`{}`: {doubt}", self.0.name)));
+        }
         Ok(bvh)
     }
 
@@ -59,8 +59,8 @@ impl Input {
         self.checked(lslvm_animation::decode(&self.0, &recipe(options)?, &|_| {}))
     }
 
-    fn checked<T>(&self, result: Result<T, Error>) -> Result<T, Failure> {
-        result.map_err(|error| Failure::bad_clip(&self.0.name, &error))
+    fn checked<T>(&self, result: Result<T, lslvm_animation::Error>) -> Result<T, Failure> {
+        result.map_err(|cause| Error::BadClip { file: self.0.name.clone(), cause }.into())
     }
 }
 
@@ -84,8 +84,8 @@ fn render(options: &RenderOptions) -> Result<(), Failure> {
             ground,
             is_seated: false,
             pose,
-            playing: vec![stem(&options.file)],
+            playing: vec![stem(&Disk, &options.file)],
         }]);
     }
-    picture.write(&film)
+    Ok(picture.write(&film)?)
 }

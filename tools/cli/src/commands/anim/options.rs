@@ -4,9 +4,9 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, Subcommand};
+use lslvm_scene::UploadOptions;
 
 use crate::options::{FrameRate, duration};
-use crate::upload_options::UploadOptions;
 
 #[derive(Subcommand)]
 pub enum AnimCommand {

@@ -2,18 +2,17 @@
 
 use std::time::Duration;
 
+use lslvm_scene::{BackendName, SourceFile};
 use lslvm_world::Ending;
 use serde_json::{Value, json};
 
 use super::trial::Trial;
-use crate::engine::Engine;
 use crate::output::{json, text};
 use crate::page::Bar;
-use crate::source_file::SourceFile;
 
 /// One back end's trials; at least one.
 pub struct Series {
-    pub engine: Engine,
+    pub backend: BackendName,
     pub trials: Vec<Trial>,
 }
 
@@ -62,7 +61,7 @@ impl Series {
     fn row(&self) -> String {
         let (run, first) = (self.run(), &self.trials[0]);
         row([
-            self.engine.name(),
+            self.backend.as_str(),
             &format!("{:.2?}", self.compile()),
             &format!("{:.2?}", run.median),
             &format!("{:.2?} to {:.2?}", run.least, run.most),
@@ -78,7 +77,7 @@ impl Comparison {
 
     pub fn json(&self, file: &SourceFile) -> Value {
         json!({
-            "file": file.path,
+            "file": file.path(),
             "same_output": self.same_output(),
             "interp": self.series[0].json(),
             "jit": self.series[1].json(),
@@ -91,7 +90,7 @@ impl Comparison {
     pub fn table(&self, file: &SourceFile) -> String {
         let outputs = if self.same_output() { "agree" } else { "DIFFER" };
         [
-            format!("{}: medians of {} runs; the outputs {outputs}\n", file.path, self.runs()),
+            format!("{}: medians of {} runs; the outputs {outputs}\n", file.path(), self.runs()),
             row(["", "compile", "run", "spread", "peak memory"]),
             self.series[0].row(),
             self.series[1].row(),
@@ -103,7 +102,7 @@ impl Comparison {
     /// The running times, and then the times to compile.
     pub fn bars(&self) -> Vec<Bar> {
         let bar = |series: &Series, what, time: Duration| Bar {
-            label: format!("{}, {what}", series.engine.name()),
+            label: format!("{}, {what}", series.backend.as_str()),
             value: time.as_secs_f64(),
             text: format!("{time:.2?}"),
         };

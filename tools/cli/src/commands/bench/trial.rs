@@ -5,14 +5,13 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
-use lslvm_vm::{Fault, MemoryUsage, Profile, Program};
+use lslvm_scene::files::{Disk, stem};
+use lslvm_scene::{BackendName, Error, Project, SourceFile};
+use lslvm_vm::{Fault, MemoryUsage, Profile};
 use lslvm_world::{Ending, HappeningKind, Region, Settings, Visitor, WorldTime};
 
-use crate::engine::{Compile, Engine};
 use crate::failure::Failure;
 use crate::options::WorldOptions;
-use crate::paths::stem;
-use crate::source_file::SourceFile;
 
 pub struct Trial {
     /// From source text to code that is ready to run.
@@ -31,28 +30,30 @@ pub struct Trial {
 impl Trial {
     /// `patience` is a limit on real time.
     pub fn run(
+        project: &Project,
         file: &SourceFile,
-        engine: Engine,
+        backend: BackendName,
         options: &WorldOptions,
         deadline: WorldTime,
         patience: Option<Duration>,
     ) -> Result<Self, Failure> {
-        let profile = options.budget.profile(engine);
+        let memory = options.limits.choice();
+        let profile = memory.profile_on(Some(backend.into()));
         let start = Instant::now();
-        let module = file
-            .compile(&options.dialect, options.dialect.compiler())
-            .module
-            .ok_or(Failure::SCRIPT)?;
-        let backend = engine.load(Program::new(module, profile), Compile::Now)?;
+        let compilation = project.compile(file, project.dialect.compiler_options());
+        let script = project.pipeline.script(compilation.output.ok_or(Failure::SCRIPT)?);
+        let code = script
+            .for_region(backend.into(), profile, memory.limit_under(profile), file.path())
+            .map_err(|cause| Error::unrunnable(file.path(), cause))?;
         let compile_time = start.elapsed();
 
-        let (name, code) =
-            (stem(file.path.as_ref()), file.code(backend, options.budget.limit(profile))?);
+        let name = stem(&Disk, file.path().as_ref());
         let mut region = Region::new(Settings { seed: options.seed, shuffle: options.shuffle });
         let owner = region.add_avatar(Visitor::new("owner"));
         region.place_script(&name, code, owner);
-        let (mut output, mut unsimulated, mut fault) =
-            (DefaultHasher::new(), BTreeSet::new(), None);
+        let mut output = DefaultHasher::new();
+        let mut unsimulated = BTreeSet::new();
+        let mut fault = None;
         let start = Instant::now();
         let ended = region.run_until(deadline, |happenings| {
             for happening in happenings {

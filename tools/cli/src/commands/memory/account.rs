@@ -5,17 +5,18 @@ use std::collections::BTreeMap;
 
 use lslvm_compiler::Line;
 use lslvm_compiler::ir::{FunctionId, Module};
+use lslvm_scene::World;
 use lslvm_vm::{Breakdown, CallStackTrace, Profile};
 use lslvm_world::{HappeningKind, MemoryReport};
 use serde::Serialize;
 
-use crate::options::BudgetOptions;
-use crate::output::{self, collision::holder_name};
-use crate::scene::Player;
+use crate::output::collision::holder_name;
+use crate::output::problems;
 
-/// Of a line of source.
+/// A line of source is cut after this many characters.
 const SHOWN_CHARACTERS: usize = 36;
 
+/// The name for the memory that no line of the script has made.
 const UNMADE: &str = "initial values and events";
 
 #[derive(Serialize)]
@@ -23,7 +24,7 @@ pub struct Account {
     pub object: String,
     pub script: String,
     pub file: String,
-    #[serde(serialize_with = "output::json::as_text")]
+    #[serde(serialize_with = "crate::output::json::as_text")]
     pub profile: Profile,
     /// How many copies ran. The figures are those of the one that needed most.
     pub copies: usize,
@@ -41,7 +42,7 @@ pub struct Account {
     pub heap_by_holder: Vec<Share>,
     pub heap_by_line: Vec<Share>,
     pub deepest_stack: Deepest,
-    /// Its report, ready to show.
+    /// The report of its collision, ready to show.
     #[serde(skip)]
     pub collision: Option<String>,
 }
@@ -51,7 +52,7 @@ pub struct Share {
     pub name: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     line: Option<u32>,
-    /// The line's, if it is not the script's own.
+    /// The file that the line is in, if that is not the script's own.
     #[serde(skip_serializing_if = "Option::is_none")]
     file: Option<String>,
     pub bytes: u64,
@@ -66,30 +67,32 @@ pub struct Deepest {
 }
 
 impl Account {
-    /// In the order in which they first came into the region.
-    pub fn of_each_script(player: &Player<'_>, budget: &BudgetOptions) -> Vec<Self> {
+    /// An account for each script, in the order in which they first came into the region.
+    pub fn of_each_script(world: &World) -> Vec<Self> {
         let mut copies = BTreeMap::<_, Vec<_>>::new();
-        for report in player.region.memory_reports() {
+        for report in world.regions.memory_reports() {
             let name = [&report.origin.object, &report.origin.script, &report.origin.file]
                 .map(Clone::clone);
             copies.entry(name).or_default().push(report);
         }
         let mut copies = Vec::from_iter(copies.into_values());
         copies.sort_by_key(|reports| reports.iter().map(|report| report.serial).min());
-        copies.iter().filter_map(|reports| Self::new(reports, player, budget)).collect()
+        copies.iter().filter_map(|reports| Self::new(reports, world)).collect()
     }
 
     pub fn is_same_script(&self, other: &Self) -> bool {
         (&self.object, &self.script, &self.file) == (&other.object, &other.script, &other.file)
     }
 
-    fn new(copies: &[MemoryReport], player: &Player<'_>, budget: &BudgetOptions) -> Option<Self> {
+    fn new(copies: &[MemoryReport], world: &World) -> Option<Self> {
         let MemoryReport { origin, profile, usage, peak, ledger, .. } =
             copies.iter().max_by_key(|it| it.usage.peak)?;
-        let files = &player.loader.scripts.files;
-        let (module, profile) = (player.loader.scripts.program(&origin.file)?.module(), *profile);
-        let starts = profile.admit(module.footprint, budget.limit(profile)).is_ok();
-        let collision = player.errors().find_map(|error| match &error.kind {
+        let files = world.scripts().sources();
+        let (module, profile) = (world.scripts().program(&origin.file)?.module(), *profile);
+        let starts = profile
+            .admit(module.footprint, world.settings.build.memory.limit_under(profile))
+            .is_ok();
+        let collision = world.errors().find_map(|error| match &error.kind {
             HappeningKind::Fault(fault)
                 if starts
                     && error.origin.file == origin.file
@@ -133,7 +136,11 @@ impl Account {
             stack,
             heap,
             peak: totals.total(),
-            limit: if starts { usage.limit } else { budget.limit(profile) },
+            limit: if starts {
+                usage.limit
+            } else {
+                world.settings.build.memory.limit_under(profile)
+            },
             range: profile.range(totals.total(), code),
             code_by_function: code_shares(module, profile, code),
             heap_by_holder: holders.chain(unheld()).collect(),
@@ -143,7 +150,7 @@ impl Account {
                 .map(Deepest::new)
                 .unwrap_or_default(),
             collision: collision
-                .map(|(fault, _)| output::fault(files, &origin.script, fault) + "\n"),
+                .map(|(fault, _)| problems::fault(files, &origin.script, fault) + "\n"),
         })
     }
 }

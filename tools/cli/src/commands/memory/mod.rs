@@ -5,44 +5,58 @@ mod table;
 
 use std::io::Write;
 
+use lslvm_scene::wording::Printable;
+use lslvm_scene::{Observer, Player, Problem, Scene, Warning, World};
 use lslvm_vm::Profile;
 
+use super::run;
 use crate::failure::Failure;
-use crate::objects::Recipe;
 use crate::options::{DEFAULT_DURATION, MemoryOptions};
-use crate::output::text::Printable;
-use crate::output::{self, Problem, json};
+use crate::output::{self, json, problems};
 use crate::page::Page;
-use crate::scene::{Player, Scene};
+use crate::recording::Recording;
 use account::Account;
 
 pub fn memory(options: &MemoryOptions, out: &mut dyn Write) -> Result<(), Failure> {
-    let MemoryOptions { path, backend, world, report } = options;
-    let (scene, mut page) = (Scene::at(path)?, report.page("Memory of", path)?);
-    let backend = backend.unwrap_or_default();
-    let own = world.budget.profile(backend);
-    let (mut accounts, mut verdict) = (Vec::new(), Ok(()));
+    let project = options.world.dialect.project();
+    let scene = Scene::at(&project, &options.path)?;
+    let mut page = options.report.page("Memory of", &options.path)?;
+    let mut settings = options.world.settings(options.backend);
+    let own_profile = settings.build.memory.profile_on(settings.build.backend);
+    let mut accounts = Vec::new();
+    let mut verdict = Ok(());
     for profile in [Profile::Lso, Profile::Mono] {
-        let recipe = Recipe { surveyed: Some(profile), ..Recipe::new(backend, world) };
-        let mut player = Player::new(world, recipe);
-        page.iter().for_each(|_| player.keep_journal());
+        settings.build.surveyed = Some(profile);
+        let mut world = World::new(&project, settings);
+        let mut warnings = Vec::<Warning>::new();
+        let mut recording = Recording::new(page.is_some(), None, world.epoch());
+        let observers = recording.observers().chain([&mut warnings as &mut dyn Observer]);
+        let mut player = Player::new(&mut world, observers);
         let played = match player.play(&scene) {
-            Err(failure) if !player.has_begun() => return Err(failure),
-            Ok(()) => player.run_on(world.duration.unwrap_or(DEFAULT_DURATION).into()).map(drop),
+            Err(error) if !player.world.has_begun() => return Err(error.into()),
+            Ok(()) => {
+                player.run_on(settings.time_limit.unwrap_or(DEFAULT_DURATION).into()).map(drop)
+            }
             failed => failed,
         };
-        let found = Account::of_each_script(&player, &world.budget);
-        if profile == own {
-            player.warnings.iter().for_each(|warning| output::note_all(warning));
-            let oversized = found.iter().any(|account| !account.starts).then_some(Failure::SCRIPT);
-            verdict = played.and(oversized.map_or(Ok(()), Err)).and(player.verdict(false));
+        let found = Account::of_each_script(&world);
+        if profile == own_profile {
+            warnings.iter().for_each(|warning| output::note_all(&problems::warning(warning)));
+            let all_start = if found.iter().all(|account| account.starts) {
+                Ok(())
+            } else {
+                Err(Failure::SCRIPT)
+            };
+            verdict = played.map_err(Failure::from).and(all_start).and(run::verdict(&world));
         } else if played.is_err() {
-            let time = player.region.now().seconds();
-            output::note(Problem::warning(format_args!(
+            let time = world.now().seconds();
+            output::report(Problem::warning(format_args!(
                 "under `{profile}` the scene fails, so its figures end at {time:.2}s"
             )));
         }
-        page.iter_mut().for_each(|page| page.add_run(&format!("Under {profile}"), &mut player));
+        if let Some(page) = &mut page {
+            page.add_run(&format!("Under {profile}"), &world, &mut recording);
+        }
         accounts.extend(found);
     }
 
@@ -52,7 +66,7 @@ pub fn memory(options: &MemoryOptions, out: &mut dyn Write) -> Result<(), Failur
     for script in ordered.chunk_by(|a, b| a.is_same_script(b)) {
         let table = table::draw(script);
         page.iter_mut().for_each(|page| page.add_summary(&table));
-        if world.json {
+        if options.world.json {
             script.iter().try_for_each(|account| json::line(out, account))?;
             continue;
         }

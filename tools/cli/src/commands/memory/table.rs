@@ -1,12 +1,13 @@
 //! A script's accounts, side by side.
 
+use lslvm_scene::wording::grouped;
+
 use super::account::{Account, Share};
-use crate::output::grouped;
 use crate::output::text::bar;
 
 const LABEL_WIDTH: usize = 46;
 const BAR_WIDTH: usize = 16;
-/// Of each kind. The JSON has them all.
+/// The table shows this many shares of each kind. The JSON has them all.
 const SHOWN_SHARES: usize = 8;
 
 type Shares = fn(&Account) -> &[Share];
@@ -20,7 +21,7 @@ pub fn draw(accounts: &[&Account]) -> String {
             accounts.iter().map(|it| format!("{:<1$}", cell(it), BAR_WIDTH + 13)).collect();
         format!("{label:<LABEL_WIDTH$.LABEL_WIDTH$}{cells}").trim_end().to_owned() + "\n"
     };
-    let number = |bytes: u64| format!("{:>9}", grouped(bytes).to_string());
+    let number = |bytes: u64| format!("{:>9}", grouped(bytes));
     let barred = |label, bytes: fn(&Account) -> u64| {
         row(label, &|it| {
             format!("{} {}", number(bytes(it)), bar(bytes(it), it.limit.into(), BAR_WIDTH))

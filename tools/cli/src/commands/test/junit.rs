@@ -2,11 +2,12 @@
 
 use std::io::{self, Write};
 
+use lslvm_scene::wording::Printable;
 use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesText, Event};
 
 use super::Finished;
-use crate::output::text::Printable;
+use crate::failure::{SCRIPT_FAILED, UNUSABLE};
 
 type Xml<'a> = Writer<&'a mut dyn Write>;
 
@@ -15,7 +16,8 @@ pub fn write(out: &mut dyn Write, results: &[Finished<'_>]) -> io::Result<()> {
         results.iter().flat_map(|it| &it.failure).filter(|it| it.status() == status).count()
     };
     let seconds: f64 = results.iter().map(|finished| finished.real_time.as_secs_f64()).sum();
-    let [tests, failures, errors] = [results.len(), count(1), count(2)].map(|it| it.to_string());
+    let [tests, failures, errors] =
+        [results.len(), count(SCRIPT_FAILED), count(UNUSABLE)].map(|it| it.to_string());
     let time = format!("{seconds:.3}");
     let totals = [
         ("name", "lslvm"),
@@ -39,12 +41,13 @@ fn case(xml: &mut Xml<'_>, finished: &Finished<'_>) -> io::Result<()> {
     let (name, time) =
         (legal(&finished.case.name), format!("{:.3}", finished.real_time.as_secs_f64()));
     let attributes =
-        [("name", name.as_str()), ("classname", finished.case.engine.name()), ("time", &time)];
+        [("name", name.as_str()), ("classname", finished.case.backend_name()), ("time", &time)];
     let case = xml.create_element("testcase").with_attributes(attributes);
     let (Some(failure), Some(text)) = (&finished.failure, finished.plain_failure()) else {
         return case.write_empty().map(drop);
     };
-    let (tag, text) = (if failure.status() == 1 { "failure" } else { "error" }, legal(&text));
+    let (tag, text) =
+        (if failure.status() == SCRIPT_FAILED { "failure" } else { "error" }, legal(&text));
     let message = text.lines().next().unwrap_or_default().trim_start_matches("error: ");
     let write_failure = |xml: &mut Xml<'_>| {
         let failure = xml.create_element(tag).with_attribute(("message", message));

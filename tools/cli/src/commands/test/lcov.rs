@@ -4,16 +4,16 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use crate::objects::Scripts;
+use lslvm_scene::Scripts;
 
 /// Counts by line, by canonical path, so that two ways to one file add up.
 #[derive(Default)]
 pub struct Coverage(BTreeMap<PathBuf, BTreeMap<u32, u64>>);
 
 impl Coverage {
-    pub fn of(scripts: &Scripts<'_>) -> Self {
+    pub fn of(scripts: &Scripts) -> Self {
         let mut coverage = Self::default();
-        for (_, program) in &scripts.built {
+        for program in scripts.programs() {
             let visits = Vec::from_iter(program.line_visits());
             for lines in visits.chunk_by(|a, b| a.0.file == b.0.file) {
                 let path = Path::new(program.module().file_name(lines[0].0.file));

@@ -15,16 +15,14 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use lcov::Coverage;
-use lslvm_compiler::Options;
+use lslvm_scene::files::{Disk, files_under, is_scene};
+use lslvm_scene::{BackendName, Error, KnownNames, Observer, Player, Scene, Warning, World};
 use lslvm_world::WorldTime;
 use summary::Summary;
 
-use crate::engine::{Engine, Engines};
 use crate::failure::Failure;
-use crate::objects::Recipe;
 use crate::options::TestOptions;
-use crate::paths::files_under;
-use crate::scene::{Player, Scene, is_scene};
+use crate::output::problems;
 
 /// How long the world runs after a scene's last line, so that a fault there is not missed.
 const AFTERMATH: Duration = Duration::from_secs(1);
@@ -32,7 +30,8 @@ const AFTERMATH: Duration = Duration::from_secs(1);
 /// One scene on one back end.
 struct Case {
     path: PathBuf,
-    engine: Engine,
+    /// `None` for the default one.
+    backend: Option<BackendName>,
     /// The path, and the back end if there are two.
     name: String,
 }
@@ -66,13 +65,19 @@ pub fn test(options: &TestOptions, out: &mut dyn Write) -> Result<(), Failure> {
 }
 
 fn cases(options: &TestOptions) -> Result<Vec<Case>, Failure> {
-    let scenes = files_under(&options.paths, "`.scene`", is_scene)?;
-    let engines = options.backend.map_or(vec![Engine::default()], Engines::engines);
-    let case = |path: &PathBuf, engine: Engine| {
-        let which = if engines.len() > 1 { format!(" ({})", engine.name()) } else { String::new() };
-        Case { path: path.clone(), engine, name: format!("{}{which}", path.display()) }
+    let scenes = files_under(&Disk, &options.paths, "`.scene`", is_scene)?;
+    let backends = match options.backend {
+        Some(names) => names.each().iter().copied().map(Some).collect(),
+        None => vec![None],
     };
-    Ok(scenes.iter().flat_map(|path| engines.iter().map(|&engine| case(path, engine))).collect())
+    let case = |path: &PathBuf, backend: Option<BackendName>| {
+        let mut case = Case { path: path.clone(), backend, name: path.display().to_string() };
+        if backends.len() > 1 {
+            case.name += &format!(" ({})", case.backend_name());
+        }
+        case
+    };
+    Ok(scenes.iter().flat_map(|path| backends.iter().map(|&backend| case(path, backend))).collect())
 }
 
 /// Runs the cases side by side, and shows them in their own order.
@@ -109,25 +114,31 @@ fn run_all<'a>(
 
 fn run_case<'a>(case: &'a Case, options: &TestOptions) -> Finished<'a> {
     let start = Instant::now();
-    let compiler =
-        Options { counts_visits: options.coverage.is_some(), ..options.world.dialect.compiler() };
-    let recipe = Recipe { compiler, ..Recipe::new(case.engine, &options.world) };
-    let mut player = Player::new(&options.world, recipe);
-    (player.must_finish, player.reloads) = (true, options.reload);
-    let played = Scene::read(&case.path).and_then(|scene| player.play(&scene));
-    let end =
-        options.world.duration.map_or(player.region.now().after(AFTERMATH.into()), WorldTime::from);
-    let played = played.and_then(|()| player.run_on(end));
-    let failure =
-        [played.err(), player.verdict(true).err()].into_iter().flatten().reduce(Failure::and);
-    // A warning may be the cause.
-    let warnings = Failure::Described { status: 0, text: player.warnings.join("\n") };
+    let mut settings = options.world.settings(case.backend);
+    settings.build.counts_visits = options.coverage.is_some();
+    settings.must_finish = true;
+    settings.reloads = options.reload;
+    let project = options.world.dialect.project();
+    let mut world = World::new(&project, settings);
+    let mut warnings = Vec::<Warning>::new();
+    let mut player = Player::new(&mut world, [&mut warnings as &mut dyn Observer]);
+    let played = Scene::read(&project, &case.path, KnownNames::default()).and_then(|scene| {
+        player.play(&scene)?;
+        let aftermath_end = player.world.now().after(AFTERMATH.into());
+        player.run_on(options.world.duration.map_or(aftermath_end, WorldTime::from))
+    });
+    let errors = played.err().into_iter().chain(world.test_verdict().err());
+    let failure = Error::if_any(errors).err().map(|error| {
+        // A warning may be the cause.
+        let text = warnings.iter().map(problems::warning).collect::<Vec<_>>().join("\n");
+        Failure::from(error).and(Failure::Described { status: 0, text })
+    });
     Finished {
         case,
-        failure: failure.map(|failure| failure.and(warnings)),
+        failure,
         real_time: start.elapsed(),
-        world_time: player.region.now(),
-        coverage: Coverage::of(&player.loader.scripts),
+        world_time: world.now(),
+        coverage: Coverage::of(world.scripts()),
     }
 }
 
@@ -138,17 +149,20 @@ struct Report<'a> {
 
 impl<'a> Report<'a> {
     fn create(path: &'a Path) -> Result<Self, Failure> {
-        Ok(Self {
-            path,
-            file: File::create(path).map_err(|cause| Failure::unwritable(path, cause))?,
-        })
+        Ok(Self { path, file: File::create(path).map_err(|cause| Error::unwritable(path, cause))? })
     }
 
     fn write(self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Failure> {
         let mut out = BufWriter::new(self.file);
         write(&mut out)
             .and_then(|()| out.flush())
-            .map_err(|cause| Failure::unwritable(self.path, cause))
+            .map_err(|cause| Error::unwritable(self.path, cause).into())
+    }
+}
+
+impl Case {
+    fn backend_name(&self) -> &'static str {
+        self.backend.unwrap_or_default().as_str()
     }
 }
 

@@ -5,11 +5,11 @@ use std::time::Instant;
 
 use anstream::adapter::strip_str;
 use anstyle::AnsiColor;
+use lslvm_scene::wording::Printable;
 use serde_json::json;
 
 use super::Finished;
 use crate::options::TestOptions;
-use crate::output::text::Printable;
 use crate::output::{self, json};
 
 pub struct Summary<'a> {
@@ -45,7 +45,7 @@ impl<'a> Summary<'a> {
         if self.options.world.json {
             let line = json!({
                 "scene": case.path.display().to_string(),
-                "backend": case.engine.name(),
+                "backend": case.backend_name(),
                 "ok": passed,
                 "t": json::seconds(finished.world_time),
                 "run_s": finished.real_time.as_secs_f64(),

@@ -1,0 +1,66 @@
+//! Where scripts, notecards, clips and scenes come from, and how they are found and told apart.
+
+mod disk;
+mod memory;
+mod names;
+mod search;
+pub mod stored;
+
+use std::ffi::OsString;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+pub use disk::Disk;
+pub use memory::InMemory;
+pub(crate) use names::SCRIPT_FORMS;
+pub use names::{extension, is_litter, is_scene, is_script};
+pub(crate) use search::{entries, in_any_case, or_here};
+pub use search::{files_under, require_folder_of, stem};
+
+/// A tree of files. This crate reaches no file in any other way.
+pub trait Files: Send + Sync {
+    /// What is at `path`, or where a link there leads.
+    fn entry(&self, path: &Path) -> io::Result<Entry>;
+
+    /// Whether `path` itself is a symbolic link.
+    fn is_link(&self, path: &Path) -> bool;
+
+    /// The one path that all the ways to a file have in common.
+    fn real_path(&self, path: &Path) -> io::Result<PathBuf>;
+
+    /// The names in a folder, in any order.
+    fn names_in(&self, folder: &Path) -> io::Result<Vec<OsString>>;
+
+    fn open(&self, path: &Path) -> io::Result<Box<dyn Read>>;
+
+    /// Afterwards the file is either as it was, or whole.
+    fn write(&self, path: &Path, bytes: &[u8]) -> io::Result<()>;
+
+    fn exists(&self, path: &Path) -> bool {
+        self.entry(path).is_ok()
+    }
+
+    fn is_folder(&self, path: &Path) -> bool {
+        matches!(self.entry(path), Ok(Entry::Folder))
+    }
+
+    /// Whether it is a plain file, and so can be read twice.
+    fn is_file(&self, path: &Path) -> bool {
+        self.length(path).is_some()
+    }
+
+    /// The size of a plain file.
+    fn length(&self, path: &Path) -> Option<u64> {
+        if let Ok(Entry::File { bytes }) = self.entry(path) { Some(bytes) } else { None }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Entry {
+    File {
+        bytes: u64,
+    },
+    Folder,
+    /// A pipe or a device.
+    Special,
+}

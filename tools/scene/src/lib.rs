@@ -1,0 +1,29 @@
+//! Objects' folders, the scene language and its player. Internal to lslvm: nothing here is a stable
+//! interface, but what the `lslvm` crate re-exports.
+//!
+//! A [`Project`] reads and compiles scripts, through the [`Files`] trait. A [`Scene`] is parsed
+//! into plain data. A [`Player`] carries its steps out in a [`World`], which loads objects' folders
+//! as they are named.
+//!
+//! Nothing here prints. What goes on is told to [`Observer`]s, and what goes wrong is an [`Error`]
+//! that the caller renders.
+#![forbid(unsafe_code)]
+
+mod error;
+pub mod files;
+mod language;
+mod objects;
+mod player;
+mod problem;
+mod project;
+mod settings;
+pub mod wording;
+
+pub use error::{Error, Warning};
+pub use files::Files;
+pub use language::{KnownNames, Scene, complete};
+pub use objects::{Scripts, UploadOptions};
+pub use player::{Observer, Player, Regions, World, wait_for_clips};
+pub use problem::{Diagnostics, Place, Problem};
+pub use project::{Compilation, Dialect, Project, SourceFile};
+pub use settings::{BackendName, BuildSettings, MemoryChoice, ProfileName, WorldSettings};

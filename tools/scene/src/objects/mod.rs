@@ -1,0 +1,200 @@
+//! Objects as files. A script alone is a prim, and so is a folder, whose files are its inventory
+//! and whose sub-folders are its linked prims.
+
+mod inventory;
+mod prim_toml;
+mod scripts;
+mod upload;
+
+use std::collections::HashMap;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use glam::Vec3;
+use lslvm_world::{Blueprint, BlueprintId, Placement, PrimPlan, REGION_CENTRE, Region};
+use prim_toml::{ItemSettings, PrimToml};
+pub use scripts::Scripts;
+pub use upload::UploadOptions;
+
+use crate::files::{entries, extension, files_under, is_script, stem};
+use crate::project::Included;
+use crate::{BuildSettings, Error, Files, Project, Warning};
+
+/// Second Life's limit.
+const MAX_PRIMS: usize = 256;
+
+/// What a world has loaded so far, so that nothing is read twice.
+#[derive(Default)]
+pub struct Loaded {
+    pub scripts: Scripts,
+    /// By the region's number and the object's real path.
+    blueprints: HashMap<(u16, PathBuf), BlueprintId>,
+}
+
+/// Reads one object into a region, and every object that it can rez.
+pub struct Loader<'a> {
+    project: &'a Project,
+    settings: BuildSettings,
+    loaded: &'a mut Loaded,
+    region: &'a mut Region,
+    /// Objects that have an id, and have yet to be read.
+    unread: Vec<(PathBuf, BlueprintId)>,
+    /// Reading goes on after a bad file, so that one run reports them all.
+    errors: Vec<Error>,
+    warnings: Vec<Warning>,
+}
+
+/// What one folder gives.
+struct PrimFolder {
+    plan: PrimPlan,
+    settings: PrimToml,
+    /// The sub-folders that are prims too.
+    linked: Vec<PathBuf>,
+}
+
+impl<'a> Loader<'a> {
+    pub fn new(
+        project: &'a Project,
+        settings: BuildSettings,
+        loaded: &'a mut Loaded,
+        region: &'a mut Region,
+    ) -> Self {
+        Self {
+            project,
+            settings,
+            loaded,
+            region,
+            unread: Vec::new(),
+            errors: Vec::new(),
+            warnings: Vec::new(),
+        }
+    }
+
+    /// There may be warnings even where it fails.
+    pub fn load(mut self, path: &Path) -> (Result<BlueprintId, Error>, Vec<Warning>) {
+        let id = match self.blueprint_id(path) {
+            Ok(id) => id,
+            Err(cause) => return (Err(Error::unreadable(path, cause)), Vec::new()),
+        };
+        let mut new_ids = Vec::new();
+        while let Some((path, id)) = self.unread.pop() {
+            new_ids.push(id);
+            match self.blueprint(&path) {
+                Ok(blueprint) => self.region.define_blueprint(id, blueprint),
+                Err(error) => self.errors.push(error),
+            }
+        }
+        if !self.errors.is_empty() {
+            // They are read again once the user has mended them.
+            let here = self.region.number();
+            self.loaded
+                .blueprints
+                .retain(|(region, _), id| *region != here || !new_ids.contains(id));
+        }
+        (Error::if_any(self.errors).map(|()| id), self.warnings)
+    }
+
+    fn files(&self) -> &'a dyn Files {
+        &*self.project.files
+    }
+
+    /// An object has its id before it is read, so that it can hold a copy of itself.
+    fn blueprint_id(&mut self, path: &Path) -> io::Result<BlueprintId> {
+        let files = self.files();
+        // A pipe exists, but has no real path.
+        let real = files.real_path(path).or_else(|_| files.entry(path).map(|_| path.into()))?;
+        Ok(*self.loaded.blueprints.entry((self.region.number(), real)).or_insert_with(|| {
+            let id = self.region.reserve_blueprint();
+            self.unread.push((path.to_owned(), id));
+            id
+        }))
+    }
+
+    fn blueprint(&mut self, path: &Path) -> Result<Blueprint, Error> {
+        let files = self.files();
+        if !files.is_folder(path) {
+            let code = self.script(path, &ItemSettings::default())?;
+            return Ok(Blueprint::of_script(&stem(files, path), code));
+        }
+        let included = self.project.included_by(&scripts_under(files, path));
+        let root = self.prim(path, &included, REGION_CENTRE)?;
+        let mut children = Vec::new();
+        let mut unvisited = Vec::from_iter(root.linked.into_iter().rev());
+        while let Some(folder) = unvisited.pop() {
+            if leads_back_up(files, &folder) {
+                let cause = io::Error::other("it leads back to a folder above it");
+                return Err(Error::unreadable(&folder, cause));
+            }
+            if children.len() + 1 == MAX_PRIMS {
+                let cause = io::Error::other(format!("an object has {MAX_PRIMS} prims at most"));
+                return Err(Error::unreadable(path, cause));
+            }
+            let mut child = self.prim(&folder, &included, Vec3::ZERO)?;
+            child.plan.name.get_or_insert_with(|| stem(files, &folder));
+            children.push(child.plan);
+            unvisited.extend(child.linked.into_iter().rev());
+        }
+        Ok(Blueprint {
+            root: root.plan,
+            children,
+            masks: root.settings.masks(),
+            is_rigid: root.settings.animesh == Some(false),
+        })
+    }
+
+    fn prim(
+        &mut self,
+        folder: &Path,
+        included: &Included<'_>,
+        usual_position: Vec3,
+    ) -> Result<PrimFolder, Error> {
+        let (project, files) = (self.project, self.files());
+        let settings = PrimToml::read(project, folder)?;
+        self.warnings.extend(settings.file.as_ref().and_then(|it| project.encoding_warning(it)));
+        let contents = entries(files, folder).map_err(|cause| Error::unreadable(folder, cause))?;
+        let (mut linked, item_files): (Vec<_>, Vec<_>) =
+            contents.into_iter().partition(|path| files.is_folder(path));
+
+        // What the prim can rez is no part of it.
+        let rezzable = settings.objects.values().map(|path| folder.join(path.get_ref()));
+        let rezzable: Vec<_> = rezzable.flat_map(|path| files.real_path(&path)).collect();
+        let is_part = |path: &Path| !files.real_path(path).is_ok_and(|it| rezzable.contains(&it));
+        linked.retain(|inner| is_part(inner) && !is_library(project, inner, included));
+        let is_item = |file: &Path| is_part(file) && !included.contains(file);
+        let items = self.inventory(folder, &settings, &item_files, is_item)?;
+
+        let position = settings.position.map_or(usual_position, |position| position.0);
+        let plan = PrimPlan {
+            name: settings.name.clone(),
+            description: settings.description.clone(),
+            placement: Placement { position, rotation: settings.rotation() },
+            size: settings.size.map_or(PrimPlan::default().size, |size| size.0),
+            items,
+        };
+        Ok(PrimFolder { plan, settings, linked })
+    }
+}
+
+fn scripts_under(files: &dyn Files, folder: &Path) -> Vec<PathBuf> {
+    files_under(files, &[folder.into()], "", is_script).unwrap_or_default()
+}
+
+/// Whether a folder holds only files to include, of which some are included. It is then no prim.
+fn is_library(project: &Project, folder: &Path, included: &Included<'_>) -> bool {
+    let files = &*project.files;
+    let is_whole_script = |path: &PathBuf| {
+        !included.contains(path)
+            && (extension(path) == "lslc"
+                || project.read_text(path).is_ok_and(|file| file.source.text().contains("default")))
+    };
+    included.has_any_under(folder)
+        && !files.exists(&folder.join(prim_toml::FILE_NAME))
+        && !scripts_under(files, folder).iter().any(is_whole_script)
+}
+
+/// Whether a folder is a symbolic link to one of the folders that hold it.
+fn leads_back_up(files: &dyn Files, folder: &Path) -> bool {
+    let mut places = folder.ancestors().flat_map(|place| files.real_path(place));
+    let Some(own) = places.next() else { return false };
+    files.is_link(folder) && places.any(|above| above.starts_with(&own))
+}

@@ -1,0 +1,184 @@
+//! `prim.toml`: what a folder's files cannot say about its prim. `docs/objects.md` lists the keys.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use glam::{EulerRot, Quat, Vec3};
+use lslvm_compiler::builtins::constants::{PERM_COPY, PERM_MODIFY, PERM_MOVE, PERM_TRANSFER};
+use lslvm_compiler::{Value, Vector};
+use lslvm_world::Masks;
+use serde::Deserialize;
+use toml::Spanned;
+
+use super::upload::{Axis, ReducerName, UploadOptions};
+use crate::files::in_any_case;
+use crate::{BackendName, Error, Problem, ProfileName, Project, SourceFile};
+
+pub const FILE_NAME: &str = "prim.toml";
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct PrimToml {
+    pub name: Option<String>,
+    pub description: String,
+    pub position: Option<Triple>,
+    /// Degrees, as in the viewer's build window.
+    rotation: Option<Triple>,
+    pub size: Option<Triple>,
+    pub animesh: Option<bool>,
+    permissions: Option<Vec<Permission>>,
+    next_permissions: Option<Vec<Permission>>,
+    /// Paths, by the name that each has in the inventory.
+    pub objects: BTreeMap<String, Spanned<PathBuf>>,
+    pub items: BTreeMap<Spanned<String>, ItemSettings>,
+    #[serde(skip)]
+    pub file: Option<SourceFile>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct ItemSettings {
+    pub description: String,
+    permissions: Option<Vec<Permission>>,
+    next_permissions: Option<Vec<Permission>>,
+    pub backend: Option<BackendName>,
+    pub memory: Option<ProfileName>,
+    pub running: Option<bool>,
+    pub extensions: bool,
+    reducer: Option<ReducerName>,
+    step: Option<f32>,
+    tolerance: Option<f32>,
+    rate: Option<f32>,
+    priority: Option<i32>,
+    r#loop: Option<bool>,
+    loop_in: Option<f32>,
+    loop_out: Option<f32>,
+    ease_in: Option<f32>,
+    ease_out: Option<f32>,
+    scale: Option<f32>,
+    up: Option<Axis>,
+    reference_frame: Option<bool>,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Permission {
+    Copy,
+    Modify,
+    Transfer,
+}
+
+/// Three finite numbers, written as an array or as LSL writes a vector.
+#[derive(Clone, Copy, Deserialize)]
+#[serde(try_from = "toml::Value")]
+pub struct Triple(pub Vec3);
+
+impl TryFrom<toml::Value> for Triple {
+    type Error = &'static str;
+
+    fn try_from(value: toml::Value) -> Result<Self, Self::Error> {
+        let numbers = match value.as_str().map(lslvm_compiler::constant) {
+            Some(Some(Value::Vector(Vector(numbers)))) => Some(numbers),
+            _ => value.try_into::<Vec<f32>>().ok().and_then(|numbers| numbers.try_into().ok()),
+        };
+        let vector = numbers.map(Vec3::from_array).filter(|vector| vector.length().is_finite());
+        vector.map(Self).ok_or("expected three numbers, as in [1, 0, 0.5] or \"<1, 0, 0.5>\"")
+    }
+}
+
+impl PrimToml {
+    /// A folder that has no such file gets the defaults.
+    pub fn read(project: &Project, folder: &Path) -> Result<Self, Error> {
+        let Some(path) = in_any_case(&*project.files, folder, FILE_NAME.as_ref()) else {
+            return Ok(Self::default());
+        };
+        let file = project.read_text(&path)?;
+        match toml::from_str(file.source.text()) {
+            Ok(parsed) => Ok(Self { file: Some(file), ..parsed }),
+            Err(error) => {
+                let problem = Problem::new(error.message()).help(suggestion(error.message()));
+                Err(Error::Mistake(problem.at(file.place(error.span().unwrap_or_default()))))
+            }
+        }
+    }
+
+    /// A mistake at these bytes of the file.
+    pub fn mistake(&self, bytes: Range<usize>, problem: Problem) -> Error {
+        Error::Mistake(problem.at(self.file.as_ref().map(|file| file.place(bytes))))
+    }
+
+    pub fn rotation(&self) -> Quat {
+        let [x, y, z] =
+            self.rotation.map_or([0.0; 3], |angles| angles.0.to_array().map(f32::to_radians));
+        Quat::from_euler(EulerRot::XYZ, x, y, z)
+    }
+
+    pub fn masks(&self) -> Masks {
+        masks(&self.permissions, &self.next_permissions)
+    }
+}
+
+impl ItemSettings {
+    pub fn upload(&self) -> UploadOptions {
+        let Self {
+            reducer, step, tolerance, rate, priority, r#loop: loops, loop_in, loop_out, ..
+        } = *self;
+        let Self { ease_in, ease_out, scale, up, reference_frame, .. } = *self;
+        UploadOptions {
+            reducer,
+            step,
+            tolerance,
+            rate,
+            priority,
+            loops,
+            loop_in,
+            loop_out,
+            ease_in,
+            ease_out,
+            scale,
+            up,
+            reference_frame,
+        }
+    }
+
+    /// Refuses what is out of range, or is for another kind of item than these files are.
+    pub fn check(&self, is_script: bool, is_animation: bool) -> Result<(), String> {
+        let for_script = self.backend.is_some()
+            || self.memory.is_some()
+            || self.running.is_some()
+            || self.extensions;
+        if for_script && !is_script {
+            return Err("it has a script's settings, and is no script".into());
+        }
+        if self.upload() != UploadOptions::default() && !is_animation {
+            return Err("it has an animation's settings, and is no animation".into());
+        }
+        self.upload().recipe().map(drop)
+    }
+
+    pub fn masks(&self) -> Masks {
+        masks(&self.permissions, &self.next_permissions)
+    }
+}
+
+/// What is not listed is allowed in full.
+fn masks(owner: &Option<Vec<Permission>>, next: &Option<Vec<Permission>>) -> Masks {
+    let bit = |permission: &Permission| match permission {
+        Permission::Copy => PERM_COPY,
+        Permission::Modify => PERM_MODIFY,
+        Permission::Transfer => PERM_TRANSFER,
+    };
+    let mask = |listed: &Vec<_>| listed.iter().map(bit).fold(PERM_MOVE, |all, bit| all | bit);
+    let full = Masks::default();
+    Masks {
+        owner: owner.as_ref().map_or(full.owner, mask),
+        next: next.as_ref().map_or(full.next, mask),
+    }
+}
+
+/// Serde names an unknown key first, and then the known ones, each between backticks.
+fn suggestion(message: &str) -> Option<String> {
+    let mut names = message.strip_prefix("unknown ")?.split('`').skip(1).step_by(2);
+    lslvm_compiler::suggest(names.next()?, names)
+}

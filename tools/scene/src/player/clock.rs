@@ -1,0 +1,109 @@
+//! Lets world time pass, and hands what happens to the observers and the watcher.
+
+use std::ops::ControlFlow;
+use std::thread;
+use std::time::Duration;
+
+use lslvm_world::{Ending, HappeningKind, Region, WorldTime};
+
+use super::{Player, Stop, World};
+use crate::Error;
+
+/// The time that scripts get to take in one action before the next, or before a check of their state.
+const SETTLING_TIME: WorldTime = WorldTime::frames(3);
+
+impl Player<'_> {
+    /// Runs the world until `deadline`, or until nothing more can happen.
+    pub fn run_on(&mut self, deadline: WorldTime) -> Result<Ending, Error> {
+        let deadline = deadline.min(self.world.end()).max(self.world.now());
+        loop {
+            if let ControlFlow::Break(ending) = self.step(deadline)? {
+                return Ok(ending);
+            }
+        }
+    }
+
+    /// Runs the world until `time`. The clock gets there even if nothing happens.
+    pub fn catch_up(&mut self, time: WorldTime) -> Result<(), Error> {
+        self.run_on(time)?;
+        self.skip_to(time.min(self.world.end()))
+    }
+
+    pub(super) fn wait(&mut self, time: WorldTime) -> Result<(), Stop> {
+        self.wait_until(time, |_| false).map(drop)
+    }
+
+    /// Lets `time` pass, or less if `done` comes true first. Gives whether it did.
+    pub(super) fn wait_until(
+        &mut self,
+        time: WorldTime,
+        done: impl Fn(&World) -> bool,
+    ) -> Result<bool, Stop> {
+        let (wanted, end) = (self.world.now().after(time).next_frame(), self.world.end());
+        let deadline = wanted.min(end);
+        while !done(self.world) {
+            if self.step(deadline)?.is_break() {
+                self.skip_to(deadline)?;
+                return if wanted > end.next_frame() { Err(Stop::TimeUp) } else { Ok(false) };
+            }
+        }
+        Ok(true)
+    }
+
+    /// Lets the scripts take in the last action.
+    pub(super) fn settle(&mut self) -> Result<(), Stop> {
+        let (now, settled_at) = (self.world.now(), self.world.settled_at);
+        if settled_at > now { self.wait(settled_at.since(now)) } else { Ok(()) }
+    }
+
+    /// Notes that the scripts have something new to take in.
+    pub(super) fn unsettle(&mut self, is_message: bool) {
+        self.world.settled_at = self.world.now().after(SETTLING_TIME);
+        self.world.sent_message = is_message;
+    }
+
+    /// Does the next task that is due, and passes on what it makes happen.
+    fn step(&mut self, deadline: WorldTime) -> Result<ControlFlow<Ending>, Error> {
+        if let Some(next) = self.world.regions.next_time() {
+            self.rest_until(next.min(deadline))?;
+        }
+        let World { regions, loaded, watcher, unsimulated, .. } = &mut *self.world;
+        let flow = regions.step(deadline);
+        let has_neighbours = regions.all.len() > 1;
+        for region in &mut regions.all {
+            let name = has_neighbours.then(|| region.name().to_owned());
+            for happening in region.happenings() {
+                if let HappeningKind::Unsimulated { function } = happening.kind {
+                    unsimulated.insert(function);
+                }
+                for observer in &mut self.observers {
+                    let told = observer.happening(&happening, name.as_deref(), &loaded.scripts);
+                    told.map_err(Error::Observer)?;
+                }
+                watcher.observe(happening);
+            }
+        }
+        Ok(flow)
+    }
+
+    fn skip_to(&mut self, time: WorldTime) -> Result<(), Error> {
+        self.rest_until(time)?;
+        self.world.regions.skip_to(time);
+        Ok(())
+    }
+
+    /// Comes before the regions' clocks move on to `time`.
+    fn rest_until(&mut self, time: WorldTime) -> Result<(), Error> {
+        if let Some(start) = self.world.paced_from {
+            let failed =
+                self.world.regions.all.iter_mut().flat_map(Region::publish_clips).collect();
+            self.report_bad_clips(failed)?;
+            let due = Duration::from(time.since(self.world.epoch));
+            thread::sleep(due.saturating_sub(start.elapsed()));
+        }
+        for observer in &mut self.observers {
+            observer.at_rest(&mut self.world.regions, time);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,94 @@
+//! A scene's regions, which keep one time. Each line is about one of them, the one *in focus*.
+
+use std::ops::ControlFlow;
+
+use lslvm_vm::MemoryUsage;
+use lslvm_world::{AvatarId, Ending, MemoryReport, PrimId, Refusal, Region, WorldTime};
+
+const MAX_REGIONS: usize = 256;
+
+pub struct Regions {
+    /// Never empty.
+    pub(crate) all: Vec<Region>,
+    /// The index of the region that the current line is about.
+    pub(crate) focus: usize,
+}
+
+impl Regions {
+    pub(crate) fn new(all: Vec<Region>) -> Self {
+        Self { all, focus: 0 }
+    }
+
+    pub fn now(&self) -> WorldTime {
+        self.focused().now()
+    }
+
+    pub(crate) fn focused(&self) -> &Region {
+        &self.all[self.focus]
+    }
+
+    pub(crate) fn focused_mut(&mut self) -> &mut Region {
+        &mut self.all[self.focus]
+    }
+
+    pub fn first_mut(&mut self) -> &mut Region {
+        &mut self.all[0]
+    }
+
+    pub(crate) fn find(&self, name: &str) -> Option<usize> {
+        self.all.iter().position(|region| region.name() == name)
+    }
+
+    pub(crate) fn find_or_make(&mut self, name: &str) -> Result<usize, Refusal> {
+        if self.find(name).is_none() && self.all.len() < MAX_REGIONS {
+            self.all.push(self.all[0].neighbour(name, self.all.len() as u16));
+        }
+        self.find(name).ok_or_else(|| Refusal(format!("a scene has {MAX_REGIONS} regions at most")))
+    }
+
+    /// The index of the named object's region, and its root prim.
+    pub(crate) fn object(&self, name: &str) -> Option<(usize, PrimId)> {
+        self.all
+            .iter()
+            .enumerate()
+            .find_map(|(index, region)| Some((index, *region.names.get(name)?)))
+    }
+
+    /// The index of the named avatar's region, and its id there.
+    pub(crate) fn avatar(&self, name: &str) -> Option<(usize, AvatarId)> {
+        let resident =
+            |region: &Region| region.residents().find(|&(label, _)| label == name).map(|it| it.1);
+        self.all.iter().enumerate().find_map(|(index, region)| Some((index, resident(region)?)))
+    }
+
+    pub(crate) fn next_time(&self) -> Option<WorldTime> {
+        self.all.iter().filter_map(Region::next_time).min()
+    }
+
+    /// Does the next task of the region whose task is due first.
+    pub(crate) fn step(&mut self, deadline: WorldTime) -> ControlFlow<Ending> {
+        if let [only] = &mut self.all[..] {
+            return only.step(deadline);
+        }
+        let Some(time) = self.next_time() else { return ControlFlow::Break(Ending::Quiet) };
+        self.skip_to(deadline);
+        self.all
+            .iter_mut()
+            .find(|it| it.next_time() == Some(time))
+            .expect("one has that time")
+            .step(deadline)
+    }
+
+    pub(crate) fn skip_to(&mut self, time: WorldTime) {
+        let time = self.next_time().map_or(time, |next| next.min(time));
+        self.all.iter_mut().for_each(|region| region.skip_to(time));
+    }
+
+    pub fn memory_reports(&self) -> impl Iterator<Item = MemoryReport> {
+        self.all.iter().flat_map(Region::memory_reports)
+    }
+
+    pub fn memory_usages(&self) -> impl Iterator<Item = (u64, MemoryUsage)> {
+        self.all.iter().flat_map(Region::memory_usages)
+    }
+}

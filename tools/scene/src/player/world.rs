@@ -1,0 +1,137 @@
+//! All that a run has made: its regions, the names that the scene gave, and what has been seen.
+
+use std::collections::{BTreeSet, HashMap};
+use std::time::Instant;
+
+use lslvm_animation::ClipId;
+use lslvm_engine::Backend;
+use lslvm_world::{Happening, HappeningKind, Region, Settings, WorldTime};
+
+use super::watcher::Watcher;
+use crate::objects::Loaded;
+use crate::{Error, Project, Regions, Scripts, WorldSettings};
+
+/// A test fails with this many of its unexpected errors at most.
+const REPORTED_ERRORS: usize = 10;
+
+pub struct World {
+    pub regions: Regions,
+    pub settings: WorldSettings,
+    /// Set this to pace the world by the wall's clock. It is the moment that stands for the epoch.
+    pub paced_from: Option<Instant>,
+    pub(crate) project: Project,
+    pub(super) loaded: Loaded,
+    /// Where the world's clock stood at the start: later than zero if it was saved.
+    pub(super) epoch: WorldTime,
+    /// The names that lines have given, oldest first.
+    pub(super) avatars: Vec<String>,
+    pub(super) objects: Vec<String>,
+    /// The clips of each object that an `object` line has loaded, by its region's number and its name.
+    pub(super) packages: HashMap<(u16, String), Vec<ClipId>>,
+    pub(super) watcher: Watcher,
+    /// When the scripts will have had their time to take in the last action or new object.
+    pub(super) settled_at: WorldTime,
+    /// Whether the last action was a message, which another may follow in the same frame.
+    pub(super) sent_message: bool,
+    /// These two fail a strict run.
+    pub(super) bad_clips: Vec<(String, lslvm_animation::Error)>,
+    pub(super) unsimulated: BTreeSet<&'static str>,
+}
+
+impl World {
+    /// One empty region.
+    pub fn new(project: &Project, settings: WorldSettings) -> Self {
+        let region = Region::new(Settings { seed: settings.seed, shuffle: settings.shuffle });
+        Self {
+            regions: Regions::new(vec![region]),
+            settings,
+            paced_from: None,
+            // A program counts its lines' visits, so it must not be shared with another world.
+            project: Project { pipeline: project.pipeline.fresh(), ..project.clone() },
+            loaded: Loaded::default(),
+            epoch: WorldTime::ZERO,
+            avatars: Vec::new(),
+            objects: Vec::new(),
+            packages: HashMap::new(),
+            watcher: Watcher::default(),
+            settled_at: WorldTime::ZERO,
+            sent_message: false,
+            bad_clips: Vec::new(),
+            unsimulated: BTreeSet::new(),
+        }
+    }
+
+    pub fn now(&self) -> WorldTime {
+        self.regions.now()
+    }
+
+    /// Where the clock stood at the start: later than zero if the world was saved.
+    pub fn epoch(&self) -> WorldTime {
+        self.epoch
+    }
+
+    pub fn scripts(&self) -> &Scripts {
+        &self.loaded.scripts
+    }
+
+    /// Whether any object has come in, so that there is something to report on.
+    pub fn has_begun(&self) -> bool {
+        !self.objects.is_empty()
+    }
+
+    /// Whether the time limit has been reached.
+    pub fn is_out_of_time(&self) -> bool {
+        self.now() >= self.end()
+    }
+
+    /// The first faults and script errors, without repeats.
+    pub fn errors(&self) -> impl Iterator<Item = &Happening> {
+        self.watcher.errors()
+    }
+
+    /// Whether a script has had a fault that no line has expected.
+    pub fn has_faulted(&self) -> bool {
+        self.watcher.unexpected_errors().any(|error| matches!(error.kind, HappeningKind::Fault(_)))
+    }
+
+    /// Fails for the faults and script errors that no line has expected, and as [`Self::strict_verdict`] does.
+    pub fn test_verdict(&self) -> Result<(), Error> {
+        let unexpected = self.watcher.unexpected_errors().take(REPORTED_ERRORS).map(|error| {
+            let sources = self.scripts().sources().to_vec();
+            Error::Unexpected { happening: Box::new(error.clone()), sources }
+        });
+        Error::if_any(unexpected.chain(self.strict_verdict().err()))
+    }
+
+    /// If the settings are strict, fails for unsimulated functions and for clips that could not be loaded.
+    pub fn strict_verdict(&self) -> Result<(), Error> {
+        if !self.settings.strict {
+            return Ok(());
+        }
+        let called = Vec::from_iter(self.unsimulated.iter().copied());
+        let unsimulated = (!called.is_empty()).then_some(Error::Unsimulated(called));
+        let bad_clips =
+            self.bad_clips.iter().cloned().map(|(file, cause)| Error::BadClip { file, cause });
+        Error::if_any(unsimulated.into_iter().chain(bad_clips))
+    }
+
+    /// When the time limit is reached.
+    pub(super) fn end(&self) -> WorldTime {
+        let limit = self.settings.time_limit.map_or(WorldTime::END, WorldTime::from);
+        self.epoch.after(limit).min(WorldTime::END)
+    }
+
+    /// The back end for scripts that are restored.
+    pub(crate) fn backend(&self) -> Backend {
+        self.settings.build.backend.unwrap_or_default()
+    }
+
+    /// The region that the current line is about.
+    pub(super) fn region(&self) -> &Region {
+        self.regions.focused()
+    }
+
+    pub(super) fn region_mut(&mut self) -> &mut Region {
+        self.regions.focused_mut()
+    }
+}

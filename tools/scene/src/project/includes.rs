@@ -1,0 +1,100 @@
+//! Finds what a script includes: only in its own folder's tree, and in the dialect's folders.
+
+use std::collections::{HashMap, HashSet};
+use std::path::{Component, Path, PathBuf};
+
+use super::Project;
+use crate::Files;
+use crate::files::{in_any_case, or_here};
+
+/// A script is not told whether the file exists outside these folders.
+const NOT_FOUND: &str = "there is no such file under the script's folder, or one that `-I` names";
+
+pub struct Finder<'a> {
+    files: &'a dyn Files,
+    script: &'a Path,
+    /// The script's own folder, and then the others.
+    folders: Vec<&'a Path>,
+    /// The first way in which each real path was reached, so that a file has one name.
+    names: HashMap<PathBuf, PathBuf>,
+}
+
+/// The files that some scripts include. Each is a part of a script, and no script itself.
+pub struct Included<'a> {
+    files: &'a dyn Files,
+    real_paths: HashSet<PathBuf>,
+}
+
+impl<'a> Finder<'a> {
+    pub fn new(files: &'a dyn Files, script: &'a Path, others: &'a [PathBuf]) -> Self {
+        let folders =
+            [folder_of(script)].into_iter().chain(others.iter().map(PathBuf::as_path)).collect();
+        Self { files, script, folders, names: HashMap::new() }
+    }
+
+    /// It looks beside `from` first. A name may be written as on Windows.
+    pub fn find(&mut self, name: &str, from: &Path) -> Result<PathBuf, String> {
+        let files = self.files;
+        let trees: Vec<_> =
+            self.folders.iter().flat_map(|folder| files.real_path(or_here(folder))).collect();
+        let name = PathBuf::from(name.replace('\\', "/"));
+        let mut folders = [folder_of(from)].into_iter().chain(self.folders.iter().copied());
+        let found = folders.find_map(|folder| {
+            let path = follow(files, folder, &name)?;
+            // A link counts where it leads.
+            let real = files.real_path(&path).ok()?;
+            let is_inside = trees.iter().any(|tree| real.starts_with(tree));
+            (is_inside && files.is_file(&real)).then_some((path, real))
+        });
+        let (path, real) = found.ok_or(NOT_FOUND)?;
+        if files.real_path(self.script).is_ok_and(|script| script == real) {
+            return Ok(self.script.into());
+        }
+        Ok(self.names.entry(real).or_insert(path).clone())
+    }
+}
+
+impl Project {
+    /// A script that cannot be read includes nothing.
+    pub fn included_by(&self, scripts: &[PathBuf]) -> Included<'_> {
+        let scripts = scripts.iter().flat_map(|path| self.read_text(path));
+        let including =
+            scripts.filter(|script| script.is_lsl() && script.source.text().contains("include"));
+        let sources = including
+            .flat_map(|script| self.preprocess(&script).diagnostics.files.into_iter().skip(1));
+        let real_paths = sources.flat_map(|source| self.files.real_path(source.name().as_ref()));
+        Included { files: &*self.files, real_paths: real_paths.collect() }
+    }
+}
+
+impl Included<'_> {
+    pub fn contains(&self, path: &Path) -> bool {
+        self.real_path(path).is_some_and(|real| self.real_paths.contains(&real))
+    }
+
+    pub fn has_any_under(&self, folder: &Path) -> bool {
+        self.real_path(folder)
+            .is_some_and(|real| self.real_paths.iter().any(|file| file.starts_with(&real)))
+    }
+
+    /// Most projects include nothing, and then no path is worth resolving.
+    fn real_path(&self, path: &Path) -> Option<PathBuf> {
+        if self.real_paths.is_empty() { None } else { self.files.real_path(path).ok() }
+    }
+}
+
+fn folder_of(file: &Path) -> &Path {
+    file.parent().unwrap_or(Path::new(""))
+}
+
+/// Where `name` leads from `folder`, with each part in any letter case.
+fn follow(files: &dyn Files, folder: &Path, name: &Path) -> Option<PathBuf> {
+    name.components().try_fold(folder.to_owned(), |path, part| match part {
+        Component::CurDir => Some(path),
+        Component::ParentDir if path.file_name().is_some() && !files.is_link(&path) => {
+            path.parent().map(Path::to_owned)
+        }
+        Component::Normal(name) => in_any_case(files, &path, name),
+        other => Some(path.join(other)),
+    })
+}

@@ -1,0 +1,112 @@
+//! The choices that a run is made with.
+
+use std::time::Duration;
+
+use lslvm_engine::Backend;
+use lslvm_vm::Profile;
+use serde::Deserialize;
+
+#[derive(Clone, Copy, Default)]
+pub struct WorldSettings {
+    pub build: BuildSettings,
+    /// Seeds random numbers, keys and the shuffling.
+    pub seed: u64,
+    /// Whether scripts take their turns in a new order each frame.
+    pub shuffle: bool,
+    /// The world time after which nothing more runs.
+    pub time_limit: Option<Duration>,
+    /// Whether it is an error when the time limit cuts off an action, as it is for an expectation.
+    pub must_finish: bool,
+    /// Whether an unsimulated function or a bad clip fails the run, at its end.
+    pub strict: bool,
+    /// Whether the world is saved and restored after each line.
+    pub reloads: bool,
+}
+
+/// How scripts are built, where an item's own settings do not say.
+#[derive(Clone, Copy, Default)]
+pub struct BuildSettings {
+    /// `None` is the default back end, under `mono` even where that is the interpreter.
+    pub backend: Option<Backend>,
+    pub memory: MemoryChoice,
+    /// Whether scripts count how often each line runs.
+    pub counts_visits: bool,
+    /// Surveys the scripts' memory under this profile, even those that are too large for it.
+    pub surveyed: Option<Profile>,
+}
+
+/// What is `None` follows from the back end.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct MemoryChoice {
+    pub profile: Option<Profile>,
+    pub limit: Option<u32>,
+}
+
+impl MemoryChoice {
+    /// The chosen profile, or else the back end's own.
+    pub fn profile_on(self, backend: Option<Backend>) -> Profile {
+        let own = if backend == Some(Backend::Interpreter) { Profile::Lso } else { Profile::Mono };
+        self.profile.unwrap_or(own)
+    }
+
+    /// A limit that was chosen together with a profile does not apply to the other profile.
+    pub fn limit_under(self, profile: Profile) -> u32 {
+        let applies = self.profile.is_none_or(|chosen| chosen == profile);
+        self.limit.filter(|_| applies).unwrap_or(profile.default_limit())
+    }
+}
+
+// The command's help shows the comments on the variants of these two.
+
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
+#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
+#[serde(rename_all = "lowercase")]
+pub enum BackendName {
+    /// The bytecode interpreter; its own profile is lso
+    Interp,
+    /// Machine code from Cranelift; its own profile is mono
+    Jit,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
+#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
+#[serde(rename_all = "lowercase")]
+pub enum ProfileName {
+    /// 16,384 bytes, priced as Second Life's LSO
+    Lso,
+    /// 65,536 bytes, priced as an estimate of Second Life's Mono
+    Mono,
+}
+
+impl BackendName {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Interp => "interp",
+            Self::Jit => "jit",
+        }
+    }
+}
+
+impl Default for BackendName {
+    fn default() -> Self {
+        if Backend::default() == Backend::Jit { Self::Jit } else { Self::Interp }
+    }
+}
+
+impl From<BackendName> for Backend {
+    fn from(name: BackendName) -> Self {
+        match name {
+            BackendName::Interp => Backend::Interpreter,
+            BackendName::Jit => Backend::Jit,
+        }
+    }
+}
+
+impl From<ProfileName> for Profile {
+    fn from(name: ProfileName) -> Self {
+        match name {
+            ProfileName::Lso => Profile::Lso,
+            ProfileName::Mono => Profile::Mono,
+        }
+    }
+}
