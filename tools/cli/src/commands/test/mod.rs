@@ -4,13 +4,12 @@ mod junit;
 mod lcov;
 mod summary;
 
-use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::mpsc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, Receiver};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -18,6 +17,7 @@ use lcov::Coverage;
 use lslvm_scene::files::{Disk, files_under, is_scene};
 use lslvm_scene::{BackendName, Error, KnownNames, Observer, Player, Scene, Warning, World};
 use lslvm_world::WorldTime;
+use rayon_core::ThreadPoolBuilder;
 use summary::Summary;
 
 use crate::failure::Failure;
@@ -87,28 +87,24 @@ fn run_all<'a>(
     mut show: impl FnMut(&Finished<'_>) -> io::Result<()>,
 ) -> io::Result<Vec<Finished<'a>>> {
     let threads = options.jobs.or(thread::available_parallelism().ok()).map_or(1, NonZero::get);
-    let (taken, (sender, receiver)) = (&AtomicUsize::new(0), mpsc::channel());
-    thread::scope(|scope| {
-        for sender in vec![sender; threads.min(cases.len())] {
-            scope.spawn(move || {
-                loop {
-                    let index = taken.fetch_add(1, Ordering::Relaxed);
-                    let Some(case) = cases.get(index) else { break };
-                    if sender.send((index, run_case(case, options))).is_err() {
-                        break;
-                    }
+    let pool = ThreadPoolBuilder::new().num_threads(threads.min(cases.len())).build();
+    let is_cancelled = &AtomicBool::new(false);
+    pool.map_err(io::Error::other)?.in_place_scope_fifo(|scope| {
+        let mut pending = Vec::new();
+        for case in cases {
+            let (sender, receiver) = mpsc::sync_channel(1);
+            pending.push(receiver);
+            scope.spawn_fifo(move |_| {
+                if !is_cancelled.load(Ordering::Relaxed) {
+                    _ = sender.send(run_case(case, options));
                 }
             });
         }
-        let (mut results, mut early) = (Vec::new(), BTreeMap::new());
-        for (index, finished) in receiver {
-            early.insert(index, finished);
-            while let Some(next) = early.remove(&results.len()) {
-                show(&next)?;
-                results.push(next);
-            }
-        }
-        Ok(results)
+        let results = pending.iter().flat_map(Receiver::recv);
+        let shown = results.map(|finished| show(&finished).map(|()| finished)).collect();
+        // If the output has failed, the cases that have yet to start are of no use.
+        is_cancelled.store(true, Ordering::Relaxed);
+        shown
     })
 }
 
