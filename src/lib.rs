@@ -2,7 +2,8 @@
 //!
 //! An [`Engine`] compiles a [`Script`]. That runs either alone, as an [`Instance`] whose world is
 //! your [`Host`], or in a simulated [`Region`] with objects, avatars and animation. Both can be
-//! saved at any moment, and both are [`Send`].
+//! saved at any moment, and both are [`Send`]. A [`ScenePlayer`] loads objects from their folders,
+//! and plays scenes among them.
 //!
 //! ```
 //! use lslvm::{Backend, Budget, Engine, Reply, Status, Value};
@@ -24,8 +25,8 @@
 //! ```
 //!
 //! A program that is written against this crate keeps working in later releases, and what it has
-//! saved keeps opening. To compile nothing of the `lslvm` command, depend on `lslvm-engine`, which
-//! makes the same promise. The other `lslvm-*` crates are internal, and promise nothing.
+//! saved keeps opening. `lslvm-engine` has all but the scene player, makes the same promise, and
+//! compiles nothing of the command. The other `lslvm-*` crates are internal, and promise nothing.
 #![forbid(unsafe_code)]
 #![warn(missing_docs, missing_debug_implementations)]
 
@@ -35,6 +36,8 @@ pub use lslvm_engine::{
     HostFunction, Instance, Joint, Key, LslType, Memory, ObjectId, Region, Reply, Returned, Script,
     StackFrame, Status, Value,
 };
+#[doc(inline)]
+pub use lslvm_scene::ScenePlayer;
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/embedding.md")]

@@ -26,6 +26,7 @@ mod released_api;
 mod reports;
 mod resaved;
 mod saved_files;
+mod scene_api;
 mod scenes;
 mod stress;
 mod support;

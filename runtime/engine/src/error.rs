@@ -22,11 +22,11 @@ pub struct Error {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum ErrorKind {
-    /// The source has errors. [`Error::diagnostics`] lists them.
+    /// A script, a scene or a `prim.toml` has errors. [`Error::diagnostics`] lists them.
     Compile,
     /// A script's code and globals are too large for its budget.
     DoesNotFit,
-    /// Bytes are damaged, of another kind, or from a newer release.
+    /// A file cannot be read, or bytes are damaged, of another kind, or from a newer release.
     Unreadable,
     /// A script calls a function that the engine does not define with those types.
     Unlinked,
@@ -34,6 +34,8 @@ pub enum ErrorKind {
     Backend,
     /// An argument is wrong, or what was asked cannot be done just now.
     Refused,
+    /// The scripts did not do as a scene expects.
+    Unmet,
 }
 
 /// An error or a warning about a script's source. It is shown as `file:line:column: error: message`.
@@ -84,13 +86,18 @@ impl Error {
         self.kind
     }
 
-    /// For [`ErrorKind::Compile`], the errors and the warnings.
+    /// For [`ErrorKind::Compile`], the errors and the warnings. For [`ErrorKind::Unmet`], the line
+    /// of the scene, if one has failed.
     pub fn diagnostics(&self) -> &[Diagnostic] {
         &self.diagnostics
     }
 
     pub(crate) fn new(kind: ErrorKind, message: impl ToString) -> Self {
         Self { kind, message: message.to_string(), diagnostics: Vec::new() }
+    }
+
+    pub(crate) fn with_diagnostics(self, diagnostics: Vec<Diagnostic>) -> Self {
+        Self { diagnostics, ..self }
     }
 
     pub(crate) fn refused(message: impl ToString) -> Self {

@@ -95,7 +95,7 @@ impl Error {
 }
 
 /// `file:line:column: message (help)`, and then a line for each note.
-fn plain(Problem { message, place, notes, help, .. }: &Problem) -> String {
+pub(crate) fn plain(Problem { message, place, notes, help, .. }: &Problem) -> String {
     let place = place.iter().map(|place| format!("{}:{}: ", place.file.name(), place.position()));
     let help = help.iter().map(|help| format!(" ({help})"));
     let notes = notes.iter().map(|note| format!("\n{note}"));

@@ -9,6 +9,7 @@
 //! that the caller renders.
 #![forbid(unsafe_code)]
 
+mod embedding;
 mod error;
 pub mod files;
 mod language;
@@ -19,6 +20,7 @@ mod project;
 mod settings;
 pub mod wording;
 
+pub use embedding::ScenePlayer;
 pub use error::{Error, Warning};
 pub use files::Files;
 pub use language::{KnownNames, Scene, complete};

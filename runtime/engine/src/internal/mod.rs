@@ -3,6 +3,7 @@
 mod backends;
 mod crossing;
 mod pipeline;
+pub mod public_types;
 
 pub use backends::{Executable, Listing, bytecode_bytes};
 pub use crossing::{CrossingError, receive, send};

@@ -16,6 +16,11 @@ pub struct KnownNames {
 }
 
 impl KnownNames {
+    /// Whether an avatar or an object has this name.
+    pub(crate) fn contains(&self, name: &str) -> bool {
+        self.avatars.contains(name) || self.objects.contains(name)
+    }
+
     pub(super) fn learn(&mut self, statement: &Statement) {
         match statement {
             Statement::Setup(Setup::Avatar(visitor, _)) => {

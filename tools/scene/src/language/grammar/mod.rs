@@ -151,7 +151,7 @@ impl Parser<'_> {
 
     fn new_name(&mut self) -> Parsed<String> {
         let word = self.cursor.word("a name")?;
-        if self.names.avatars.contains(&word.text) || self.names.objects.contains(&word.text) {
+        if self.names.contains(&word.text) {
             return Err(word
                 .mistake(format!("`{}` is taken", word.text), Some("choose another name".into())));
         }
