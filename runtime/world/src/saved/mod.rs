@@ -6,15 +6,15 @@
 //!
 //! # Changing the format
 //!
-//! The format is the *stored* names of fields and variants. [`v1`] lists those of a region, and
-//! each type below that declares its own in the model.
+//! The format is the *stored* names of fields and variants. [`v1`] lists the fields of a region,
+//! and the types of those fields declare their own names in the model.
 //!
-//! - **To rename or regroup**, keep the stored name: with `#[serde(rename)]`, or by mapping the field
-//!   in [`v1`]. No file changes.
+//! - **To rename or regroup**, keep the stored name: use `#[serde(rename)]`, or map the field in
+//!   [`v1`]. No file changes.
 //! - **To add a field**, give it `#[serde(default)]`, so that old files open.
-//! - **To migrate**, when a default is not enough, add a version to [`Versioned`] and a module `v2`
-//!   that [`write()`] then uses. Move the old form of each type that changes into [`v1`], and convert
-//!   it there. Every version decodes straight into today's model, and is validated in the same way.
+//! - **To migrate**, when a default is not enough, add a version to [`Versioned`], and a module
+//!   `v2` for [`write()`] to use. Move the old form of each type that changes into [`v1`], and
+//!   convert it there. Every version decodes straight into the model, and is validated alike.
 
 mod reader;
 mod v1;

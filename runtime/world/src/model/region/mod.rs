@@ -24,7 +24,8 @@ use super::setup::{Settings, Setup};
 use super::time::WorldTime;
 use super::web::Web;
 
-/// Indexing it by an id gives the object, prim, script, avatar or code with that id.
+/// All the state of one region. Indexing it by an id gives the object, prim, script, avatar or code
+/// with that id.
 ///
 /// `saved` takes it apart without `..`, both to write it and to check it. What is not part of a
 /// traveller stays behind in a crossing.
@@ -33,7 +34,7 @@ pub(crate) struct RegionState {
     pub setup: Setup,
     pub keys: KeySource,
 
-    // The scheduler's.
+    // The clock, the work that is due, and what comes of it.
     pub now: WorldTime,
     pub agenda: Agenda,
     pub load: Load,
