@@ -25,7 +25,7 @@ fn main() {
     let named = env::args().skip(1).find(|it| !it.starts_with('-'));
     let path = PathBuf::from(named.unwrap_or("samples/parade/march.bvh".into()));
     let bvh = Bvh::read(&fs::read(&path).unwrap(), &|_| {}).unwrap();
-    let motion = Motion::new(&bvh, Reading::default()).unwrap();
+    let motion = SourceMotion::new(&bvh, Reading::default()).unwrap();
     let clip = |ease_in| {
         let choices = Choices { loops: Some(true), ..Choices::default() };
         let mut file = Upload::new(&motion, Reducer::Viewer, choices, &|_| {}).unwrap().file;

@@ -81,7 +81,11 @@ impl Bvh {
             let mut frames: Vec<Frame> = Vec::with_capacity(self.joints.len());
             for joint in &self.joints {
                 let parent = joint.parent.map_or(Frame::default(), |parent| frames[parent]);
-                frames.push(parent.carry(self.local(joint, joint.channels.iter().copied(), frame)));
+                frames.push(parent.compose(self.local(
+                    joint,
+                    joint.channels.iter().copied(),
+                    frame,
+                )));
             }
             frames
         })

@@ -2,7 +2,7 @@
 //! stable interface. It knows nothing of scripts.
 //!
 //! ```text
-//! text ─▶ Bvh ─ rig ─▶ Motion ─ reduce ─▶ AnimFile ─▶ Clip ─ Crowd ─▶ Pose
+//! text ─▶ Bvh ─ rig ─▶ SourceMotion ─ reduce ─▶ AnimFile ─▶ Clip ─ Crowd ─▶ Pose
 //!                                  bytes ◀──┘
 //! ```
 //!
@@ -36,7 +36,7 @@ pub use clip::Clip;
 pub use error::{Error, Place};
 pub use keys::Key;
 pub use loading::{ClipId, Format, Library, Notice, Pool, Recipe, Source, Status, decode};
-pub use motion::{Deviation, Motion, Reading, UpAxis};
+pub use motion::{Deviation, Reading, SourceMotion, UpAxis};
 pub use playback::{ActorId, Crowd, Merging};
 pub use pose::{Frame, Pose, angle_between};
 pub use reduce::Reducer;

@@ -35,7 +35,7 @@ pub enum UpAxis {
 }
 
 #[derive(Clone)]
-pub struct Motion {
+pub struct SourceMotion {
     /// "Second Life", or the name of the foreign rig.
     pub rig: &'static str,
     pub frame_time: f32,
@@ -70,7 +70,7 @@ pub struct Deviation {
     pub seconds: f32,
 }
 
-impl Motion {
+impl SourceMotion {
     pub fn new(bvh: &Bvh, reading: Reading) -> Result<Self, Error> {
         if bvh.frames > MAX_FRAMES {
             return Err(Place::Whole.error(format_args!(

@@ -20,7 +20,7 @@ pub struct Frame {
 
 impl Frame {
     /// Where something is that is placed at `local` relative to this.
-    pub fn carry(self, local: Self) -> Self {
+    pub fn compose(self, local: Self) -> Self {
         Self {
             position: self.position + self.rotation * local.position,
             rotation: self.rotation * local.rotation,
@@ -52,7 +52,7 @@ impl Pose {
         let mut frames = [Frame::default(); BONE_COUNT];
         for bone in Bone::all() {
             let parent = bone.parent().map_or(Frame::default(), |parent| frames[parent.index()]);
-            frames[bone.index()] = parent.carry(self.local(bone));
+            frames[bone.index()] = parent.compose(self.local(bone));
         }
         frames
     }

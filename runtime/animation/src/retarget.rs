@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use glam::{Mat3, Quat, Vec3};
 
 use crate::motion::{INCH, Track};
-use crate::{Bone, Bvh, Error, Motion, Place, Reading, UpAxis};
+use crate::{Bone, Bvh, Error, Place, Reading, SourceMotion, UpAxis};
 
 /// The bones whose rest direction is matched, each with the child that it points at.
 const LIMBS: [(&str, &str); 4] =
@@ -28,7 +28,7 @@ struct Rig {
     rest: Vec<Vec3>,
 }
 
-pub(crate) fn motion(bvh: &Bvh, reading: Reading) -> Result<Motion, Error> {
+pub(crate) fn motion(bvh: &Bvh, reading: Reading) -> Result<SourceMotion, Error> {
     let rig = Rig::of(bvh)?;
     let axes = rig.axes(reading.up);
     let scale = reading.scale.or_else(|| rig.scale()).unwrap_or(INCH);
@@ -76,7 +76,7 @@ pub(crate) fn motion(bvh: &Bvh, reading: Reading) -> Result<Motion, Error> {
         .enumerate()
         .filter(|(index, _)| rig.joints.values().all(|known| known != index));
     let unknown_joints = unknown.map(|(_, joint)| joint.name.clone()).collect();
-    Ok(Motion { rig: rig.name, frame_time: bvh.frame_time, unknown_joints, tracks })
+    Ok(SourceMotion { rig: rig.name, frame_time: bvh.frame_time, unknown_joints, tracks })
 }
 
 impl Rig {

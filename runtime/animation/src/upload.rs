@@ -5,7 +5,7 @@ use crate::keys::{Key, Keyed, Rounding};
 use crate::motion::Track;
 use crate::reduce::bounded::{self, Ranking};
 use crate::reduce::{self, Kept};
-use crate::{AnimFile, Clip, Error, JointKeys, Motion, Place, Progress, Reducer, Timing};
+use crate::{AnimFile, Clip, Error, JointKeys, Place, Progress, Reducer, SourceMotion, Timing};
 
 /// What the viewer's upload dialog asks. What is left out has its default there.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -65,7 +65,7 @@ impl Upload {
     pub const MAX_BYTES: usize = 250_000;
 
     pub fn new(
-        motion: &Motion,
+        motion: &SourceMotion,
         reducer: Reducer,
         choices: Choices,
         progress: Progress<'_>,
@@ -120,7 +120,7 @@ impl Upload {
 
 /// Lowers the threshold for keeping a frame until the file plays back within the tolerance.
 fn within(
-    motion: &Motion,
+    motion: &SourceMotion,
     millimetres: f32,
     above: impl Fn(f32) -> AnimFile,
 ) -> Result<AnimFile, Error> {
@@ -138,12 +138,12 @@ fn within(
 }
 
 fn encode<'a>(
-    motion: &Motion,
+    motion: &SourceMotion,
     tracks: impl Iterator<Item = (&'a Track, Kept)>,
     rounding: Rounding,
 ) -> AnimFile {
     fn keys<T: Keyed>(
-        motion: &Motion,
+        motion: &SourceMotion,
         values: &[T],
         frames: &[usize],
         rounding: Rounding,

@@ -142,7 +142,8 @@ impl Instance {
     /// Does as `llResetScript` does, even in the middle of a handler or after a fault.
     pub fn reset(&mut self) {
         self.machine.reset();
-        (self.phase, self.queue) = Default::default();
+        self.phase = Phase::default();
+        self.queue.clear();
     }
 
     /// Restarts its random numbers. Every instance begins with the seed 0.

@@ -30,12 +30,12 @@ pub struct Fault {
     pub kind: FaultKind,
     pub calls: CallStackTrace,
     /// The report of a collision; `None` for any other fault.
-    pub inquest: Option<Box<Inquest>>,
+    pub collision_report: Option<Box<CollisionReport>>,
 }
 
 /// Where the memory was when a script collided.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Inquest {
+pub struct CollisionReport {
     pub profile: Profile,
     pub survey: Survey,
     pub operation: Option<Operation>,
@@ -82,15 +82,15 @@ impl Context {
     }
 
     pub(crate) fn fault_report(&self, kind: FaultKind, cause: Option<SiteId>) -> Fault {
-        let inquest = match kind {
-            FaultKind::Collision(collision) => Some(Box::new(Inquest {
+        let collision_report = match kind {
+            FaultKind::Collision(collision) => Some(Box::new(CollisionReport {
                 profile: self.program.profile(),
                 survey: self.survey(collision.needed, cause),
                 operation: self.operation_at(cause.unwrap_or(self.top().site)),
             })),
             _ => None,
         };
-        Fault { kind, calls: self.trace(cause), inquest }
+        Fault { kind, calls: self.trace(cause), collision_report }
     }
 }
 

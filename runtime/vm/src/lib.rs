@@ -25,7 +25,7 @@ mod thunks;
 mod value;
 
 pub use backend::Backend;
-pub use fault::{CallSite, CallStackTrace, Fault, FaultKind, Inquest};
+pub use fault::{CallSite, CallStackTrace, CollisionReport, Fault, FaultKind};
 pub use host::{Argument, Host, Items, Reply};
 pub use instance::{Instance, Outcome};
 pub use interpreter::Interpreter;

@@ -28,7 +28,7 @@ mod systems;
 
 pub use api::Region;
 pub use api::animation::Performer;
-pub use api::saving::Parcel;
+pub use api::saving::SavedTraveller;
 pub use library::table::is_simulated;
 pub use model::assets::ScriptCode;
 pub use model::blueprint::{Blueprint, PrimPlan};

@@ -27,7 +27,7 @@ pub struct Film {
 impl Figure {
     /// Each bone's place in the world.
     pub(crate) fn bones(&self) -> [Frame; BONE_COUNT] {
-        self.pose.in_model_space().map(|bone| self.ground.carry(bone))
+        self.pose.in_model_space().map(|bone| self.ground.compose(bone))
     }
 }
 

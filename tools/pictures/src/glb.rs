@@ -98,7 +98,7 @@ impl Document {
         }
         let ground = |figure: &Figure| {
             let turn = Frame { position: Vec3::ZERO, rotation: TO_GLTF };
-            turn.carry(Frame { position: figure.ground.position - origin, ..figure.ground })
+            turn.compose(Frame { position: figure.ground.position - origin, ..figure.ground })
         };
         let frames: Vec<_> = moments.iter().map(|(_, figure)| ground(figure)).collect();
         self.node(

@@ -182,7 +182,7 @@ fn extremities(bones: &[Frame]) -> impl Iterator<Item = (Vec3, Vec3, f32, Ink)> 
     parts.into_iter().filter_map(|(bone, from, to, width, ink)| {
         let bone = bones[Bone::named(bone)?.index()];
         let [from, to] = [from, to]
-            .map(|position| bone.carry(Frame { position, rotation: Quat::IDENTITY }).position);
+            .map(|position| bone.compose(Frame { position, rotation: Quat::IDENTITY }).position);
         Some((from, to, width, ink))
     })
 }

@@ -5,7 +5,9 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::{AnimFile, Bvh, Choices, Error, Motion, Place, Progress, Reading, Reducer, Upload};
+use crate::{
+    AnimFile, Bvh, Choices, Error, Place, Progress, Reading, Reducer, SourceMotion, Upload,
+};
 
 const MAX_FILE_BYTES: u64 = 128 << 20;
 const CHUNK_BYTES: u64 = 64 << 10;
@@ -98,7 +100,8 @@ pub fn decode(source: &Source, recipe: &Recipe, progress: Progress<'_>) -> Resul
         return Ok(file);
     }
     let part = |number: f32| move |share: f32| progress((number + share) / 3.0);
-    let motion = Motion::new(&Bvh::read(&source.read(&part(0.0))?, &part(1.0))?, recipe.reading)?;
+    let motion =
+        SourceMotion::new(&Bvh::read(&source.read(&part(0.0))?, &part(1.0))?, recipe.reading)?;
     let motion = recipe.rate.map(|rate| motion.resampled(rate)).unwrap_or(motion);
     Ok(Upload::new(&motion, recipe.reducer, recipe.choices, &part(2.0))?.file)
 }

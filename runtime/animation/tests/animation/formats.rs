@@ -8,7 +8,7 @@ use proptest::test_runner::{Config, RngSeed, TestRunner};
 
 use crate::support::*;
 
-fn hand_at(motion: &Motion, seconds: f32) -> Vec3 {
+fn hand_at(motion: &SourceMotion, seconds: f32) -> Vec3 {
     let mut pose = Pose::default();
     Clip::new(&upload(motion, Reducer::None).unwrap()).sample(seconds, &mut pose);
     let bones = pose.in_model_space();
@@ -80,7 +80,7 @@ fn a_bad_bvh_gets_its_line_and_cause() {
 #[test]
 fn the_viewer_refuses_a_strange_joint_that_moves_and_more_than_a_minute() {
     let refusal = |text: String| {
-        Motion::new(&bvh(&text).unwrap(), Reading::default()).err().map(|it| it.to_string())
+        SourceMotion::new(&bvh(&text).unwrap(), Reading::default()).err().map(|it| it.to_string())
     };
     let strange = |degrees| bvh_text(&[degrees], 1.0, 0).replace("lShldr", "LSHLDR");
     assert_eq!(
@@ -114,7 +114,7 @@ fn the_pelvis_is_relative_to_the_first_frame_and_the_others_are_not() {
 fn options_say_which_way_is_up_and_whether_the_first_frame_plays() {
     let text = format!("{HEADER}Frames: 2\nFrame Time: 1\n0 0 0 0 0 0 0 0 -90\n0 0 2 0 0 0 0 0 0");
     let reading = Reading { scale: Some(0.5), up: Some(UpAxis::Z), reference_frame: Some(false) };
-    let motion = Motion::new(&bvh(&text).unwrap(), reading).unwrap();
+    let motion = SourceMotion::new(&bvh(&text).unwrap(), reading).unwrap();
     assert!(hand_at(&motion, 0.0).abs_diff_eq(Vec3::Z, 0.001), "{}", hand_at(&motion, 0.0));
     let last = *upload(&motion, Reducer::None).unwrap().joints[0].positions.last().unwrap();
     assert!(last.position().abs_diff_eq(Vec3::Z, 0.001));
@@ -228,7 +228,7 @@ fn damaged_files_are_refused_or_play_without_a_panic() {
             let from_bvh = Bvh::read(&damaged(text.clone().into(), b"0369e-.{} \n"), &|_| {});
             let from_bvh = from_bvh.and_then(|it| {
                 upload(
-                    &Motion::new(&it, Reading::default())?,
+                    &SourceMotion::new(&it, Reading::default())?,
                     Reducer::Bounded { millimetres: 5.0 },
                 )
             });

@@ -14,7 +14,7 @@ fn kept(degrees: &[f32], reducer: Reducer) -> Vec<usize> {
     file.joints[0].rotations.iter().map(frame).collect()
 }
 
-fn sine(rate: u16, column: usize) -> Motion {
+fn sine(rate: u16, column: usize) -> SourceMotion {
     let degrees: Vec<_> =
         (0..=2 * rate).map(|it| 30.0 * (f32::from(it) / f32::from(2 * rate) * TAU).sin()).collect();
     motion(&bvh_text(&degrees, rate.into(), column))

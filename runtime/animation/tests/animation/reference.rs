@@ -122,7 +122,8 @@ fn anim_joints_match() {
 fn avastars_bvh_files_convert_to_their_twins_poses() {
     for name in ["avastar_bento_tower", "avastar_neck"] {
         let twin = AnimFile::read(&bytes(&format!("{name}.anim"))).unwrap();
-        let motion = Motion::new(&read_bvh(&format!("{name}.bvh")), Reading::default()).unwrap();
+        let motion =
+            SourceMotion::new(&read_bvh(&format!("{name}.bvh")), Reading::default()).unwrap();
         let (clip, mut pose) =
             (Clip::new(&upload(&motion, Reducer::None).unwrap()), Pose::default());
         for joint in &twin.joints {
@@ -154,7 +155,7 @@ fn every_bvh_uploads_and_a_foreign_rig_stands_upright() {
         table("poses.tsv").into_iter().map(|row| row.0["file"].clone()).collect();
     names.dedup();
     for name in names {
-        let motion = Motion::new(&read_bvh(&name), Reading::default()).unwrap();
+        let motion = SourceMotion::new(&read_bvh(&name), Reading::default()).unwrap();
         let (clip, mut pose) =
             (Clip::new(&upload(&motion, Reducer::Viewer).unwrap()), Pose::default());
         clip.sample(0.0, &mut pose);
@@ -182,6 +183,6 @@ fn rigs_are_told_apart() {
         ("blender_makehuman_tpose.bvh", "MakeHuman"),
         ("qavimator_stand.bvh", "Second Life"),
     ] {
-        assert_eq!(Motion::new(&read_bvh(name), Reading::default()).unwrap().rig, rig);
+        assert_eq!(SourceMotion::new(&read_bvh(name), Reading::default()).unwrap().rig, rig);
     }
 }

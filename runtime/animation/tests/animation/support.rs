@@ -37,11 +37,11 @@ pub fn bvh(text: &str) -> Result<Bvh, Error> {
     Bvh::read(text.as_bytes(), &|_| {})
 }
 
-pub fn motion(text: &str) -> Motion {
-    Motion::new(&bvh(text).unwrap(), Reading::default()).unwrap()
+pub fn motion(text: &str) -> SourceMotion {
+    SourceMotion::new(&bvh(text).unwrap(), Reading::default()).unwrap()
 }
 
-pub fn upload(motion: &Motion, reducer: Reducer) -> Result<AnimFile, Error> {
+pub fn upload(motion: &SourceMotion, reducer: Reducer) -> Result<AnimFile, Error> {
     Ok(Upload::new(motion, reducer, Choices::default(), &|_| {})?.file)
 }
 

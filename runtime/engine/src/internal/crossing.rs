@@ -35,6 +35,6 @@ pub fn receive(
     pipeline: &Pipeline,
     backend: Backend,
 ) -> Result<(), CrossingError> {
-    into.arrive(&pipeline.read_parcel(file, backend)?, position)?;
+    into.arrive(&pipeline.read_traveller(file, backend)?, position)?;
     Ok(())
 }

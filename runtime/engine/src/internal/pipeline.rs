@@ -11,7 +11,7 @@ use lslvm_compiler::ir::{self, Import, Verified};
 use lslvm_compiler::{Compilation, Options, Preprocessor, Source, Value, Vocabulary};
 use lslvm_vm::stored::{self, Unloadable};
 use lslvm_vm::{DoesNotFit, Linker, Native, Profile};
-use lslvm_world::{Parcel, Region, ScriptCode};
+use lslvm_world::{Region, SavedTraveller, ScriptCode};
 
 use super::backends::{Executable, Linkers};
 use crate::Backend;
@@ -98,8 +98,12 @@ impl Pipeline {
     }
 
     /// Reads a `.lslo` file.
-    pub fn read_parcel(&self, file: &[u8], backend: Backend) -> Result<Parcel, Unloadable> {
-        Parcel::read(file, self.linker(backend))
+    pub fn read_traveller(
+        &self,
+        file: &[u8],
+        backend: Backend,
+    ) -> Result<SavedTraveller, Unloadable> {
+        SavedTraveller::read(file, self.linker(backend))
     }
 
     /// Makes a script that is restored for `backend` go on in `executable` if it has that code,

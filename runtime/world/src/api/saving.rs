@@ -15,9 +15,9 @@ use crate::systems::crossing::Traveller;
 use crate::systems::{crossing, loading};
 
 /// A `.lslo` file that has been read: an object or an avatar, with all that travels with it.
-pub struct Parcel(Region);
+pub struct SavedTraveller(Region);
 
-impl Parcel {
+impl SavedTraveller {
     pub fn read(file: &[u8], linker: &Linker) -> Result<Self, Unloadable> {
         let region = load(Kind::Object, file, linker)?.swap_remove(0);
         require(crossing::holds_traveller(&region.state), "it holds no object and no avatar")?;
@@ -38,25 +38,25 @@ impl Region {
 
     /// Writes a copy of one object, without its sitters or its wearer, as a `.lslo` file.
     pub fn save_object(&self, prim: PrimId) -> Result<Vec<u8>, Refusal> {
-        let parcel = crossing::pack_object(&self.state, prim)?;
-        Ok(saved::write(Kind::Object, [(&parcel, &Names::new())]))
+        let saved = crossing::pack_object(&self.state, prim)?;
+        Ok(saved::write(Kind::Object, [(&saved, &Names::new())]))
     }
 
     /// Lets a saved object go on as `owner`'s, where it was or `at`, and returns its root.
     pub fn restore_object(
         &mut self,
-        parcel: &Parcel,
+        saved: &SavedTraveller,
         owner: AvatarId,
         at: Option<Vec3>,
     ) -> Result<PrimId, Refusal> {
-        crossing::restore_object(&mut self.state, &mut self.names, parcel.0.parts(), owner, at)
+        crossing::restore_object(&mut self.state, &mut self.names, saved.0.parts(), owner, at)
     }
 
     /// Writes the `.lslo` file that a traveller crosses as. It stays here until
     /// [`Region::see_off`].
     pub fn pack(&mut self, traveller: Traveller) -> Result<Vec<u8>, Refusal> {
-        let (parcel, names) = crossing::pack(&mut self.state, &self.names, traveller)?;
-        Ok(saved::write(Kind::Object, [(&parcel, &names)]))
+        let (saved, names) = crossing::pack(&mut self.state, &self.names, traveller)?;
+        Ok(saved::write(Kind::Object, [(&saved, &names)]))
     }
 
     /// Removes a traveller that another region has taken in.
@@ -65,8 +65,12 @@ impl Region {
     }
 
     /// Lets a traveller in, where it was or `at`. After a refusal none of it is here.
-    pub fn arrive(&mut self, parcel: &Parcel, at: Option<Vec3>) -> Result<Traveller, Refusal> {
-        crossing::arrive(&mut self.state, &mut self.names, parcel.0.parts(), at)
+    pub fn arrive(
+        &mut self,
+        saved: &SavedTraveller,
+        at: Option<Vec3>,
+    ) -> Result<Traveller, Refusal> {
+        crossing::arrive(&mut self.state, &mut self.names, saved.0.parts(), at)
     }
 
     /// Reads a file's contents as `restore_world` does, so that a test can trace their schema.

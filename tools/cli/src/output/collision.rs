@@ -2,7 +2,7 @@
 
 use lslvm_scene::Problem;
 use lslvm_scene::wording::grouped;
-use lslvm_vm::{Collision, Holder, Inquest, Operation, Profile, Survey};
+use lslvm_vm::{Collision, CollisionReport, Holder, Operation, Profile, Survey};
 
 const SHOWN_HOLDERS: usize = 3;
 
@@ -16,8 +16,8 @@ pub fn figures(profile: Profile, Collision { needed, limit, .. }: &Collision) ->
     format!("{about}{total} of {limit} bytes (code {code}, stack {stack}, heap {heap})")
 }
 
-pub fn explain(mut problem: Problem, collision: &Collision, inquest: &Inquest) -> Problem {
-    let Inquest { profile, survey, operation } = inquest;
+pub fn explain(mut problem: Problem, collision: &Collision, report: &CollisionReport) -> Problem {
+    let CollisionReport { profile, survey, operation } = report;
     problem = problem.note(match (operation, collision.allocation) {
         (Some(Operation { name, .. }), bytes @ 1..) => {
             format!("there was no room for the {} bytes that `{name}` makes here", grouped(bytes))
@@ -38,7 +38,7 @@ pub fn explain(mut problem: Problem, collision: &Collision, inquest: &Inquest) -
     }
     let range = profile.range(collision.needed.total(), collision.needed.code);
     problem = range.map(super::text::estimate).into_iter().fold(problem, Problem::note);
-    problem.help(hint(collision, inquest))
+    problem.help(hint(collision, report))
 }
 
 pub fn holder_name(Holder { name, function, .. }: &Holder) -> String {
@@ -49,8 +49,11 @@ pub fn holder_name(Holder { name, function, .. }: &Holder) -> String {
     }
 }
 
-fn hint(Collision { needed, limit, allocation }: &Collision, inquest: &Inquest) -> Option<String> {
-    let Inquest { profile, survey: Survey { holders, calls, .. }, operation } = inquest;
+fn hint(
+    Collision { needed, limit, allocation }: &Collision,
+    report: &CollisionReport,
+) -> Option<String> {
+    let CollisionReport { profile, survey: Survey { holders, calls, .. }, operation } = report;
     let (limit, usual) = (u64::from(*limit), u64::from(profile.default_limit()));
     let largest = holders.first().filter(|holder| 4 * holder.bytes > needed.heap);
     let copied = operation.as_ref().and_then(|it| Some((it.name, it.replaces.as_deref()?)));

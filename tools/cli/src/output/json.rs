@@ -178,10 +178,12 @@ fn fault_fields<'a>(file: &'a str, fault: &'a Fault) -> FaultFields<'a> {
         cause: match &fault.kind {
             FaultKind::Collision(collision) => {
                 let holders =
-                    fault.inquest.iter().flat_map(|it| &it.survey.holders).map(|it| HolderFields {
-                        name: it.name.as_deref(),
-                        function: it.function.as_deref(),
-                        bytes: it.bytes,
+                    fault.collision_report.iter().flat_map(|it| &it.survey.holders).map(|it| {
+                        HolderFields {
+                            name: it.name.as_deref(),
+                            function: it.function.as_deref(),
+                            bytes: it.bytes,
+                        }
                     });
                 let Collision { needed, limit, allocation } = *collision;
                 Some(Cause::Collision {

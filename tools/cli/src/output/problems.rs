@@ -55,7 +55,7 @@ pub fn unexpected(happening: &Happening, files: &[Arc<Source>]) -> String {
 
 /// The fault's line is shown if it is in one of `files`.
 pub fn fault(files: &[Arc<Source>], script: &str, fault: &Fault) -> String {
-    let profile = fault.inquest.as_ref().map_or(Profile::Lso, |inquest| inquest.profile);
+    let profile = fault.collision_report.as_ref().map_or(Profile::Lso, |report| report.profile);
     let cause = match &fault.kind {
         FaultKind::Collision(collision) => collision::figures(profile, collision),
         FaultKind::Math => "a division by zero, or one that gives no number".to_owned(),
@@ -65,9 +65,9 @@ pub fn fault(files: &[Arc<Source>], script: &str, fault: &Fault) -> String {
     };
     let problem =
         Problem::new(format_args!("{fault} in `{script}`: {cause}")).note(call_stack(fault));
-    let problem = match (&fault.kind, &fault.inquest) {
-        (FaultKind::Collision(collision), Some(inquest)) => {
-            collision::explain(problem, collision, inquest)
+    let problem = match (&fault.kind, &fault.collision_report) {
+        (FaultKind::Collision(collision), Some(report)) => {
+            collision::explain(problem, collision, report)
         }
         _ => problem,
     };

@@ -69,10 +69,10 @@ impl World {
             let message = format!("`{path}` is saved, and only a script's start can be surveyed");
             return Err(Error::Mistake(Problem::new(message)).into());
         }
-        let parcel = stored::read(&*self.project.files, &object.path, |bytes| {
-            self.project.pipeline.read_parcel(bytes, self.backend())
+        let saved = stored::read(&*self.project.files, &object.path, |bytes| {
+            self.project.pipeline.read_traveller(bytes, self.backend())
         })?;
-        let root = self.region_mut().restore_object(&parcel, owner, object.position)?;
+        let root = self.region_mut().restore_object(&saved, owner, object.position)?;
         self.region_mut().relabel(root, &object.name);
         Ok(root)
     }

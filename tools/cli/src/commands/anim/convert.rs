@@ -3,7 +3,7 @@
 use std::fs;
 use std::io::{self, Write};
 
-use lslvm_animation::{AnimFile, Clip, Error, Format, Motion, Recipe, Upload};
+use lslvm_animation::{AnimFile, Clip, Error, Format, Recipe, SourceMotion, Upload};
 use lslvm_scene::Problem;
 use lslvm_scene::wording::{Printable, grouped};
 use serde::Serialize;
@@ -72,7 +72,7 @@ pub fn convert(options: &ConvertOptions, out: &mut dyn Write) -> Result<(), Fail
         }?);
     }
     let recipe = recipe(&options.upload)?;
-    let motion = input.checked(Motion::new(&input.bvh()?, recipe.reading))?;
+    let motion = input.checked(SourceMotion::new(&input.bvh()?, recipe.reading))?;
     let (upload, chosen) = input.checked(try_rate(&motion, &recipe, recipe.rate))?;
     save(&upload.file, options)?;
 
@@ -112,7 +112,11 @@ fn save(file: &AnimFile, options: &ConvertOptions) -> Result<usize, Failure> {
     Ok(bytes.len())
 }
 
-fn try_rate(source: &Motion, recipe: &Recipe, rate: Option<f32>) -> Result<(Upload, Row), Error> {
+fn try_rate(
+    source: &SourceMotion,
+    recipe: &Recipe,
+    rate: Option<f32>,
+) -> Result<(Upload, Row), Error> {
     let resampled = rate.map(|rate| source.resampled(rate));
     let motion = resampled.as_ref().unwrap_or(source);
     let upload = Upload::new(motion, recipe.reducer, recipe.choices, &|_| {})?;

@@ -98,7 +98,7 @@ impl Account {
                     && error.origin.file == origin.file
                     && error.origin.object == origin.object =>
             {
-                Some((fault, &fault.inquest.as_ref()?.survey))
+                Some((fault, &fault.collision_report.as_ref()?.survey))
             }
             _ => None,
         });
