@@ -311,8 +311,8 @@ impl Instance {
         let globals = context.globals();
         for (id, global) in (0..).map(GlobalId).zip(&context.program.module().globals) {
             if global.initial.ty().is_reference() {
-                // SAFETY: this is the global's own slot, which is always valid, and `&mut self` shows
-                // that nothing borrows it.
+                // SAFETY: this is the global's own slot, which is always valid, and `&mut self`
+                // shows that nothing borrows it.
                 unsafe { context.heap.clear(globals.add(context.program.global_slot(id)), 1) }
             }
         }

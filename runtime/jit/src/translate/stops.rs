@@ -132,7 +132,8 @@ impl Translator<'_, '_> {
         self.exit(&Exit::Jump(inlined));
     }
 
-    /// The call behind a guard is rare, so it alone pays for putting what `rest` needs in the frame.
+    /// The call behind a guard is rare, so it alone pays for putting what `rest` needs in the
+    /// frame.
     pub(super) fn fall_back(
         &mut self,
         rest: BlockId,
@@ -223,8 +224,8 @@ impl Translator<'_, '_> {
         }
     }
 
-    /// The registers live at the start of `block` that are not resident, or that `block`'s tight loop
-    /// has `taken_in`.
+    /// The registers live at the start of `block` that are not resident, or that `block`'s tight
+    /// loop has `taken_in`.
     fn live_in_machine(
         &self,
         block: BlockId,

@@ -103,7 +103,8 @@ impl Fusion {
         (FIRST_INT..END).map(|opcode| opcode as u8).find(|&opcode| Self::of(opcode) == Some(self))
     }
 
-    /// For `x` and for `y`: the word that holds it, or 0 for field `c`; and whether it is a constant.
+    /// For `x` and for `y`: the word that holds it, or 0 for field `c`; and whether it is a
+    /// constant.
     #[inline(always)]
     pub fn operands(self) -> [(usize, bool); 2] {
         let (x, y) = match self {

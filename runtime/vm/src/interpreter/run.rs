@@ -1,4 +1,5 @@
-//! Entering and leaving the interpreter. Frames lie one after another in the instance's own call stack.
+//! Entering and leaving the interpreter. Frames lie one after another in the instance's own call
+//! stack.
 
 use super::dispatch::execute;
 use super::machine::{LAST_FRAME, THUNKS};

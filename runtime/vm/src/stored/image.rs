@@ -7,7 +7,8 @@ use miniz_oxide::inflate::decompress_to_vec_with_limit;
 
 use super::{Kind, Unloadable, Versioned};
 
-/// How many times its own size an image's text may be, so that a small file cannot take much memory.
+/// How many times its own size an image's text may be, so that a small file cannot take much
+/// memory.
 const MAX_EXPANSION: usize = 64;
 
 /// Places in a text have 32 bits.

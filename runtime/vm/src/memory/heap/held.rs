@@ -39,7 +39,8 @@ impl Held {
     /// `slot` is a valid reference slot, and is not written during `'a`.
     #[inline]
     pub unsafe fn peek<'a>(slot: *const Slot) -> Option<&'a Self> {
-        // SAFETY: a reference slot has the layout of an `Option<Held>`, and this one stays as it is.
+        // SAFETY: a reference slot has the layout of an `Option<Held>`, and this one stays as it
+        // is.
         unsafe { (*slot.cast::<Option<Self>>()).as_ref() }
     }
 
