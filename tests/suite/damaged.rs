@@ -159,7 +159,7 @@ fn a_damaged_instance() {
 #[test]
 fn a_damaged_world() {
     let (engine, backend) = (Engine::new(), lslvm::Backend::default());
-    for (name, cases) in [("world.lslw", 1500), ("pending.lslw", 500)] {
+    for (name, cases) in [("world.lslw", 1500), ("pending.lslw", 500), ("shared.lslw", 500)] {
         let _original = engine.restore_regions(&fixture(name), backend);
         damage_each_way(name, cases, 0.1, |bytes| exercise_world(&engine, bytes, backend));
     }
@@ -168,7 +168,7 @@ fn a_damaged_world() {
 #[test]
 fn a_damaged_object() {
     let engine = Engine::new();
-    for (name, cases) in [("counter.lslo", 1000), ("ann.lslo", 500)] {
+    for (name, cases) in [("counter.lslo", 1000), ("ann.lslo", 500), ("shared.lslo", 500)] {
         damage_each_way(name, cases, 0.05, |bytes| {
             let mut region = engine.new_region("Here", 0, lslvm::Backend::Interpreter);
             region.receive(bytes, [1.0; 3]).map(|()| drop(region.advance(Duration::from_secs(3))))

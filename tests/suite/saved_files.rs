@@ -141,7 +141,7 @@ fn a_file_that_is_not_whole_is_refused() {
             (whole[..whole.len() - 1].into(), "truncated"),
             ([&whole[..], b"\n"].concat(), "past its end"),
             (changed(40, !whole[40]), "its checksum is wrong"),
-            (changed(4, 2), "a newer lslvm wrote it"),
+            (changed(4, 3), "a newer lslvm wrote it"),
             (COUNTER.into(), "it is not a"),
         ] {
             fs::write(workdir.path(&name), bytes).unwrap();

@@ -198,7 +198,7 @@ impl Instance {
     }
 
     pub(crate) fn restore(file: &[u8], linker: &Linker) -> Result<Self, Unloadable> {
-        let Versioned::V1(contents) = Kind::Instance.open(file)?;
+        let (Versioned::V1(contents) | Versioned::V2(contents)) = Kind::Instance.open(file)?;
         let saved = postcard::from_bytes(contents);
         let Saved { profile, image, machine, phase, queue } =
             saved.map_err(|_| Unloadable::damaged("it cannot be read"))?;

@@ -2,7 +2,7 @@
 
 use lslvm::{Backend, Budget, Engine, Instance, Key, Reply, Status, Value};
 
-use super::{fixture, version_1};
+use super::{fixture, folder_of};
 use crate::exercise::PUBLIC_BACKENDS;
 use crate::support::read;
 
@@ -15,7 +15,7 @@ const STAGES: [(&str, usize); 4] = [
 ];
 
 fn start() -> Instance {
-    let script = Engine::new().compile("values.lsl", &read(&version_1().join("values.lsl")));
+    let script = Engine::new().compile("values.lsl", &read(&folder_of(1).join("values.lsl")));
     let budget = Budget::MONO.with_limit(40_000);
     let mut instance = script.unwrap().instantiate(Backend::Interpreter, budget).unwrap();
     instance.set_seed(5);

@@ -8,9 +8,9 @@ use lslvm::{Backend, Engine, Happening};
 use rmpv::Value;
 
 use super::tracer::Coverage;
-use super::{contents, fixture, version_1};
+use super::{VERSIONS, at, contents, fixture, folder_of, interpreting_linker, tree};
 use crate::exercise::{PUBLIC_BACKENDS, sealed};
-use crate::support::{path, read};
+use crate::support::read;
 use crate::workdir::{BACKENDS, command, finish};
 
 /// The parts of the schema that nothing can get into a region's file.
@@ -33,21 +33,30 @@ fn regions_in(folder: &Path) -> Vec<(String, Vec<u8>)> {
     files
 }
 
-/// The fixtures of the version that this code writes.
-fn current_fixtures() -> Vec<(String, Vec<u8>)> {
-    let file = Engine::new().new_region("Empty", 0, Backend::Interpreter).save();
-    let version = u32::from_le_bytes(file[4..8].try_into().unwrap());
-    regions_in(&path(&format!("tests/formats/{version}")))
+/// The saved worlds and objects of all versions. One schema reads them all.
+fn fixtures() -> Vec<(String, Vec<u8>)> {
+    VERSIONS.into_iter().flat_map(|version| regions_in(&folder_of(version))).collect()
 }
 
-fn tree(file: &[u8]) -> Value {
-    rmpv::decode::read_value(&mut contents(file)).unwrap()
+fn version_of(file: &[u8]) -> u32 {
+    u32::from_le_bytes(file[4..8].try_into().unwrap())
+}
+
+#[test]
+fn each_version_has_fixtures_of_its_own() {
+    let written = Engine::new().new_region("Empty", 0, Backend::Interpreter).save();
+    assert_eq!(VERSIONS.last(), Some(&version_of(&written)));
+    for version in VERSIONS {
+        for (name, file) in regions_in(&folder_of(version)) {
+            assert_eq!((version_of(&file), fixture(&name) == file), (version, true), "{name}");
+        }
+    }
 }
 
 #[test]
 fn every_part_of_the_schema_is_in_a_fixture() {
     let coverage = Coverage::default();
-    for (name, file) in current_fixtures() {
+    for (name, file) in fixtures() {
         lslvm_world::Region::trace_schema(coverage.tracer(&tree(&file)))
             .unwrap_or_else(|error| panic!("{name} does not fit the schema: {error}"));
     }
@@ -62,16 +71,32 @@ fn every_part_of_the_schema_is_in_a_fixture() {
 
 #[test]
 fn restoring_and_saving_again_loses_nothing() {
-    for (name, file) in current_fixtures() {
+    for (name, file) in fixtures() {
         // An object is stored as a world of one region, under another magic number.
         let world = sealed(&[b"LSLW", &file[4..8]].concat(), contents(&file));
-        let regions = Engine::new().restore_regions(&world, Backend::Interpreter);
+        let regions = lslvm_world::Region::restore_world(&world, &interpreting_linker());
         let regions = regions.unwrap_or_else(|error| panic!("{name}: {error}"));
-        let saved_again = regions.iter().map(|region| tree(&region.save())["regions"][0].clone());
-        let saved_again = Value::Map(vec![("regions".into(), saved_again.collect())]);
+        let mut saved_again = tree(&lslvm_world::Region::save_world(&regions));
+        if version_of(&file) == 1 {
+            repeat_images(&mut saved_again);
+        }
         let mut losses = Vec::new();
         find_losses(&name, &tree(&file), &saved_again, &mut losses);
         assert!(losses.is_empty(), "{}", losses.join("\n"));
+    }
+}
+
+/// Puts each program's image in the place of the references to it, as version 1 has it.
+fn repeat_images(tree: &mut Value) {
+    let mut images = Vec::new();
+    for region in 0..tree["regions"].as_array().unwrap().len() {
+        for code in 0..tree["regions"][region]["codes"].as_array().unwrap().len() {
+            let image = at(tree, &format!("regions/{region}/codes/{code}/image"));
+            match image.as_u64() {
+                Some(number) => image.clone_from(&images[number as usize]),
+                None => images.push(image.clone()),
+            }
+        }
     }
 }
 
@@ -105,12 +130,12 @@ fn find_losses(place: &str, old: &Value, new: &Value, losses: &mut Vec<String>) 
 /// shows that each means what it did.
 #[test]
 fn what_was_pending_happens() {
-    for (file, scene) in
-        [("pending.lslw", "pending_afterwards.scene"), ("touched.lslw", "touched_afterwards.scene")]
-    {
+    for (version, name) in [(1, "pending"), (1, "touched"), (2, "shared")] {
+        let folder = folder_of(version);
+        let scene = read(&folder.join(format!("{name}_afterwards.scene")));
         for backend in BACKENDS {
-            let line = format!("run {file} -i --backend {backend}");
-            let run = finish(command(&version_1(), &line), &read(&version_1().join(scene)));
+            let line = format!("run {name}.lslw -i --backend {backend}");
+            let run = finish(command(&folder, &line), &scene);
             run.says(0, "ended");
             assert!(!run.errors.contains("error"), "{line}: {}", run.errors);
         }

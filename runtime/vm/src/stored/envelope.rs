@@ -4,8 +4,8 @@ use std::fmt;
 
 use super::{Unloadable, require};
 
-/// One number for all kinds, since they hold each other's parts.
-pub(super) const VERSION: u32 = 1;
+/// The newest version. All kinds count in one series, since they hold each other's parts.
+pub(super) const VERSION: u32 = 2;
 
 const HEADER_BYTES: usize = 16;
 
@@ -24,6 +24,8 @@ pub enum Kind {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Versioned<'a> {
     V1(&'a [u8]),
+    /// Regions store once what their parts share. Scripts and instances are as in version 1.
+    V2(&'a [u8]),
 }
 
 impl Kind {
@@ -34,7 +36,8 @@ impl Kind {
     }
 
     pub fn seal(self, contents: &[u8]) -> Vec<u8> {
-        let (version, length) = (VERSION.to_le_bytes(), (contents.len() as u64).to_le_bytes());
+        let (version, length) =
+            (self.version().to_le_bytes(), (contents.len() as u64).to_le_bytes());
         let mut file = [self.magic(), &version, &length[..], contents, &[0; 4]].concat();
         let (sealed, checksum) = file.split_at_mut(HEADER_BYTES + contents.len());
         checksum.copy_from_slice(&crc32fast::hash(sealed).to_le_bytes());
@@ -54,6 +57,7 @@ impl Kind {
         let versioned = match u32::from_le_bytes(version) {
             0 => return Err(Unloadable::damaged("there is no version 0")),
             1 => Versioned::V1,
+            2 => Versioned::V2,
             newer => return Err(Unloadable::Newer(newer)),
         };
         let (&length, rest) = rest.split_first_chunk().ok_or_else(truncated)?;
@@ -64,6 +68,15 @@ impl Kind {
         let actual = crc32fast::hash(&file[..HEADER_BYTES + length]);
         require(actual == u32::from_le_bytes(checksum), "its checksum is wrong")?;
         Ok(versioned(contents))
+    }
+
+    /// The version in which its contents last changed. Writing no later one lets older releases
+    /// read all that they can.
+    fn version(self) -> u32 {
+        match self {
+            Kind::Script | Kind::Instance => 1,
+            Kind::Object | Kind::World => 2,
+        }
     }
 
     fn magic(self) -> &'static [u8] {

@@ -21,7 +21,7 @@ pub fn write_script(module: &Verified) -> Vec<u8> {
 
 /// Reads a `.lslc` file of any version.
 pub fn read_script(file: &[u8]) -> Result<Verified, Unloadable> {
-    let Versioned::V1(image) = Kind::Script.open(file)?;
+    let (Versioned::V1(image) | Versioned::V2(image)) = Kind::Script.open(file)?;
     unpack(image)
 }
 

@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 use super::blueprint::Blueprint;
 use super::ids::{BlueprintId, CodeId};
 use super::key::Key;
+use super::sharing;
 use super::validation::{KnownIds, Verdict};
 
 #[derive(Default)]
@@ -113,6 +114,7 @@ impl Index<CodeId> for Codes {
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Notecard {
+    #[serde(with = "sharing")]
     pub lines: Arc<[String]>,
     /// Whether the region has fetched it, which only a read through `dataserver` makes it do.
     pub cached: bool,

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::border::{Portable, portable};
 use super::key::Key;
+use super::sharing;
 use super::space::Placement;
 
 /// An event with its arguments, which every script that gets it shares.
@@ -50,6 +51,7 @@ impl RaisedEvent {
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Detected {
     pub key: Key,
+    #[serde(with = "sharing")]
     pub name: Arc<str>,
     pub owner: Key,
     pub rezzer: Key,
@@ -107,7 +109,11 @@ impl Default for Click {
 /// A shared slice. The empty one is `None`, since all empty `Arc<[T]>`s share one reference count,
 /// for which the threads of different regions would contend.
 #[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct Shared<T>(Option<Arc<[T]>>);
+pub(crate) struct Shared<T: 'static>(Option<Items<T>>);
+
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(bound(serialize = "T: Serialize", deserialize = "T: Deserialize<'de>"))]
+struct Items<T: 'static>(#[serde(with = "sharing")] Arc<[T]>);
 
 impl<T: Portable> Portable for Shared<T> {}
 
@@ -119,7 +125,7 @@ impl<T> Default for Shared<T> {
 
 impl<T> From<Vec<T>> for Shared<T> {
     fn from(items: Vec<T>) -> Self {
-        Self((!items.is_empty()).then(|| items.into()))
+        Self((!items.is_empty()).then(|| Items(items.into())))
     }
 }
 
@@ -127,6 +133,6 @@ impl<T> Deref for Shared<T> {
     type Target = [T];
 
     fn deref(&self) -> &[T] {
-        self.0.as_deref().unwrap_or_default()
+        self.0.as_ref().map_or(&[], |items| &items.0)
     }
 }

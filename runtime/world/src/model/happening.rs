@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use strum::{IntoStaticStr, VariantNames};
 
 use super::border::portable;
+use super::sharing;
 use super::time::WorldTime;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -21,11 +22,13 @@ pub struct Happening {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Origin {
     /// The name under which its object came into the region. No script can change it.
+    #[serde(with = "sharing")]
     pub object: Arc<str>,
     /// The name that its prim has now.
     pub prim: Arc<str>,
     pub script: Arc<str>,
     /// The path of the script's source.
+    #[serde(with = "sharing")]
     pub file: Arc<str>,
 }
 

@@ -46,6 +46,7 @@ pub mod refusal;
 pub mod region;
 pub mod sensor;
 pub mod setup;
+pub mod sharing;
 pub mod space;
 pub mod sparse;
 pub mod targets;

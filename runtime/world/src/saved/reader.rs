@@ -5,7 +5,7 @@
 
 use std::fmt::Display;
 
-use rmp::decode;
+use rmp::{Marker, decode};
 use serde::de::value::BorrowedStrDeserializer;
 use serde::de::{self, DeserializeSeed, Deserializer, Visitor};
 
@@ -94,7 +94,14 @@ impl<'de> Deserializer<'de> for &mut Reader<'de> {
         deserialize_map() | deserialize_struct(Name, &'static [Name]) =>
             visitor.visit_map(Entries { left: reader.read("a map", decode::read_map_len)?, reader });
         deserialize_enum(Name, &'static [Name]) => visitor.visit_enum(reader);
-        deserialize_any() | deserialize_ignored_any() | deserialize_unit() | deserialize_unit_struct(Name) => {
+        // Only a value that may be a reference has two forms.
+        deserialize_any() => match reader.0.first().copied().map(Marker::from_u8) {
+            Some(Marker::FixArray(_) | Marker::Array16 | Marker::Array32) => reader.deserialize_seq(visitor),
+            Some(Marker::FixStr(_) | Marker::Str8 | Marker::Str16 | Marker::Str32) => reader.deserialize_str(visitor),
+            Some(Marker::Bin8 | Marker::Bin16 | Marker::Bin32) => reader.deserialize_bytes(visitor),
+            _ => reader.deserialize_u64(visitor),
+        };
+        deserialize_ignored_any() | deserialize_unit() | deserialize_unit_struct(Name) => {
             drop((reader, visitor));
             Err(missing("a known field"))
         };

@@ -17,6 +17,7 @@ use crate::model::key::Key;
 use crate::model::mail::Mail;
 use crate::model::parameters::Parameters;
 use crate::model::parameters::shape;
+use crate::model::sharing;
 use crate::model::space::Placement;
 use crate::model::sparse::Sparse;
 use crate::model::validation::{KnownIds, Verdict};
@@ -34,6 +35,7 @@ pub(crate) struct Prim {
     #[serde(skip)]
     pub object: ObjectId,
     /// The name under which its object came into the region, which no script can change.
+    #[serde(with = "sharing")]
     pub label: Arc<str>,
     pub name: Arc<str>,
     pub description: String,

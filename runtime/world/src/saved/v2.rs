@@ -1,4 +1,5 @@
-//! Version 1 of the format, and how it maps to the model.
+//! Version 2 of the format, and how it maps to the model. It reads version 1 too, which differs
+//! only in having no [references](sharing).
 //!
 //! A region's own data is MessagePack with named fields. Its code, instances and clips stand beside
 //! it, each in the form that its own crate gives it.
@@ -10,16 +11,17 @@ use lslvm_animation::ActorId;
 use lslvm_compiler::Value;
 use lslvm_compiler::builtins::Builtin;
 use lslvm_vm::stored::{Unloadable, require};
-use lslvm_vm::{Instance, Linker, Profile};
+use lslvm_vm::{Instance, Linker};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Deserializer, Serialize};
-use serde_bytes::{ByteBuf, Bytes};
+use serde_bytes::ByteBuf;
 use slotmap::{SecondaryMap, SlotMap};
 
+use super::codes::{CodeReader, CodeWriter, SavedCode};
 use super::reader::Reader;
 use crate::model::agenda::Agenda;
 use crate::model::animation::{Animations, Playlist};
-use crate::model::assets::{Assets, Codes, Notecard, ScriptCode};
+use crate::model::assets::{Assets, Codes, Notecard};
 use crate::model::blueprint::Blueprint;
 use crate::model::census::Census;
 use crate::model::chat::Listeners;
@@ -35,6 +37,7 @@ use crate::model::population::prim::Prim;
 use crate::model::population::script::Script;
 use crate::model::region::RegionState;
 use crate::model::setup::{Caps, Names, Settings, Setup};
+use crate::model::sharing;
 use crate::model::time::WorldTime;
 use crate::model::web::Web;
 
@@ -52,15 +55,6 @@ struct Saved<'a, R> {
     codes: Vec<SavedCode<'a>>,
     instances: Vec<(ScriptId, ByteBuf)>,
     animation: lslvm_animation::Saved,
-}
-
-#[derive(Serialize, Deserialize)]
-struct SavedCode<'a> {
-    file: &'a str,
-    profile: Profile,
-    limit: u32,
-    #[serde(borrow)]
-    image: &'a Bytes,
 }
 
 /// Declares the stored fields once, for a struct that borrows them and one that owns them.
@@ -103,8 +97,11 @@ region_schema! {
 pub(super) fn encode<'a>(
     regions: impl IntoIterator<Item = (&'a RegionState, &'a Names)>,
 ) -> Vec<u8> {
-    let regions = regions.into_iter().map(|(region, names)| to_stored(region, names)).collect();
-    rmp_serde::to_vec_named(&Contents { regions }).expect("writing to a vector cannot fail")
+    let mut writer = CodeWriter::default();
+    let regions = regions.into_iter().map(|(region, names)| to_stored(region, names, &mut writer));
+    let contents = Contents { regions: regions.collect() };
+    sharing::in_one_file(|| rmp_serde::to_vec_named(&contents))
+        .expect("writing to a vector cannot fail")
 }
 
 pub(super) fn decode(
@@ -112,18 +109,24 @@ pub(super) fn decode(
     linker: &Linker,
 ) -> Result<Vec<(RegionState, Names)>, Unloadable> {
     let Contents { regions } =
-        Contents::deserialize(&mut Reader(contents)).map_err(Unloadable::damaged)?;
-    regions.into_iter().map(|saved| from_stored(saved, linker)).collect()
+        sharing::in_one_file(|| Contents::deserialize(&mut Reader(contents)))
+            .map_err(Unloadable::damaged)?;
+    let mut reader = CodeReader::new(linker);
+    regions.into_iter().map(|saved| from_stored(saved, &mut reader)).collect()
 }
 
 /// Reads contents as [`decode`] does, but from any deserializer, so that a test can list their
 /// names.
 pub(crate) fn trace_schema<'de, D: Deserializer<'de>>(contents: D) -> Result<(), D::Error> {
-    Contents::<RegionRead>::deserialize(contents).map(drop)
+    sharing::in_one_file(|| Contents::<RegionRead>::deserialize(contents)).map(drop)
 }
 
 /// A field that is matched with `_` here is not saved.
-fn to_stored<'a>(region: &'a RegionState, names: &'a Names) -> Saved<'a, RegionToWrite<'a>> {
+fn to_stored<'a>(
+    region: &'a RegionState,
+    names: &'a Names,
+    writer: &mut CodeWriter<'a>,
+) -> Saved<'a, RegionToWrite<'a>> {
     let RegionState {
         settings,
         setup,
@@ -145,15 +148,6 @@ fn to_stored<'a>(region: &'a RegionState, names: &'a Names) -> Saved<'a, RegionT
     let Assets { blueprints, notecards, codes } = assets;
     let Animations { clips, crowd, playlists } = animations;
 
-    let codes = codes.all().iter().map(|code| {
-        let program = code.backend.program();
-        SavedCode {
-            file: &code.file,
-            profile: program.profile(),
-            limit: code.memory_limit,
-            image: Bytes::new(program.image()),
-        }
-    });
     let instances = scripts
         .iter()
         .filter_map(|(id, script)| Some((id, script.instance.as_ref()?.save().into())));
@@ -179,15 +173,15 @@ fn to_stored<'a>(region: &'a RegionState, names: &'a Names) -> Saved<'a, RegionT
             stubs,
             names,
         },
-        codes: codes.collect(),
+        codes: writer.write(codes),
         instances: instances.collect(),
         animation: lslvm_animation::Saved::new(clips, crowd, now.seconds()),
     }
 }
 
-fn from_stored(
-    saved: Saved<'_, RegionRead>,
-    linker: &Linker,
+fn from_stored<'a>(
+    saved: Saved<'a, RegionRead>,
+    reader: &mut CodeReader<'a>,
 ) -> Result<(RegionState, Names), Unloadable> {
     let Saved { region, codes, instances, animation } = saved;
     let RegionRead {
@@ -213,7 +207,7 @@ fn from_stored(
     } = region;
     // The animations are restored at this time, so it cannot wait for validation.
     require(now <= WorldTime::END.next_frame(), "its time is past the end of the world")?;
-    let codes = link_codes(codes, linker)?;
+    let codes = reader.read(codes)?;
     for (id, instance) in instances {
         let script =
             scripts.get_mut(id).ok_or_else(|| Unloadable::damaged("a state has no script"))?;
@@ -245,16 +239,6 @@ fn from_stored(
         web,
     };
     Ok((region, names))
-}
-
-fn link_codes(saved: Vec<SavedCode<'_>>, linker: &Linker) -> Result<Codes, Unloadable> {
-    let mut codes = Codes::default();
-    for SavedCode { file, profile, limit, image } in saved {
-        let code = ScriptCode::new(linker.load(image, profile)?, limit, file)
-            .map_err(Unloadable::damaged)?;
-        codes.push(&code);
-    }
-    Ok(codes)
 }
 
 fn restore_instance(saved: &[u8], code: CodeId, codes: &Codes) -> Result<Instance, Unloadable> {
