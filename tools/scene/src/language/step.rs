@@ -153,7 +153,7 @@ pub enum Literal {
 }
 
 /// The happenings that an expectation is about.
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Filter {
     pub kind: &'static str,
     pub pattern: Pattern,

@@ -9,12 +9,14 @@ mod checks;
 mod clips;
 mod clock;
 mod expectations;
+mod filter_index;
 mod names;
 mod observer;
 mod regions;
 mod saving;
 mod setup;
 mod watcher;
+mod watches;
 mod world;
 
 use std::io;

@@ -8,6 +8,7 @@ use std::collections::VecDeque;
 
 use lslvm_world::{Happening, HappeningKind};
 
+use super::watches::{Numbered, Watches};
 use crate::language::step::Filter;
 
 const REMEMBERED_HAPPENINGS: usize = 1000;
@@ -16,25 +17,18 @@ const REMEMBERED_ERRORS: usize = 100;
 
 #[derive(Default)]
 pub struct Watcher {
-    /// The latest happenings, each after its number in the whole run.
-    recent: VecDeque<(u64, Happening)>,
+    /// The latest happenings.
+    recent: VecDeque<Numbered>,
     seen: u64,
     window_start: u64,
-    /// The expectations that look at the current window, in the scene's order.
-    watches: VecDeque<Watch>,
+    watches: Watches,
     /// Faults and script errors, each with whether an expectation has matched it.
     errors: Vec<(Happening, bool)>,
 }
 
-struct Watch {
-    filter: Filter,
-    wanted: bool,
-    found: Option<(u64, Happening)>,
-}
-
 impl Watcher {
     pub fn observe(&mut self, happening: Happening) {
-        offer(&mut self.watches, self.seen, &happening);
+        self.watches.offer(self.seen, &happening);
         let is_error =
             matches!(happening.kind, HappeningKind::Fault(_) | HappeningKind::ScriptError { .. });
         if is_error && self.error_like(&happening).is_none() && self.has_room_for(&happening) {
@@ -50,26 +44,25 @@ impl Watcher {
     /// Starts a new window, with the expectations that are known to look at it.
     pub fn open<'a>(&mut self, coming: impl Iterator<Item = (&'a Filter, bool)>) {
         self.window_start = self.seen;
-        self.watches =
-            coming.map(|(it, wanted)| Watch { filter: it.clone(), wanted, found: None }).collect();
+        self.watches = Watches::new(coming);
     }
 
     /// Makes an expectation the current one, unless it is that already.
     pub fn begin(&mut self, filter: &Filter, wanted: bool) {
-        if self.watches.is_empty() {
-            let found = self.window().find(|(_, happening)| filter.matches(happening)).cloned();
-            self.watches.push_back(Watch { filter: filter.clone(), wanted, found });
+        if self.watches.is_over() {
+            let mut watches = Watches::new([(filter, wanted)].into_iter());
+            self.window().for_each(|(number, happening)| watches.offer(*number, happening));
+            self.watches = watches;
         }
     }
 
     pub fn has_match(&self) -> bool {
-        self.watches.front().is_some_and(|watch| watch.found.is_some())
+        self.watches.current_has_match()
     }
 
     /// Ends the current expectation, and gives what it has matched.
     pub fn end(&mut self) -> Option<Happening> {
-        let Watch { wanted, found, .. } = self.watches.pop_front()?;
-        let (number, happening) = found?;
+        let ((number, happening), wanted) = self.watches.end_current()?;
         if wanted {
             self.window_start = number + 1;
             if let Some(index) = self.error_like(&happening) {
@@ -81,11 +74,11 @@ impl Watcher {
 
     /// Forgets the expectations that a failure has cut short.
     pub fn abandon(&mut self) {
-        self.watches.clear();
+        self.watches = Watches::default();
     }
 
     /// What is remembered of the window.
-    pub fn window(&self) -> impl DoubleEndedIterator<Item = &(u64, Happening)> {
+    pub fn window(&self) -> impl DoubleEndedIterator<Item = &Numbered> {
         self.recent.iter().filter(|(number, _)| *number >= self.window_start)
     }
 
@@ -114,17 +107,5 @@ impl Watcher {
     fn has_room_for(&self, new: &Happening) -> bool {
         let alike = self.unexpected_errors().filter(|old| old.kind.name() == new.kind.name());
         alike.count() < REMEMBERED_ERRORS
-    }
-}
-
-/// A watch's window opens only once those before it that want a happening have had theirs.
-fn offer(watches: &mut VecDeque<Watch>, number: u64, happening: &Happening) {
-    for watch in watches.iter_mut().filter(|watch| watch.found.is_none()) {
-        if watch.filter.matches(happening) {
-            watch.found = Some((number, happening.clone()));
-        }
-        if watch.wanted {
-            return;
-        }
     }
 }
