@@ -34,6 +34,7 @@ mod suspension;
 mod test_command;
 mod text_safety;
 mod transcript;
+mod typed_scenes;
 mod warnings;
 mod workdir;
 mod world;

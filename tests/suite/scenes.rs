@@ -50,7 +50,7 @@ fn a_mistake_gets_its_place_and_a_way_out() {
         ("expect chat \"*\" for 2s", 17, "`within`"),
         ("expect chat", 12, "the line ends too soon: expected a text in quotes"),
         ("owner says \"hello", 12, "no closing quote"),
-        ("owner says “hello”", 12, "curly quote"),
+        ("owner says “hello", 12, "no closing quote"),
         ("owner moves to <1, 2>", 16, "expected a vector such as"),
         ("owner holds forwards for 1s", 13, "did you mean `forward`?"),
         ("owner pays box -5", 16, "an amount above 0"),

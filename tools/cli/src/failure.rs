@@ -2,6 +2,7 @@
 
 use std::io;
 
+use lslvm_scene::files::{Disk, with_suggestion};
 use lslvm_scene::{Error, Problem};
 
 use crate::output::{self, problems};
@@ -102,7 +103,7 @@ impl From<Error> for Failure {
             Error::BadClip { .. }
             | Error::Unreadable { .. }
             | Error::Unwritable { .. }
-            | Error::NoJit(_) => Self::unusable(Problem::new(error)),
+            | Error::NoJit(_) => Self::unusable(with_suggestion(&Disk, &error)),
             Error::Observer(cause) => Self::Output(cause),
             Error::Several(errors) => {
                 errors.into_iter().map(Self::from).fold(Self::reported(0), Self::and)

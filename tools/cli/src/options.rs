@@ -11,7 +11,7 @@ use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
 use lslvm_compiler::Lint;
 use lslvm_scene::files::Disk;
 use lslvm_scene::{
-    BackendName, BuildSettings, Dialect, MemoryChoice, ProfileName, Project, WorldSettings,
+    BackendName, BuildSettings, Dialect, MemoryChoice, ProfileName, Project, WorldSettings, typed,
 };
 use lslvm_vm::MAX_LIMIT;
 
@@ -334,6 +334,5 @@ impl LimitOptions {
 }
 
 pub fn duration(text: &str) -> Result<Duration, String> {
-    humantime::parse_duration(text)
-        .map_err(|error| format!("{error}; write it like 500ms, 90s or 2h"))
+    typed::duration(text).map_err(|cause| format!("{cause}; write it like 500ms, 90s or 2h"))
 }

@@ -18,6 +18,7 @@ mod player;
 mod problem;
 mod project;
 mod settings;
+pub mod typed;
 pub mod wording;
 
 pub use embedding::ScenePlayer;

@@ -14,8 +14,8 @@ pub use disk::Disk;
 pub use memory::InMemory;
 pub(crate) use names::SCRIPT_FORMS;
 pub use names::{extension, is_litter, is_scene, is_script};
-pub(crate) use search::{entries, in_any_case, or_here};
-pub use search::{files_under, require_folder_of, stem};
+pub(crate) use search::{entries, follow, in_any_case, or_here};
+pub use search::{files_under, require_folder_of, stem, with_suggestion};
 
 /// A tree of files. This crate reaches no file in any other way.
 pub trait Files: Send + Sync {

@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 use std::ffi::OsStr;
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use super::{Entry, Files, is_litter};
-use crate::{Error, Problem};
+use crate::{Error, Problem, typed};
 
 /// A folder's name, or a file's without its extension.
 pub fn stem(files: &dyn Files, path: &Path) -> String {
@@ -88,6 +88,31 @@ pub(crate) fn in_any_case(files: &dyn Files, folder: &Path, name: &OsStr) -> Opt
     let lower = |name: &OsStr| name.to_string_lossy().to_lowercase();
     let names = files.names_in(or_here(folder)).ok()?.into_iter();
     names.filter(|other| lower(other) == lower(name)).min().map(|other| folder.join(other))
+}
+
+/// The problem of an error. Where a file is missing, it suggests one that differs only in letter
+/// case or in its separators.
+pub fn with_suggestion(files: &dyn Files, error: &Error) -> Problem {
+    let similar = match error {
+        Error::Unreadable { file, cause } if cause.kind() == io::ErrorKind::NotFound => {
+            follow(files, Path::new(""), &typed::path(file))
+                .filter(|found| found != Path::new(file) && files.exists(found))
+        }
+        _ => None,
+    };
+    Problem::new(error).help(similar.map(|path| format!("did you mean `{}`?", path.display())))
+}
+
+/// Where `name` leads from `folder`, with each part in any letter case.
+pub(crate) fn follow(files: &dyn Files, folder: &Path, name: &Path) -> Option<PathBuf> {
+    name.components().try_fold(folder.to_owned(), |path, part| match part {
+        Component::CurDir => Some(path),
+        Component::ParentDir if path.file_name().is_some() && !files.is_link(&path) => {
+            path.parent().map(Path::to_owned)
+        }
+        Component::Normal(name) => in_any_case(files, &path, name),
+        other => Some(path.join(other)),
+    })
 }
 
 /// A bare name's parent is empty, and that names no folder.

@@ -4,11 +4,14 @@
 //! and suggests from, and what the prompt completes with.
 
 use std::ops::Range;
+use std::path::PathBuf;
 use std::str::FromStr;
 use std::time::Duration;
 
 use glam::Vec3;
 use lslvm_compiler::{Value, suggest};
+
+use crate::typed;
 
 /// A longer list of choices is summed up.
 const LISTED_CHOICES: usize = 30;
@@ -66,26 +69,40 @@ impl<'a> Cursor<'a> {
     pub fn peek(&self) -> Option<Word> {
         let rest = self.rest()?;
         let start = self.line.len() - rest.len();
-        let (mut text, mut quoted, mut inside, mut end) =
-            (String::new(), false, false, self.line.len());
+        let mut word = Word {
+            text: String::new(),
+            range: start..self.line.len(),
+            quoted: false,
+            unclosed: false,
+        };
+        // Empty outside quotes.
+        let mut closers: &[char] = &[];
         let mut letters = rest.char_indices();
         while let Some((index, letter)) = letters.next() {
             match letter {
-                '"' => (quoted, inside) = (true, !inside),
-                '\\' if inside => match letters.next().map_or('\\', |(_, escaped)| escaped) {
-                    'n' => text.push('\n'),
-                    't' => text.push('\t'),
-                    same @ ('"' | '\\') => text.push(same),
-                    other => text.extend(['\\', other]),
-                },
-                _ if letter.is_whitespace() && !inside => {
-                    end = start + index;
+                _ if closers.contains(&letter) => closers = &[],
+                '\\' if !closers.is_empty() => {
+                    match letters.next().map_or('\\', |(_, escaped)| escaped) {
+                        'n' => word.text.push('\n'),
+                        't' => word.text.push('\t'),
+                        same @ ('"' | '\\') => word.text.push(same),
+                        other => word.text.extend(['\\', other]),
+                    }
+                }
+                _ if !closers.is_empty() => word.text.push(letter),
+                _ if letter.is_whitespace() => {
+                    word.range.end = start + index;
                     break;
                 }
-                _ => text.push(letter),
+                _ if opens_quote(&rest[..index], letter) => {
+                    word.quoted = true;
+                    closers = typed::closing_quotes(letter);
+                }
+                _ => word.text.push(letter),
             }
         }
-        Some(Word { text, range: start..end, quoted, unclosed: inside })
+        word.unclosed = !closers.is_empty();
+        Some(word)
     }
 
     /// The word after the next.
@@ -159,9 +176,6 @@ impl<'a> Cursor<'a> {
                 word.mistake("this text has no closing quote", Some("end it with `\"`".into()))
             );
         }
-        if !word.quoted && word.text.starts_with(['“', '”', '„']) {
-            return Err(word.mistake("this is a curly quote", Some("write it as `\"`".into())));
-        }
         self.advance_to(word.range.end);
         Ok(word)
     }
@@ -181,23 +195,33 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn duration(&mut self) -> Parsed<Duration> {
-        self.converted("a duration such as 500ms, 2s or 1h", |text| {
-            humantime::parse_duration(text).ok()
-        })
+        let ambiguity = self.peek().and_then(|word| typed::ambiguous_unit(&word.text));
+        self.converted("a duration such as 500ms, 2s or 1h", |text| typed::duration(text).ok())
+            .map_err(|mistake| Mistake { help: ambiguity.or(mistake.help), ..mistake })
     }
 
-    /// The next word, if `convert` makes something of it.
+    /// A path. Outside quotes, where `\` starts no escape, that separates its parts as `/` does.
+    pub fn path(&mut self, what: &str) -> Parsed<(PathBuf, Word)> {
+        let word = self.word(what)?;
+        Ok((if word.quoted { word.text.clone().into() } else { typed::path(&word.text) }, word))
+    }
+
+    /// The next word, if `convert` makes something of it. That sees any minus sign as `-`.
     pub fn converted<T>(&mut self, what: &str, convert: impl Fn(&str) -> Option<T>) -> Parsed<T> {
         let word = self.word(what)?;
-        convert(&word.text)
-            .ok_or_else(|| word.mistake(format!("expected {what}, found `{}`", word.text), None))
+        convert(&typed::with_plain_minus(&word.text)).ok_or_else(|| {
+            word.mistake(
+                format!("expected {what}, found `{}`", word.text),
+                typed::stray_character(&word.text),
+            )
+        })
     }
 
     /// An integer as LSL writes one, or a constant's name.
     pub fn integer(&mut self, what: &str) -> Parsed<i32> {
         self.converted(what, |text| match text.parse::<i64>() {
             Ok(number) => number.try_into().ok(),
-            Err(_) => match lslvm_compiler::constant(text)? {
+            Err(_) => match typed::value(text)? {
                 Value::Integer(number) => Some(number),
                 _ => None,
             },
@@ -219,7 +243,7 @@ impl<'a> Cursor<'a> {
         let closer = match self.line[first.range.clone()].chars().next() {
             Some('<') => '>',
             Some('[') => ']',
-            Some('"') => {
+            Some(quote) if !typed::closing_quotes(quote).is_empty() => {
                 return convert(Value::String(first.text.clone()))
                     .ok_or(self.misread(what, first.range));
             }
@@ -232,7 +256,7 @@ impl<'a> Cursor<'a> {
             self.advance_to(word.range.end);
         }
         let range = first.range.start..self.at;
-        let value = lslvm_compiler::constant(&self.line[range.clone()]);
+        let value = typed::value(&self.line[range.clone()]);
         value.and_then(convert).ok_or_else(|| self.misread(what, range))
     }
 
@@ -263,8 +287,8 @@ impl<'a> Cursor<'a> {
     fn misread(&self, what: &str, range: Range<usize>) -> Mistake {
         Mistake {
             message: format!("expected {what}, found `{}`", &self.line[range.clone()]),
+            help: typed::stray_character(&self.line[range.clone()]),
             range,
-            help: None,
         }
     }
 
@@ -273,4 +297,10 @@ impl<'a> Cursor<'a> {
         self.tried.clear();
         self.described.clear();
     }
+}
+
+/// A curly quote in the middle of a name is one of its letters. `before` is the word so far.
+fn opens_quote(before: &str, letter: char) -> bool {
+    let is_at_start = before.is_empty() || before.ends_with(['.', ',', '[']);
+    letter == '"' || is_at_start && !typed::closing_quotes(letter).is_empty()
 }

@@ -19,8 +19,8 @@ use grammar::Parser;
 pub use known_names::KnownNames;
 use step::{NewObject, Setup, Statement, Step};
 
-use crate::files::{is_scene, stem};
-use crate::{Error, Place, Problem, Project, SourceFile};
+use crate::files::{is_scene, stem, with_suggestion};
+use crate::{Error, Files, Place, Problem, Project, SourceFile};
 
 /// How long a line waits for what it needs, unless it says.
 pub(crate) const PATIENCE: Duration = Duration::from_secs(10);
@@ -108,6 +108,16 @@ impl Scene {
         self.steps.iter().any(|step| {
             matches!(step.statement, Statement::Action(_) | Statement::Setup(Setup::Object(_)))
         })
+    }
+
+    /// A file that cannot be read is a mistake in the line that names it.
+    pub(crate) fn locate(&self, files: &dyn Files, step: &Step, error: Error) -> Error {
+        match (&error, self.place_of(step)) {
+            (Error::Unreadable { .. }, Some(place)) => {
+                Error::Mistake(with_suggestion(files, &error).at(place))
+            }
+            _ => error,
+        }
     }
 
     pub(crate) fn place_of(&self, step: &Step) -> Option<Place> {

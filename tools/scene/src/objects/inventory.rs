@@ -9,7 +9,7 @@ use lslvm_world::{Asset, CodeId, Item};
 
 use super::Loader;
 use super::prim_toml::{ItemSettings, PrimToml};
-use crate::files::{SCRIPT_FORMS, extension, is_script, stem};
+use crate::files::{SCRIPT_FORMS, extension, is_script, stem, with_suggestion};
 use crate::{Error, Files, Problem, Warning};
 
 impl Loader<'_> {
@@ -68,7 +68,10 @@ impl Loader<'_> {
         let assets = settings.objects.iter().map(|(name, relative)| {
             let path = folder.join(relative.get_ref());
             let id = self.blueprint_id(&path).map_err(|cause| {
-                settings.mistake(relative.span(), Problem::new(Error::unreadable(&path, cause)))
+                settings.mistake(
+                    relative.span(),
+                    with_suggestion(self.files(), &Error::unreadable(&path, cause)),
+                )
             })?;
             Ok((name.clone(), Asset::Object(id)))
         });

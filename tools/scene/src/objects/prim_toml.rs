@@ -13,7 +13,7 @@ use toml::Spanned;
 
 use super::upload::{Axis, ReducerName, UploadOptions};
 use crate::files::in_any_case;
-use crate::{BackendName, Error, Problem, ProfileName, Project, SourceFile};
+use crate::{BackendName, Error, Problem, ProfileName, Project, SourceFile, typed};
 
 pub const FILE_NAME: &str = "prim.toml";
 
@@ -75,15 +75,17 @@ enum Permission {
 pub struct Triple(pub Vec3);
 
 impl TryFrom<toml::Value> for Triple {
-    type Error = &'static str;
+    type Error = String;
 
     fn try_from(value: toml::Value) -> Result<Self, Self::Error> {
-        let numbers = match value.as_str().map(lslvm_compiler::constant) {
+        let stray = value.as_str().and_then(typed::stray_character);
+        let numbers = match value.as_str().map(typed::value) {
             Some(Some(Value::Vector(Vector(numbers)))) => Some(numbers),
             _ => value.try_into::<Vec<f32>>().ok().and_then(|numbers| numbers.try_into().ok()),
         };
         let vector = numbers.map(Vec3::from_array).filter(|vector| vector.length().is_finite());
-        vector.map(Self).ok_or("expected three numbers, as in [1, 0, 0.5] or \"<1, 0, 0.5>\"")
+        let usual = "expected three numbers, as in [1, 0, 0.5] or \"<1, 0, 0.5>\"";
+        vector.map(Self).ok_or_else(|| stray.unwrap_or(usual.into()))
     }
 }
 

@@ -80,10 +80,7 @@ impl<'a> Player<'a> {
                     Some(unplayed) => Err(Error::OutOfTime(scene.place_of(unplayed))),
                     None => Ok(()),
                 },
-                Stop::Error(cause @ Error::Unreadable { .. }) if scene.file.is_some() => {
-                    Err(Error::Mistake(Problem::new(cause).at(scene.place_of(step))))
-                }
-                Stop::Error(error) => Err(error),
+                Stop::Error(error) => Err(scene.locate(&*self.world.project.files, step, error)),
             };
         }
         Ok(())

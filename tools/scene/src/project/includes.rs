@@ -1,11 +1,11 @@
 //! Finds what a script includes: only in its own folder's tree, and in the dialect's folders.
 
 use std::collections::{HashMap, HashSet};
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use super::Project;
-use crate::Files;
-use crate::files::{in_any_case, or_here};
+use crate::files::{follow, or_here};
+use crate::{Files, typed};
 
 /// A script is not told whether the file exists outside these folders.
 const NOT_FOUND: &str = "there is no such file under the script's folder, or one that `-I` names";
@@ -37,7 +37,7 @@ impl<'a> Finder<'a> {
         let files = self.files;
         let trees: Vec<_> =
             self.folders.iter().flat_map(|folder| files.real_path(or_here(folder))).collect();
-        let name = PathBuf::from(name.replace('\\', "/"));
+        let name = typed::path(name);
         let mut folders = [folder_of(from)].into_iter().chain(self.folders.iter().copied());
         let found = folders.find_map(|folder| {
             let path = follow(files, folder, &name)?;
@@ -85,16 +85,4 @@ impl Included<'_> {
 
 fn folder_of(file: &Path) -> &Path {
     file.parent().unwrap_or(Path::new(""))
-}
-
-/// Where `name` leads from `folder`, with each part in any letter case.
-fn follow(files: &dyn Files, folder: &Path, name: &Path) -> Option<PathBuf> {
-    name.components().try_fold(folder.to_owned(), |path, part| match part {
-        Component::CurDir => Some(path),
-        Component::ParentDir if path.file_name().is_some() && !files.is_link(&path) => {
-            path.parent().map(Path::to_owned)
-        }
-        Component::Normal(name) => in_any_case(files, &path, name),
-        other => Some(path.join(other)),
-    })
 }

@@ -200,7 +200,7 @@ impl Parser<'_> {
             self.cursor.require("from")?;
             return Ok(Setup::Rezzed { name, item: self.cursor.text()? });
         }
-        let path = self.folder.join(self.cursor.word("the path of a script or a folder")?.text);
+        let path = self.folder.join(self.cursor.path("the path of a script or a folder")?.0);
         let mut object =
             NewObject { name, path: path.components().collect(), ..NewObject::default() };
         loop {
@@ -219,11 +219,12 @@ impl Parser<'_> {
     }
 
     fn save(&mut self) -> Parsed<Setup> {
-        let (object, file) = (self.object()?, self.cursor.word("the path of a `.lslo` file")?);
-        if extension(file.text.as_ref()) != "lslo" {
-            return Err(file.mistake("an object is saved as a `.lslo` file", None));
+        let object = self.object()?;
+        let (path, word) = self.cursor.path("the path of a `.lslo` file")?;
+        if extension(&path) != "lslo" {
+            return Err(word.mistake("an object is saved as a `.lslo` file", None));
         }
-        Ok(Setup::Save(object, self.folder.join(file.text)))
+        Ok(Setup::Save(object, self.folder.join(path)))
     }
 
     fn pool(&mut self) -> Parsed<Setup> {
