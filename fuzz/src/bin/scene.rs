@@ -17,7 +17,8 @@ const TIME_LIMIT: Duration = Duration::from_secs(2);
 
 static OBJECTS: LazyLock<Vec<(PathBuf, Arc<[u8]>)>> = LazyLock::new(|| {
     let paths = files_under(&Disk, &[STAGE.into()], "staged", |_| true).unwrap();
-    let read = |path: PathBuf| (path.strip_prefix(STAGE).unwrap().into(), fs::read(&path).unwrap().into());
+    let read =
+        |path: PathBuf| (path.strip_prefix(STAGE).unwrap().into(), fs::read(&path).unwrap().into());
     paths.into_iter().map(read).collect()
 });
 
