@@ -28,6 +28,7 @@ mod resaved;
 mod saved_files;
 mod scene_api;
 mod scenes;
+mod stored_forms;
 mod stress;
 mod support;
 mod suspension;

@@ -14,7 +14,7 @@ fn folder(settings: &str) -> Workdir {
 fn files_are_items_and_sub_folders_are_prims() {
     let workdir = folder("items.\"[v1.2] main\".backend = \"interp\"");
     let workdir = workdir.and("box/b/x.wav", "").and("box/a.1/x.wav", "").and("box/.git/x", "");
-    let run = workdir.and("box/.hidden.txt", "").and("box/notes.docx", "").lslvm("run box/");
+    let run = workdir.and("box/.hidden.lsl", "").and("box/notes.docx", "").lslvm("run box/");
     run.prints(0, "box/[v1.2] main: box, a.1, b, 1, [v1.2] main, 16384\n");
     run.says(0, "notes.docx` is no kind of item");
 }

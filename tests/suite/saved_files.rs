@@ -144,6 +144,10 @@ fn a_file_that_is_not_whole_is_refused() {
             (changed(4, 3), "a newer lslvm wrote it"),
             (COUNTER.into(), "it is not a"),
         ] {
+            // Optimisers give plain LSL this extension.
+            if ending == "lslo" && bytes == COUNTER.as_bytes() {
+                continue;
+            }
             fs::write(workdir.path(&name), bytes).unwrap();
             let run = workdir.lslvm(&format!("run {name}"));
             run.says(2, words);

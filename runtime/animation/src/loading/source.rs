@@ -48,7 +48,8 @@ impl Format {
     /// By the extension, in any case.
     pub fn of(path: &Path) -> Option<Self> {
         match path.extension()?.to_ascii_lowercase().to_str()? {
-            "bvh" => Some(Format::Bvh),
+            // QAvimator's own file is BVH, with its key frames listed after the motion.
+            "bvh" | "avm" => Some(Format::Bvh),
             "anim" => Some(Format::Anim),
             _ => None,
         }

@@ -7,7 +7,7 @@ use super::{Unloadable, require};
 /// The newest version. All kinds count in one series, since they hold each other's parts.
 pub(super) const VERSION: u32 = 2;
 
-const HEADER_BYTES: usize = 16;
+pub const HEADER_BYTES: usize = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -33,6 +33,17 @@ impl Kind {
     pub fn of(file: &[u8]) -> Option<Self> {
         let all = [Kind::Script, Kind::Instance, Kind::Object, Kind::World];
         all.into_iter().find(|kind| file.starts_with(kind.magic()))
+    }
+
+    /// Whether a file of this kind, whole or cut short, could start with these bytes.
+    pub fn may_start_with(self, start: &[u8]) -> bool {
+        start.starts_with(self.magic()) || self.magic().starts_with(start)
+    }
+
+    /// The length of a whole file, as its header gives it. `None` if that is no header.
+    pub fn stated_length(header: &[u8]) -> Option<u64> {
+        let contents = Self::of(header).and(header.get(8..HEADER_BYTES))?;
+        Some(u64::from_le_bytes(contents.try_into().ok()?).saturating_add(HEADER_BYTES as u64 + 4))
     }
 
     pub fn seal(self, contents: &[u8]) -> Vec<u8> {

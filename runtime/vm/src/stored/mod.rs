@@ -8,7 +8,7 @@ mod restore;
 mod snapshot;
 mod suspensions;
 
-pub use envelope::{Kind, Versioned};
+pub use envelope::{HEADER_BYTES, Kind, Versioned};
 pub use image::{pack, read_script, unpack, write_script};
 pub(crate) use suspensions::Suspensions;
 

@@ -26,7 +26,9 @@ pub fn check(options: &CheckOptions, out: &mut dyn Write) -> Result<(), Failure>
     let project = options.dialect.project();
     let mut rows = Vec::new();
     let outcome = failure::for_each(&options.files, |path| {
-        let mut files = files_under(&Disk, std::slice::from_ref(path), "`.lsl`", is_script)?;
+        let mut files = files_under(&Disk, std::slice::from_ref(path), "`.lsl`", |path| {
+            is_script(&Disk, path)
+        })?;
         if path.is_dir() {
             let included = project.included_by(&files);
             // Files that only include each other would otherwise go unchecked.

@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 
 pub use disk::Disk;
 pub use memory::InMemory;
-pub(crate) use names::SCRIPT_FORMS;
+pub(crate) use names::{SCRIPT_FORMS, is_header, is_notecard};
 pub use names::{extension, is_litter, is_scene, is_script};
 pub(crate) use search::{entries, follow, in_any_case, or_here};
 pub use search::{files_under, require_folder_of, stem, with_suggestion};
@@ -47,6 +47,11 @@ pub trait Files: Send + Sync {
     /// Whether it is a plain file, and so can be read twice.
     fn is_file(&self, path: &Path) -> bool {
         self.length(path).is_some()
+    }
+
+    /// Whether it is a pipe or a device. Opening one may wait for ever.
+    fn is_special(&self, path: &Path) -> bool {
+        matches!(self.entry(path), Ok(Entry::Special))
     }
 
     /// The size of a plain file.

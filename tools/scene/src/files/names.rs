@@ -1,7 +1,9 @@
-//! What a file's name says about it.
+//! What kind of file a name stands for.
 
 use std::ffi::OsStr;
 use std::path::Path;
+
+use super::{Files, stored};
 
 /// The extension in lower case; empty if there is none.
 pub fn extension(path: &Path) -> String {
@@ -9,10 +11,23 @@ pub fn extension(path: &Path) -> String {
 }
 
 /// The extensions of scripts, with each source before what tools make from it.
-pub(crate) const SCRIPT_FORMS: [&str; 4] = ["lsl", "lslp", "lslir", "lslc"];
+pub(crate) const SCRIPT_FORMS: [&str; 5] = ["lsl", "lslp", "lslir", "lslc", "lslo"];
 
-pub fn is_script(path: &Path) -> bool {
-    SCRIPT_FORMS.contains(&&*extension(path))
+/// Optimisers write plain LSL as `.lslo`, which is also a saved object's extension.
+pub fn is_script(files: &dyn Files, path: &Path) -> bool {
+    match &*extension(path) {
+        "lslo" => stored::kind_of(files, path).is_none(),
+        other => SCRIPT_FORMS.contains(&other),
+    }
+}
+
+/// Whether it is meant only to be included.
+pub(crate) fn is_header(path: &Path) -> bool {
+    matches!(&*extension(path), "lslh" | "lslm" | "h" | "inc")
+}
+
+pub(crate) fn is_notecard(path: &Path) -> bool {
+    matches!(&*extension(path), "txt" | "notecard")
 }
 
 pub fn is_scene(path: &Path) -> bool {
@@ -20,6 +35,8 @@ pub fn is_scene(path: &Path) -> bool {
 }
 
 /// What editors, archivers and systems leave in a folder, and all that is hidden.
+///
+/// A notecard is not hidden by a dot, since products have such names as `.settings`.
 pub fn is_litter(name: &OsStr) -> bool {
     const NAMES: [&str; 7] = [
         "thumbs.db",
@@ -30,11 +47,12 @@ pub fn is_litter(name: &OsStr) -> bool {
         "$recycle.bin",
         "system volume information",
     ];
+    const STARTS: [&str; 4] = ["._", ".#", ".~", "~$"];
     const ENDINGS: [&str; 9] =
         ["~", ".bak", ".orig", ".rej", ".swp", ".swo", ".tmp", ".lnk", "zone.identifier"];
     let name = name.to_string_lossy().to_lowercase();
-    name.starts_with('.')
-        || name.starts_with("~$")
+    name.starts_with('.') && !is_notecard(name.as_ref())
+        || STARTS.iter().any(|start| name.starts_with(start))
         || name.starts_with('#') && name.ends_with('#')
         || NAMES.contains(&&*name)
         || ENDINGS.iter().any(|ending| name.ends_with(ending))

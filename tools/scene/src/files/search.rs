@@ -25,12 +25,12 @@ pub fn files_under(
     files: &dyn Files,
     paths: &[PathBuf],
     kind: &str,
-    wanted: fn(&Path) -> bool,
+    wanted: impl Fn(&Path) -> bool,
 ) -> Result<Vec<PathBuf>, Error> {
     let mut found = Vec::new();
     for path in paths {
         match files.entry(path).map_err(|cause| Error::unreadable(path, cause))? {
-            Entry::Folder => walk(files, path, wanted, &mut found)?,
+            Entry::Folder => walk(files, path, &wanted, &mut found)?,
             Entry::File { .. } | Entry::Special => found.push(path.clone()),
         }
     }
@@ -44,16 +44,16 @@ pub fn files_under(
     Ok(found)
 }
 
-/// Links to folders are not followed, so the walk ends.
+/// Links to folders are not followed, so the walk ends. Pipes and devices are passed over.
 fn walk(
     files: &dyn Files,
     folder: &Path,
-    wanted: fn(&Path) -> bool,
+    wanted: &dyn Fn(&Path) -> bool,
     found: &mut Vec<PathBuf>,
 ) -> Result<(), Error> {
     for path in entries(files, folder).map_err(|cause| Error::unreadable(folder, cause))? {
         if !files.is_folder(&path) {
-            found.extend(wanted(&path).then_some(path));
+            found.extend((!files.is_special(&path) && wanted(&path)).then_some(path));
         } else if !files.is_link(&path) {
             walk(files, &path, wanted, found)?;
         }
@@ -64,7 +64,10 @@ fn walk(
 /// What a folder holds, in name order, without any litter.
 pub(crate) fn entries(files: &dyn Files, folder: &Path) -> io::Result<Vec<PathBuf>> {
     let mut names = files.names_in(folder)?;
-    names.retain(|name| !is_litter(name));
+    let is_hidden_folder = |name: &OsStr| {
+        name.as_encoded_bytes().starts_with(b".") && files.is_folder(&folder.join(name))
+    };
+    names.retain(|name| !is_litter(name) && !is_hidden_folder(name));
     names.sort();
     Ok(names.iter().map(|name| folder.join(name)).collect())
 }

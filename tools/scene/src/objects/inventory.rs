@@ -1,6 +1,7 @@
 //! Turns the files in a prim's folder into the items of its inventory.
 
 use std::collections::HashSet;
+use std::io;
 use std::path::{Path, PathBuf};
 
 use lslvm_animation::{ClipId, Format, Source};
@@ -9,8 +10,10 @@ use lslvm_world::{Asset, CodeId, Item};
 
 use super::Loader;
 use super::prim_toml::{ItemSettings, PrimToml};
-use crate::files::{SCRIPT_FORMS, extension, is_script, stem, with_suggestion};
-use crate::{Error, Files, Problem, Warning};
+use crate::files::{
+    SCRIPT_FORMS, extension, is_header, is_notecard, is_script, stem, with_suggestion,
+};
+use crate::{Error, Files, Notecard, Problem, Warning};
 
 impl Loader<'_> {
     /// The objects that `settings` lists, and then those of `paths` that pass `is_item`.
@@ -27,7 +30,7 @@ impl Loader<'_> {
         let mut assets = self.rezzable_objects(folder, settings)?;
         let mut names: Vec<_> = settings.objects.keys().cloned().collect();
         let mut taken: HashSet<_> = names.iter().cloned().collect();
-        for path in without_outputs(paths).filter(|path| is_item(path)) {
+        for path in without_other_forms(files, paths).into_iter().filter(|path| is_item(path)) {
             let name = stem(files, path);
             names.push(name.clone());
             match self.asset(path, settings_of(&name)) {
@@ -67,7 +70,11 @@ impl Loader<'_> {
     ) -> Result<Vec<(String, Asset)>, Error> {
         let assets = settings.objects.iter().map(|(name, relative)| {
             let path = folder.join(relative.get_ref());
-            let id = self.blueprint_id(&path).map_err(|cause| {
+            let id = match self.files().is_special(&path) {
+                true => Err(io::Error::other("it is a pipe or a device")),
+                false => self.blueprint_id(&path),
+            };
+            let id = id.map_err(|cause| {
                 settings.mistake(
                     relative.span(),
                     with_suggestion(self.files(), &Error::unreadable(&path, cause)),
@@ -81,27 +88,33 @@ impl Loader<'_> {
     /// `None` for a file that is no item.
     fn asset(&mut self, path: &Path, item: &ItemSettings) -> Result<Option<Asset>, Error> {
         Ok(Some(match extension(path).as_str() {
-            _ if is_script(path) => Asset::Script {
+            _ if is_script(self.files(), path) => Asset::Script {
                 code: self.script(path, item)?,
                 running: item.running.unwrap_or(true),
             },
-            "txt" | "notecard" => {
-                let file = self.project.read_text(path)?;
-                self.warnings.extend(self.project.encoding_warning(&file));
-                Asset::notecard(file.source.text())
-            }
-            "bvh" | "anim" => Asset::Animation(self.clip(path, item)),
+            _ if is_notecard(path) => self.notecard(path)?,
+            _ if Format::of(path).is_some() => Asset::Animation(self.clip(path, item)),
             "png" | "jpg" | "jpeg" | "tga" | "bmp" | "j2c" | "jp2" | "gif" => Asset::Texture,
             "wav" | "ogg" | "mp3" => Asset::Sound,
             "landmark" => Asset::Landmark,
-            "toml" | "scene" | "md" | "lslo" | "lslw" | "lslh" | "lslm" | "h" | "inc" => {
-                return Ok(None);
-            }
+            "toml" | "scene" | "md" | "lslo" | "lslw" => return Ok(None),
+            _ if is_header(path) => return Ok(None),
             _ => {
                 self.warn(format!("`{}` is no kind of item, and is left out", path.display()));
                 return Ok(None);
             }
         }))
+    }
+
+    fn notecard(&mut self, path: &Path) -> Result<Asset, Error> {
+        let file = self.project.read_text(path)?;
+        self.warnings.extend(self.project.encoding_warning(&file));
+        let notecard = Notecard::read(file.source.text())
+            .map_err(|cause| Error::unreadable(path, io::Error::other(cause)))?;
+        for doubt in notecard.doubts() {
+            self.warn(format!("`{}` {doubt}", path.display()));
+        }
+        Ok(notecard.asset())
     }
 
     /// Registers a clip, to be read later. An empty file stands for one whose motion does not matter.
@@ -116,19 +129,28 @@ impl Loader<'_> {
         Some(self.region.library().register(&name, source, item.upload().recipe().ok()?))
     }
 
-    fn warn(&mut self, message: String) {
+    pub(super) fn warn(&mut self, message: String) {
         self.warnings.push(Warning::Other(Problem::warning(message)));
     }
 }
 
-/// Tools leave their output beside its source, so of the scripts with one name only the first form counts.
-fn without_outputs(paths: &[PathBuf]) -> impl Iterator<Item = &PathBuf> {
-    let scripts = paths.iter().filter(|path| is_script(path));
-    let scripts: HashSet<_> = scripts.map(|path| (path.file_stem(), extension(path))).collect();
-    paths.iter().filter(move |path| {
-        let mut earlier = SCRIPT_FORMS.iter().take_while(|&&form| form != extension(path));
-        !is_script(path) || !earlier.any(|&form| scripts.contains(&(path.file_stem(), form.into())))
-    })
+/// Leaves out the files that are another form of an item which is there too.
+///
+/// Tools leave their output beside its source, so of the scripts with one name only the first form
+/// counts. QAvimator's own file gives way to what has been exported from it.
+fn without_other_forms<'p>(files: &dyn Files, paths: &'p [PathBuf]) -> Vec<&'p PathBuf> {
+    let present: HashSet<_> =
+        paths.iter().map(|path| (path.file_stem(), extension(path))).collect();
+    let is_other_form = |path: &PathBuf| {
+        let own = extension(path);
+        let preferred = match SCRIPT_FORMS.iter().position(|&form| form == own) {
+            Some(rank) if is_script(files, path) => &SCRIPT_FORMS[..rank],
+            _ if own == "avm" => &["bvh", "anim"],
+            _ => &[],
+        };
+        preferred.iter().any(|&form| present.contains(&(path.file_stem(), form.into())))
+    };
+    paths.iter().filter(|path| !is_other_form(path)).collect()
 }
 
 /// Each `[items]` entry must be for one of `names`, and suit the kind of its file.
@@ -146,7 +168,7 @@ fn check_item_settings(
     }
     for (name, item) in &settings.items {
         let named = || paths.iter().filter(|path| stem(files, path) == *name.get_ref());
-        let has_script = named().any(|path| is_script(path));
+        let has_script = named().any(|path| is_script(files, path));
         let has_clip = named().any(|path| Format::of(path).is_some());
         item.check(has_script, has_clip)
             .map_err(|cause| settings.mistake(name.span(), Problem::new(cause)))?;

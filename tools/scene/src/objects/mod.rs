@@ -151,7 +151,11 @@ impl<'a> Loader<'a> {
         let (project, files) = (self.project, self.files());
         let settings = PrimToml::read(project, folder)?;
         self.warnings.extend(settings.file.as_ref().and_then(|it| project.encoding_warning(it)));
-        let contents = entries(files, folder).map_err(|cause| Error::unreadable(folder, cause))?;
+        let mut contents =
+            entries(files, folder).map_err(|cause| Error::unreadable(folder, cause))?;
+        for path in contents.extract_if(.., |path| files.is_special(path)) {
+            self.warn(format!("`{}` is a pipe or a device, and is left out", path.display()));
+        }
         let (mut linked, item_files): (Vec<_>, Vec<_>) =
             contents.into_iter().partition(|path| files.is_folder(path));
 
@@ -176,7 +180,7 @@ impl<'a> Loader<'a> {
 }
 
 fn scripts_under(files: &dyn Files, folder: &Path) -> Vec<PathBuf> {
-    files_under(files, &[folder.into()], "", is_script).unwrap_or_default()
+    files_under(files, &[folder.into()], "", |path| is_script(files, path)).unwrap_or_default()
 }
 
 /// Whether a folder holds only files to include, of which some are included. It is then no prim.

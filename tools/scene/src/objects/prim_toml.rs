@@ -92,7 +92,8 @@ impl TryFrom<toml::Value> for Triple {
 impl PrimToml {
     /// A folder that has no such file gets the defaults.
     pub fn read(project: &Project, folder: &Path) -> Result<Self, Error> {
-        let Some(path) = in_any_case(&*project.files, folder, FILE_NAME.as_ref()) else {
+        let path = in_any_case(&*project.files, folder, FILE_NAME.as_ref());
+        let Some(path) = path.filter(|path| !project.files.is_special(path)) else {
             return Ok(Self::default());
         };
         let file = project.read_text(&path)?;

@@ -10,7 +10,7 @@ use std::path::Path;
 
 use lslvm_animation::{AnimFile, Bvh, Clip, Format, Frame, Pose, Recipe, Source};
 use lslvm_pictures::{Figure, Film};
-use lslvm_scene::files::{Disk, stem};
+use lslvm_scene::files::{Disk, extension, stem};
 use lslvm_scene::{Error, Problem, UploadOptions};
 pub use options::AnimCommand;
 use options::RenderOptions;
@@ -37,13 +37,15 @@ struct Input(Source);
 impl Input {
     fn open(path: &Path) -> Result<Self, Failure> {
         path.metadata().map_err(|cause| Error::unreadable(path, cause))?;
-        let unknown = || {
+        // OpenSim keeps `.anim` clips as `.dat`. That says too little for a file to be found by it.
+        let format = Format::of(path).or((extension(path) == "dat").then_some(Format::Anim));
+        let format = format.ok_or_else(|| {
             Failure::unusable(Problem::new(format_args!(
                 "`{}` is neither .bvh nor .anim",
                 path.display()
             )))
-        };
-        Ok(Self(Source::file(path.into(), Format::of(path).ok_or_else(unknown)?)))
+        })?;
+        Ok(Self(Source::file(path.into(), format)))
     }
 
     fn bvh(&self) -> Result<Bvh, Failure> {
