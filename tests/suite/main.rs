@@ -18,6 +18,7 @@ mod limits;
 mod memory;
 mod memory_reports;
 mod objects;
+mod outputs;
 mod pools;
 mod preprocessor;
 mod probes;

@@ -23,6 +23,7 @@ pub use output::Printer;
 
 pub fn main() -> ExitCode {
     let cli = Cli::parse();
+    lslvm_scene::files::defer_interrupts_while_writing();
     let out = &mut BufWriter::new(io::stdout());
     let outcome = match &cli.command {
         Command::Run(options) => commands::run(options, out),

@@ -102,9 +102,20 @@ pub struct ReportOption {
 }
 
 impl ReportOption {
-    pub fn page(&self, what: &str, subject: &Path) -> Result<Option<Page>, Failure> {
+    /// Its title is `what`, and then the first of the run's inputs.
+    pub fn page(
+        &self,
+        project: &Project,
+        what: &str,
+        inputs: &[PathBuf],
+    ) -> Result<Option<Page>, Failure> {
+        let subject = inputs.first().map_or(Path::new("the prompt"), PathBuf::as_path);
         let title = format!("{what} {}", subject.display());
-        self.report.as_deref().map(|path| Page::new(path, title)).transpose()
+        Ok(self
+            .report
+            .as_deref()
+            .map(|path| Page::new(project, path, inputs, title))
+            .transpose()?)
     }
 }
 

@@ -1,23 +1,27 @@
 //! A picture's file: `run --record` and `anim render`.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use lslvm_pictures::{FASTEST_GIF, Film, MAX_FIGURES, PictureFormat};
-use lslvm_scene::files::{Disk, extension, require_folder_of};
+use lslvm_scene::files::extension;
 use lslvm_scene::wording::grouped;
-use lslvm_scene::{Error, Problem};
+use lslvm_scene::{Contents, Error, Output, Problem, Project};
 
 use crate::output;
 
 pub struct Picture {
-    path: PathBuf,
+    file: Output,
     format: PictureFormat,
 }
 
 impl Picture {
     /// The extension chooses the format.
-    pub fn new(path: &Path, rate: u16) -> Result<Self, Error> {
+    pub fn new(
+        project: &Project,
+        path: &Path,
+        inputs: &[PathBuf],
+        rate: u16,
+    ) -> Result<Self, Error> {
         let refuse = |text: String| Err(Error::Mistake(Problem::new(text)));
         let format = match extension(path).as_str() {
             "gif" if rate > FASTEST_GIF => {
@@ -28,8 +32,7 @@ impl Picture {
             "glb" => PictureFormat::Glb,
             _ => return refuse(format!("`{}` is none of .gif, .png and .glb", path.display())),
         };
-        require_folder_of(&Disk, path)?;
-        Ok(Self { path: path.into(), format })
+        Ok(Self { file: Output::new(project, path, Contents::Media, inputs)?, format })
     }
 
     pub fn write(&self, film: &Film) -> Result<(), Error> {
@@ -40,7 +43,6 @@ impl Picture {
             ));
             output::report(problem.help(Some("a lower `--fps` makes it longer".into())));
         }
-        let written = self.format.encode(film).and_then(|bytes| fs::write(&self.path, bytes));
-        written.map_err(|cause| Error::unwritable(&self.path, cause))
+        self.file.write_made(self.format.encode(film))
     }
 }

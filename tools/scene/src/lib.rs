@@ -9,12 +9,14 @@
 //! that the caller renders.
 #![forbid(unsafe_code)]
 
+mod dry_run;
 mod embedding;
 mod error;
 pub mod files;
 mod language;
 mod notecard;
 mod objects;
+mod output;
 mod player;
 mod problem;
 mod project;
@@ -22,12 +24,14 @@ mod settings;
 pub mod typed;
 pub mod wording;
 
+pub use dry_run::DryRun;
 pub use embedding::ScenePlayer;
 pub use error::{Error, Warning};
 pub use files::Files;
 pub use language::{KnownNames, Scene, complete};
 pub use notecard::Notecard;
 pub use objects::{Scripts, UploadOptions};
+pub use output::{Contents, Output};
 pub use player::{Observer, Player, Regions, World, wait_for_clips};
 pub use problem::{Diagnostics, Place, Problem};
 pub use project::{Compilation, Dialect, Project, SourceFile};

@@ -5,7 +5,9 @@ use std::path::Path;
 use std::time::Instant;
 
 use lslvm_scene::files::{Disk, stored};
-use lslvm_scene::{MemoryChoice, Observer, Player, Problem, Project, Scene, World, WorldSettings};
+use lslvm_scene::{
+    Contents, MemoryChoice, Observer, Output, Player, Problem, Project, Scene, World, WorldSettings,
+};
 use lslvm_vm::stored::Kind;
 
 use super::prompt::Prompt;
@@ -26,12 +28,20 @@ pub fn run(options: &RunOptions, out: &mut dyn Write) -> Result<(), Failure> {
         path.filter(|_| saved.is_none()).map(|path| Scene::at(&project, path)).transpose()?;
 
     // A run can be long, so a bad place for an output is reported before it.
-    if let Some(path) = &options.save {
-        stored::check_destination(&Disk, path, &[Kind::World, Kind::Object])?;
-    }
-    let page = options.report.page("A run of", path.unwrap_or("the prompt".as_ref()))?;
+    let inputs = options.path.as_slice();
+    let state = Contents::Stored(&[Kind::World, Kind::Object]);
+    let save = options
+        .save
+        .as_deref()
+        .map(|path| Output::new(&project, path, state, inputs))
+        .transpose()?;
+    let page = options.report.page(&project, "A run of", inputs)?;
     let rate = options.frame_rate.fps;
-    let picture = options.record.as_deref().map(|path| Picture::new(path, rate)).transpose()?;
+    let picture = options
+        .record
+        .as_deref()
+        .map(|path| Picture::new(&project, path, inputs, rate))
+        .transpose()?;
 
     let (prompt, mut above_prompt) =
         options.interactive.then(|| Prompt::open(options.realtime)).transpose()?.unzip();
@@ -62,8 +72,8 @@ pub fn run(options: &RunOptions, out: &mut dyn Write) -> Result<(), Failure> {
     };
 
     printer.close(&world.regions, ending)?;
-    if let Some(path) = &options.save {
-        world.save(path)?;
+    if let Some(output) = &save {
+        world.save(output)?;
     }
     if let Some(mut page) = page {
         page.add_run("", &world, &mut recording);

@@ -3,12 +3,10 @@
 mod charts;
 mod run;
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
-use lslvm_scene::Error;
-use lslvm_scene::files::{Disk, require_folder_of};
 use lslvm_scene::wording::Printable;
+use lslvm_scene::{Contents, Error, Output, Project};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use crate::failure::Failure;
@@ -19,7 +17,7 @@ const POLICY: &str =
     "default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
 
 pub struct Page {
-    path: PathBuf,
+    output: Output,
     title: String,
     /// They come before the runs.
     summaries: Vec<Markup>,
@@ -27,9 +25,14 @@ pub struct Page {
 }
 
 impl Page {
-    pub fn new(path: &Path, title: String) -> Result<Self, Failure> {
-        require_folder_of(&Disk, path)?;
-        Ok(Self { path: path.into(), title, summaries: Vec::new(), runs: Vec::new() })
+    pub fn new(
+        project: &Project,
+        path: &Path,
+        inputs: &[PathBuf],
+        title: String,
+    ) -> Result<Self, Error> {
+        let output = Output::new(project, path, Contents::Report(DOCTYPE.0), inputs)?;
+        Ok(Self { output, title, summaries: Vec::new(), runs: Vec::new() })
     }
 
     /// Text that is laid out in columns.
@@ -58,7 +61,6 @@ impl Page {
                 }
             }
         };
-        fs::write(&self.path, page.into_string())
-            .map_err(|cause| Error::unwritable(&self.path, cause).into())
+        Ok(self.output.write(page.into_string().as_bytes())?)
     }
 }

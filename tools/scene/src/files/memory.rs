@@ -55,10 +55,12 @@ impl Files for InMemory {
         Ok(Box::new(Cursor::new(bytes)))
     }
 
+    fn check_writable(&self, path: &Path) -> io::Result<()> {
+        if self.is_folder(path) { Err(ErrorKind::IsADirectory.into()) } else { Ok(()) }
+    }
+
     fn write(&self, path: &Path, bytes: &[u8]) -> io::Result<()> {
-        if self.is_folder(path) {
-            return Err(ErrorKind::IsADirectory.into());
-        }
+        self.check_writable(path)?;
         self.contents().insert(from_root(path), bytes.into());
         Ok(())
     }

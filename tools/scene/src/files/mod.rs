@@ -1,6 +1,7 @@
 //! Where scripts, notecards, clips and scenes come from, and how they are found and told apart.
 
 mod disk;
+mod interrupts;
 mod memory;
 mod names;
 mod search;
@@ -11,11 +12,12 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 pub use disk::Disk;
+pub use interrupts::defer_interrupts_while_writing;
 pub use memory::InMemory;
 pub(crate) use names::{SCRIPT_FORMS, is_header, is_notecard};
 pub use names::{extension, is_litter, is_scene, is_script};
 pub(crate) use search::{entries, follow, in_any_case, or_here};
-pub use search::{files_under, require_folder_of, stem, with_suggestion};
+pub use search::{files_under, stem, with_suggestion};
 
 /// A tree of files. This crate reaches no file in any other way.
 pub trait Files: Send + Sync {
@@ -33,7 +35,10 @@ pub trait Files: Send + Sync {
 
     fn open(&self, path: &Path) -> io::Result<Box<dyn Read>>;
 
-    /// Afterwards the file is either as it was, or whole.
+    /// Fails as [`Self::write`] would for this place, and for a read-only file. It changes nothing.
+    fn check_writable(&self, path: &Path) -> io::Result<()>;
+
+    /// Afterwards the file is either as it was, or whole. Only [`Output`](crate::Output) calls this.
     fn write(&self, path: &Path, bytes: &[u8]) -> io::Result<()>;
 
     fn exists(&self, path: &Path) -> bool {

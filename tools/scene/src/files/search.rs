@@ -72,16 +72,6 @@ pub(crate) fn entries(files: &dyn Files, folder: &Path) -> io::Result<Vec<PathBu
     Ok(names.iter().map(|name| folder.join(name)).collect())
 }
 
-/// A run can be long, so a missing folder for its output is reported before it starts.
-pub fn require_folder_of(files: &dyn Files, path: &Path) -> Result<(), Error> {
-    match path.parent().filter(|folder| !folder.as_os_str().is_empty()) {
-        Some(folder) => {
-            files.entry(folder).map(drop).map_err(|cause| Error::unwritable(path, cause))
-        }
-        None => Ok(()),
-    }
-}
-
 /// What a folder holds under this name, or else under it in other letter case.
 pub(crate) fn in_any_case(files: &dyn Files, folder: &Path, name: &OsStr) -> Option<PathBuf> {
     let exact = folder.join(name);

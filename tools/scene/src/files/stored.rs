@@ -5,7 +5,7 @@ use std::path::Path;
 
 use lslvm_vm::stored::{HEADER_BYTES, Kind, Unloadable};
 
-use super::{Files, extension, require_folder_of};
+use super::{Files, extension};
 use crate::{Error, Problem};
 
 const EXTENSIONS: [(&str, Kind); 3] =
@@ -39,8 +39,12 @@ pub fn read<T>(
     load(&bytes).map_err(|cause| Error::unloadable(path, cause))
 }
 
-/// Call this before the work, so that a slip of the hand cannot overwrite a script or a scene.
-pub fn check_destination(files: &dyn Files, path: &Path, kinds: &[Kind]) -> Result<(), Error> {
+/// A stored file may replace only another of its kind, unless it has that kind's extension.
+pub(crate) fn require_place_for(
+    files: &dyn Files,
+    path: &Path,
+    kinds: &[Kind],
+) -> Result<(), Error> {
     let is_suitable = match named_kind(path) {
         Some(named) => kinds.contains(&named),
         None if files.length(path).is_none_or(|bytes| bytes == 0) => true,
@@ -52,11 +56,7 @@ pub fn check_destination(files: &dyn Files, path: &Path, kinds: &[Kind]) -> Resu
         let message = format!("`{}` is not the place for {}", path.display(), kinds[0]);
         return Err(Error::Mistake(Problem::new(message).help(help)));
     }
-    require_folder_of(files, path)
-}
-
-pub fn write(files: &dyn Files, path: &Path, bytes: &[u8]) -> Result<(), Error> {
-    files.write(path, bytes).map_err(|cause| Error::unwritable(path, cause))
+    Ok(())
 }
 
 /// Reads no more than the header says there is, so that a huge file of another kind costs nothing.
@@ -76,7 +76,7 @@ fn read_sealed(files: &dyn Files, path: &Path) -> io::Result<Vec<u8>> {
 }
 
 /// The kind that the magic number at the `start` of a file stands for.
-fn marked_kind(start: &[u8]) -> Option<Kind> {
+pub(crate) fn marked_kind(start: &[u8]) -> Option<Kind> {
     // A version ends in a zero byte, where text that happens to start alike does not.
     Kind::of(start).filter(|_| start.get(7) == Some(&0))
 }

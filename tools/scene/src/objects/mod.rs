@@ -12,6 +12,7 @@ use std::path::{Path, PathBuf};
 
 use glam::Vec3;
 use lslvm_world::{Blueprint, BlueprintId, Placement, PrimPlan, REGION_CENTRE, Region};
+pub(crate) use prim_toml::PRIM_TOML;
 use prim_toml::{ItemSettings, PrimToml};
 pub use scripts::Scripts;
 pub use upload::UploadOptions;
@@ -192,7 +193,7 @@ fn is_library(project: &Project, folder: &Path, included: &Included<'_>) -> bool
                 || project.read_text(path).is_ok_and(|file| file.source.text().contains("default")))
     };
     included.has_any_under(folder)
-        && !files.exists(&folder.join(prim_toml::FILE_NAME))
+        && !files.exists(&folder.join(PRIM_TOML))
         && !scripts_under(files, folder).iter().any(is_whole_script)
 }
 

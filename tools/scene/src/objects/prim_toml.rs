@@ -15,7 +15,7 @@ use super::upload::{Axis, ReducerName, UploadOptions};
 use crate::files::in_any_case;
 use crate::{BackendName, Error, Problem, ProfileName, Project, SourceFile, typed};
 
-pub const FILE_NAME: &str = "prim.toml";
+pub const PRIM_TOML: &str = "prim.toml";
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -92,7 +92,7 @@ impl TryFrom<toml::Value> for Triple {
 impl PrimToml {
     /// A folder that has no such file gets the defaults.
     pub fn read(project: &Project, folder: &Path) -> Result<Self, Error> {
-        let path = in_any_case(&*project.files, folder, FILE_NAME.as_ref());
+        let path = in_any_case(&*project.files, folder, PRIM_TOML.as_ref());
         let Some(path) = path.filter(|path| !project.files.is_special(path)) else {
             return Ok(Self::default());
         };

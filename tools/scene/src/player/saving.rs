@@ -11,7 +11,7 @@ use lslvm_world::{AvatarId, PrimId, Refusal, Region, Traveller};
 use super::{Regions, Stop, World};
 use crate::files::stored;
 use crate::language::step::NewObject;
-use crate::{Error, Problem, Project, WorldSettings};
+use crate::{Contents, Error, Output, Problem, Project, WorldSettings};
 
 impl World {
     /// Takes up a saved world. It keeps its own seed, memory profiles and limits.
@@ -37,14 +37,13 @@ impl World {
     }
 
     /// Saves the whole world, or its first object if the extension is that of a saved object.
-    pub fn save(&self, path: &Path) -> Result<(), Error> {
-        let bytes = match stored::named_kind(path) {
-            Some(Kind::Object) => self
-                .first_object_saved()
-                .map_err(|cause| Error::unwritable(path, io::Error::other(cause)))?,
-            _ => Region::save_world(&self.regions.all),
-        };
-        stored::write(&*self.project.files, path, &bytes)
+    pub fn save(&self, output: &Output) -> Result<(), Error> {
+        match stored::named_kind(output.path()) {
+            Some(Kind::Object) => {
+                output.write_made(self.first_object_saved().map_err(io::Error::other))
+            }
+            _ => output.write(&Region::save_world(&self.regions.all)),
+        }
     }
 
     fn first_object_saved(&self) -> Result<Vec<u8>, Refusal> {
@@ -54,9 +53,8 @@ impl World {
     }
 
     pub(super) fn save_object(&self, name: &str, path: &Path) -> Result<(), Stop> {
-        let files = &*self.project.files;
-        stored::check_destination(files, path, &[Kind::Object])?;
-        Ok(stored::write(files, path, &self.region().save_object(self.object(name)?)?)?)
+        let output = Output::new(&self.project, path, Contents::Stored(&[Kind::Object]), &[])?;
+        Ok(output.write(&self.region().save_object(self.object(name)?)?)?)
     }
 
     pub(super) fn restore_object(

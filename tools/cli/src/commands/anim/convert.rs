@@ -1,15 +1,15 @@
 //! `lslvm anim convert`: what an upload would do, at the file's frame rate and at others.
 
-use std::fs;
 use std::io::{self, Write};
+use std::slice;
 
 use lslvm_animation::{AnimFile, Clip, Error, Format, Recipe, SourceMotion, Upload};
-use lslvm_scene::Problem;
 use lslvm_scene::wording::{Printable, grouped};
+use lslvm_scene::{Contents, Output, Problem};
 use serde::Serialize;
 
 use super::options::ConvertOptions;
-use super::{Input, recipe};
+use super::{Input, project, recipe};
 use crate::failure::Failure;
 use crate::output::{self, json};
 
@@ -55,9 +55,12 @@ pub fn convert(options: &ConvertOptions, out: &mut dyn Write) -> Result<(), Fail
             format!("`{}` is named as a BVH file, and `convert` writes .anim", path.display());
         return Err(Failure::unusable(Problem::new(text)));
     }
+    let place =
+        |path| Output::new(&project(), path, Contents::Media, slice::from_ref(&options.file));
+    let output = options.output.as_deref().map(place).transpose()?;
     if input.0.format == Format::Anim {
         let file = input.uploaded(&options.upload)?;
-        let (bytes, (rotations, positions)) = (save(&file, options)?, file.key_counts());
+        let (bytes, (rotations, positions)) = (save(&file, output.as_ref())?, file.key_counts());
         let (name, joints, keys) = (&input.0.name, file.joints.len(), rotations + positions);
         return Ok(match options.json {
             true => json::line(
@@ -74,7 +77,7 @@ pub fn convert(options: &ConvertOptions, out: &mut dyn Write) -> Result<(), Fail
     let recipe = recipe(&options.upload)?;
     let motion = input.checked(SourceMotion::new(&input.bvh()?, recipe.reading))?;
     let (upload, chosen) = input.checked(try_rate(&motion, &recipe, recipe.rate))?;
-    save(&upload.file, options)?;
+    save(&upload.file, output.as_ref())?;
 
     let own_rate = 1.0 / motion.frame_time;
     let lower =
@@ -98,7 +101,7 @@ pub fn convert(options: &ConvertOptions, out: &mut dyn Write) -> Result<(), Fail
 }
 
 /// Writes the file, if there is an output, and gives its size.
-fn save(file: &AnimFile, options: &ConvertOptions) -> Result<usize, Failure> {
+fn save(file: &AnimFile, output: Option<&Output>) -> Result<usize, Failure> {
     let bytes = file.to_bytes();
     if bytes.len() > Upload::MAX_BYTES {
         let (size, most) = (grouped(bytes.len() as u64), grouped(Upload::MAX_BYTES as u64));
@@ -106,8 +109,8 @@ fn save(file: &AnimFile, options: &ConvertOptions) -> Result<usize, Failure> {
             "Second Life would refuse it: it has {size} bytes, and {most} is the most"
         )));
     }
-    if let Some(path) = &options.output {
-        fs::write(path, &bytes).map_err(|cause| lslvm_scene::Error::unwritable(path, cause))?;
+    if let Some(output) = output {
+        output.write(&bytes)?;
     }
     Ok(bytes.len())
 }

@@ -7,11 +7,13 @@ mod options;
 
 use std::io::Write;
 use std::path::Path;
+use std::slice;
+use std::sync::Arc;
 
 use lslvm_animation::{AnimFile, Bvh, Clip, Format, Frame, Pose, Recipe, Source};
 use lslvm_pictures::{Figure, Film};
 use lslvm_scene::files::{Disk, extension, stem};
-use lslvm_scene::{Error, Problem, UploadOptions};
+use lslvm_scene::{Dialect, Error, Problem, Project, UploadOptions};
 pub use options::AnimCommand;
 use options::RenderOptions;
 
@@ -66,13 +68,19 @@ impl Input {
     }
 }
 
+/// Clips need no dialect.
+fn project() -> Project {
+    Project::new(Arc::new(Disk), Dialect::default())
+}
+
 fn recipe(options: &UploadOptions) -> Result<Recipe, Failure> {
     options.recipe().map_err(|mistake| Failure::unusable(Problem::new(mistake)))
 }
 
 fn render(options: &RenderOptions) -> Result<(), Failure> {
     let rate = options.frame_rate.fps;
-    let (picture, mut film) = (Picture::new(&options.output, rate)?, Film::new(rate));
+    let picture = Picture::new(&project(), &options.output, slice::from_ref(&options.file), rate)?;
+    let mut film = Film::new(rate);
     let clip = Clip::new(&Input::open(&options.file)?.uploaded(&options.upload)?);
     let length = options.duration.map_or(clip.timing.duration.into(), |time| time.as_secs_f64());
     // The last frame is the first that is not before the end, so that the final pose is shown.

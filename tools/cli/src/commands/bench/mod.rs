@@ -32,19 +32,21 @@ const TIME_FOR_RUNS: Duration = Duration::from_secs(1);
 const RUNS: (u32, u32) = (5, 25);
 
 pub fn bench(options: &BenchOptions, out: &mut dyn Write) -> Result<(), Failure> {
-    let mut page = options.report.page("The two back ends on", &options.files[0])?;
-    let outcome =
-        failure::for_each(&options.files, |path| bench_file(path, options, page.as_mut(), out));
+    let project = options.world.dialect.project();
+    let mut page = options.report.page(&project, "The two back ends on", &options.files)?;
+    let outcome = failure::for_each(&options.files, |path| {
+        bench_file(&project, path, options, page.as_mut(), out)
+    });
     page.map_or(Ok(()), Page::write).and(outcome)
 }
 
 fn bench_file(
+    project: &Project,
     path: &Path,
     options: &BenchOptions,
     page: Option<&mut Page>,
     out: &mut dyn Write,
 ) -> Result<(), Failure> {
-    let project = options.world.dialect.project();
     let file = project.read_script(path)?;
     let compilation = project.compile(&file, project.dialect.compiler_options());
     let sources = compilation.diagnostics.files.clone();
@@ -62,7 +64,7 @@ fn bench_file(
         page.add_summary(&comparison.table(&file));
         // Keeping a journal takes time, so these runs are not the timed ones.
         for Series { backend, trials } in &comparison.series {
-            let mut world = World::new(&project, options.world.settings(Some(*backend)));
+            let mut world = World::new(project, options.world.settings(Some(*backend)));
             let mut recording = Recording::new(true, None, world.epoch());
             let mut player = Player::new(&mut world, recording.observers());
             player.play(&Scene::of_object(&stem(&Disk, path), path))?;

@@ -20,7 +20,8 @@ use account::Account;
 pub fn memory(options: &MemoryOptions, out: &mut dyn Write) -> Result<(), Failure> {
     let project = options.world.dialect.project();
     let scene = Scene::at(&project, &options.path)?;
-    let mut page = options.report.page("Memory of", &options.path)?;
+    let mut page =
+        options.report.page(&project, "Memory of", std::slice::from_ref(&options.path))?;
     let mut settings = options.world.settings(options.backend);
     let own_profile = settings.build.memory.profile_on(settings.build.backend);
     let mut accounts = Vec::new();

@@ -9,6 +9,9 @@ use quick_xml::events::{BytesDecl, BytesText, Event};
 use super::Finished;
 use crate::failure::{SCRIPT_FAILED, UNUSABLE};
 
+/// What the report starts with.
+pub const OPENING: &str = "<?xml";
+
 type Xml<'a> = Writer<&'a mut dyn Write>;
 
 pub fn write(out: &mut dyn Write, results: &[Finished<'_>]) -> io::Result<()> {

@@ -6,6 +6,9 @@ use std::path::{Path, PathBuf};
 
 use lslvm_scene::Scripts;
 
+/// What the report starts with.
+pub const OPENING: &str = "TN:\n";
+
 /// Counts by line, by canonical path, so that two ways to one file add up.
 #[derive(Default)]
 pub struct Coverage(BTreeMap<PathBuf, BTreeMap<u32, u64>>);
@@ -37,7 +40,7 @@ pub fn write<'a>(out: &mut dyn Write, runs: impl Iterator<Item = &'a Coverage>) 
     let here = Path::new(".").canonicalize()?;
     for (path, lines) in &all.0 {
         let path = path.strip_prefix(&here).unwrap_or(path).display().to_string();
-        writeln!(out, "TN:\nSF:{}", path.replace(char::is_control, "?"))?;
+        writeln!(out, "{OPENING}SF:{}", path.replace(char::is_control, "?"))?;
         lines.iter().try_for_each(|(line, visits)| writeln!(out, "DA:{line},{visits}"))?;
         let hit = lines.values().filter(|&&visits| visits > 0).count();
         writeln!(out, "LF:{}\nLH:{hit}\nend_of_record", lines.len())?;

@@ -4,10 +4,9 @@ mod junit;
 mod lcov;
 mod summary;
 
-use std::fs::File;
-use std::io::{self, BufWriter, Write};
+use std::io::{self, Write};
 use std::num::NonZero;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver};
 use std::thread;
@@ -15,7 +14,9 @@ use std::time::{Duration, Instant};
 
 use lcov::Coverage;
 use lslvm_scene::files::{Disk, files_under, is_scene};
-use lslvm_scene::{BackendName, Error, KnownNames, Observer, Player, Scene, Warning, World};
+use lslvm_scene::{
+    BackendName, Contents, Error, KnownNames, Observer, Output, Player, Scene, Warning, World,
+};
 use lslvm_world::WorldTime;
 use rayon_core::ThreadPoolBuilder;
 use summary::Summary;
@@ -45,27 +46,36 @@ struct Finished<'a> {
 }
 
 pub fn test(options: &TestOptions, out: &mut dyn Write) -> Result<(), Failure> {
-    let cases = cases(options)?;
-    // Creating them first finds a bad path before the tests have taken their time.
-    let junit = options.junit.as_deref().map(Report::create).transpose()?;
-    let lcov = options.coverage.as_deref().map(Report::create).transpose()?;
+    let project = options.world.dialect.project();
+    let scenes = files_under(&Disk, &options.paths, "`.scene`", is_scene);
+    // `--junit *.scene` takes a scene for the report. That is said first, even if it was the only one.
+    let report = |path: &Option<PathBuf>, opening| {
+        let inputs = scenes.as_deref().unwrap_or_default();
+        path.as_deref()
+            .map(|path| Output::new(&project, path, Contents::Report(opening), inputs))
+            .transpose()
+    };
+    let junit = report(&options.junit, junit::OPENING)?;
+    let lcov = report(&options.coverage, lcov::OPENING)?;
+    let cases = cases(&scenes?, options);
 
     let mut summary = Summary::begin(out, options, cases.len())?;
     let results = run_all(&cases, options, |finished| summary.line(finished))?;
     summary.end(&results)?;
 
     if let Some(report) = junit {
-        report.write(|out| junit::write(out, &results))?;
+        write_report(&report, |out| junit::write(out, &results))?;
     }
     if let Some(report) = lcov {
-        report.write(|out| lcov::write(out, results.iter().map(|finished| &finished.coverage)))?;
+        write_report(&report, |out| {
+            lcov::write(out, results.iter().map(|finished| &finished.coverage))
+        })?;
     }
     let worst = results.iter().flat_map(|finished| &finished.failure).map(Failure::status).max();
     worst.map_or(Ok(()), |status| Err(Failure::reported(status)))
 }
 
-fn cases(options: &TestOptions) -> Result<Vec<Case>, Failure> {
-    let scenes = files_under(&Disk, &options.paths, "`.scene`", is_scene)?;
+fn cases(scenes: &[PathBuf], options: &TestOptions) -> Vec<Case> {
     let backends = match options.backend {
         Some(names) => names.each().iter().copied().map(Some).collect(),
         None => vec![None],
@@ -77,7 +87,7 @@ fn cases(options: &TestOptions) -> Result<Vec<Case>, Failure> {
         }
         case
     };
-    Ok(scenes.iter().flat_map(|path| backends.iter().map(|&backend| case(path, backend))).collect())
+    scenes.iter().flat_map(|path| backends.iter().map(|&backend| case(path, backend))).collect()
 }
 
 /// Runs the cases side by side, and shows them in their own order.
@@ -138,22 +148,12 @@ fn run_case<'a>(case: &'a Case, options: &TestOptions) -> Finished<'a> {
     }
 }
 
-struct Report<'a> {
-    path: &'a Path,
-    file: File,
-}
-
-impl<'a> Report<'a> {
-    fn create(path: &'a Path) -> Result<Self, Failure> {
-        Ok(Self { path, file: File::create(path).map_err(|cause| Error::unwritable(path, cause))? })
-    }
-
-    fn write(self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Failure> {
-        let mut out = BufWriter::new(self.file);
-        write(&mut out)
-            .and_then(|()| out.flush())
-            .map_err(|cause| Error::unwritable(self.path, cause).into())
-    }
+fn write_report(
+    output: &Output,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<(), Error> {
+    let mut bytes = Vec::new();
+    output.write_made(write(&mut bytes).map(|()| bytes))
 }
 
 impl Case {

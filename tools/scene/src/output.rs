@@ -1,0 +1,110 @@
+//! The one way in which a file is written. It never replaces a source, and never leaves half a file.
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use lslvm_animation::Format;
+use lslvm_vm::stored::Kind;
+
+use crate::files::{extension, is_header, is_notecard, is_scene, is_script, stored};
+use crate::objects::PRIM_TOML;
+use crate::{Error, Files, Problem, Project};
+
+/// What is to be written.
+#[derive(Clone, Copy)]
+pub enum Contents {
+    /// A stored file of one of these kinds. The first is the usual one.
+    Stored(&'static [Kind]),
+    /// Text that starts so. An earlier report is known by that, and may be replaced.
+    Report(&'static str),
+    /// A picture or a clip.
+    Media,
+}
+
+/// A place that has been found fit to write to.
+pub struct Output {
+    files: Arc<dyn Files>,
+    path: PathBuf,
+}
+
+impl Output {
+    /// Call this before the work, so that a slip of the hand costs neither a file nor a long run.
+    ///
+    /// `inputs` are the scripts, folders, scenes or clips that the run starts from.
+    pub fn new(
+        project: &Project,
+        path: &Path,
+        contents: Contents,
+        inputs: &[PathBuf],
+    ) -> Result<Self, Error> {
+        let files = &*project.files;
+        if let Contents::Stored(kinds) = contents {
+            stored::require_place_for(files, path, kinds)?;
+        }
+        let start = stored::start_of(files, path);
+        let is_earlier_output = match contents {
+            Contents::Stored(kinds) => {
+                stored::marked_kind(&start).is_some_and(|kind| kinds.contains(&kind))
+            }
+            Contents::Report(opening) => start.starts_with(opening.as_bytes()),
+            Contents::Media => false,
+        };
+        let holds_something_else = !start.is_empty() && !is_earlier_output;
+        // A link counts by its own name, and by that of the file which it leads to.
+        let names = [path.to_owned(), files.real_path(path).unwrap_or_default()];
+        if let Some(kind) =
+            names.iter().find_map(|name| source_kind(files, name, contents, holds_something_else))
+        {
+            return Err(refusal(path, &format!("it is named as {kind}")));
+        }
+        // Saving over the state that a run has resumed is how that is kept up to date.
+        let may_be_input =
+            is_earlier_output && !matches!(contents, Contents::Stored([Kind::Script]));
+        if !may_be_input && files.is_file(path) && project.would_read(inputs, path) {
+            return Err(refusal(path, "this run reads it"));
+        }
+        files.check_writable(path).map_err(|cause| Error::unwritable(path, cause))?;
+        Ok(Self { files: project.files.clone(), path: path.into() })
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Afterwards the file is either as it was, or whole.
+    pub fn write(&self, bytes: &[u8]) -> Result<(), Error> {
+        self.write_made(Ok(bytes))
+    }
+
+    /// For bytes whose making can fail. That is reported as this file's failure.
+    pub fn write_made(&self, bytes: io::Result<impl AsRef<[u8]>>) -> Result<(), Error> {
+        let written = bytes.and_then(|bytes| self.files.write(&self.path, bytes.as_ref()));
+        written.map_err(|cause| Error::unwritable(&self.path, cause))
+    }
+}
+
+/// The kind of source that a file of this name is, if it is one.
+fn source_kind(
+    files: &dyn Files,
+    path: &Path,
+    contents: Contents,
+    holds_something_else: bool,
+) -> Option<&'static str> {
+    Some(match &*extension(path) {
+        "lslc" if matches!(contents, Contents::Stored(_)) => return None,
+        // A report may well be called `coverage.txt`, so only what is in the file can tell.
+        "txt" if !holds_something_else => return None,
+        _ if is_script(files, path) || is_header(path) => "a script",
+        _ if is_scene(path) => "a scene",
+        _ if is_notecard(path) => "a notecard",
+        _ if Format::of(path) == Some(Format::Bvh) => "a BVH file",
+        _ if path.file_name()?.eq_ignore_ascii_case(PRIM_TOML) => "a prim's settings file",
+        _ => return None,
+    })
+}
+
+fn refusal(path: &Path, cause: &str) -> Error {
+    let problem = Problem::new(format_args!("will not write `{}`: {cause}", path.display()));
+    Error::Mistake(problem.help(Some("give the output a name of its own".into())))
+}
