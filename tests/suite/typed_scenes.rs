@@ -106,3 +106,26 @@ fn each_of_many_absences_looks_back_to_the_last_match() {
     // A line that has passed does not hide its repeat.
     test(absences(4..5).repeat(9)).prints(1, "expected no owner_say \"*k 4\"");
 }
+
+#[test]
+fn check_reads_a_scene_as_a_scene_and_plays_nothing() {
+    let workdir = Workdir::with(EAR)
+        .and("good.scene", "object o a.lsl\nsave o o.lslo\nobject p o.lslo\nexpect chat \"never\"")
+        .and("typo.scene", "object o a.lsl\nowner tuches o")
+        .and("parts.scene", "object o gone.lsl\nobject p bad.lsl")
+        .and("bad.lsl", "default {\n timer() { x; } }");
+    workdir.lslvm("check good.scene").prints(0, "good.scene: ok\n");
+    assert!(!workdir.path("o.lslo").exists());
+    workdir.lslvm("check good.scene --memory lso --memory-limit 50").says(1, "does not fit");
+    workdir.lslvm("check typo.scene").says(2, "did you mean `touches`?");
+
+    let run = workdir.lslvm("check parts.scene --json");
+    let line = &run.json()[0];
+    let places = line["diagnostics"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|found| format!("{}:{}", found["file"], found["line"]));
+    assert_eq!(Vec::from_iter(places), [r#""parts.scene":1"#, r#""bad.lsl":2"#]);
+    assert_eq!((run.status, &line["ok"]), (2, &false.into()));
+}

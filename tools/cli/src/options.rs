@@ -214,7 +214,7 @@ impl BackendNames {
 
 #[derive(Args)]
 pub struct CheckOptions {
-    /// Scripts, or folders to find them under
+    /// Scripts or scenes, or folders to find scripts under
     #[arg(required = true)]
     pub files: Vec<PathBuf>,
     #[command(flatten)]

@@ -1,14 +1,16 @@
 //! `lslvm check`.
 
+mod scene;
+
 use std::io::{self, Write};
 use std::path::Path;
 
 use lslvm_compiler::ir::Verified;
-use lslvm_compiler::{Diagnostic, Footprint, Options, Severity, Source};
+use lslvm_compiler::{Footprint, Lint, Options, Severity};
 use lslvm_engine::internal::bytecode_bytes;
-use lslvm_scene::files::{Disk, files_under, is_script};
+use lslvm_scene::files::{Disk, files_under, is_scene, is_script};
 use lslvm_scene::wording::{Printable, grouped};
-use lslvm_scene::{Compilation, Error, MemoryChoice, Problem, Project};
+use lslvm_scene::{Compilation, Diagnostics, Error, MemoryChoice, Place, Problem, Project};
 use lslvm_vm::Profile;
 use serde_json::{Value, json};
 
@@ -36,7 +38,10 @@ pub fn check(options: &CheckOptions, out: &mut dyn Write) -> Result<(), Failure>
                 files.retain(|file| !included.contains(file));
             }
         }
-        failure::for_each(&files, |path| check_file(&project, path, options, &mut rows, out))
+        failure::for_each(&files, |path| match is_scene(path) {
+            true => scene::check_scene(&project, path, options, out),
+            false => check_script(&project, path, options, &mut rows, out),
+        })
     });
     match &rows[..] {
         _ if options.json => {}
@@ -47,7 +52,7 @@ pub fn check(options: &CheckOptions, out: &mut dyn Write) -> Result<(), Failure>
     outcome
 }
 
-fn check_file(
+fn check_script(
     project: &Project,
     path: &Path,
     options: &CheckOptions,
@@ -65,8 +70,7 @@ fn check_file(
     let footprint = module.as_ref().map(|module| module.footprint);
     rows.push((file.path().into(), footprint));
     if options.json {
-        let listed = diagnostics.list.iter().map(|it| diagnostic_json(diagnostics.file_of(it), it));
-        let mut line = json!({ "file": file.path(), "ok": module.is_some(), "diagnostics": Value::from_iter(listed) });
+        let mut line = json!({ "file": file.path(), "ok": module.is_some(), "diagnostics": diagnostics_json(&diagnostics) });
         if let Some(module) = module {
             add_sizes(&mut line, module, memory);
         }
@@ -78,8 +82,7 @@ fn check_file(
 
     let footprint = footprint.ok_or(Failure::SCRIPT)?;
     if options.deny_warnings && diagnostics.list.iter().any(|it| it.severity == Severity::Warning) {
-        let message = format!("`{}` has warnings, and `--deny-warnings` is given", file.path());
-        return Err(Failure::failed(Problem::new(message)));
+        return Err(denied_warnings(file.path()));
     }
     let Some(profile) = memory.profile else { return Ok(()) };
     let admitted = profile.admit(footprint, memory.limit_under(profile));
@@ -164,15 +167,29 @@ fn add_sizes(line: &mut Value, module: Verified, memory: MemoryChoice) {
     line["mono"] = json!({ "estimate": estimate, "fits": mono_fits, "range": Profile::Mono.range(estimate, estimate) });
 }
 
-fn diagnostic_json(file: &Source, diagnostic: &Diagnostic) -> Value {
-    let position = file.position(diagnostic.span);
+fn denied_warnings(file: &str) -> Failure {
+    Failure::failed(Problem::new(format_args!(
+        "`{file}` has warnings, and `--deny-warnings` is given"
+    )))
+}
+
+fn diagnostics_json(diagnostics: &Diagnostics) -> Vec<Value> {
+    diagnostics
+        .list
+        .iter()
+        .map(|found| problem_json(&diagnostics.problem(found), found.lint))
+        .collect()
+}
+
+fn problem_json(problem: &Problem, lint: Option<Lint>) -> Value {
+    let position = problem.place.as_ref().map(Place::position);
     json!({
-        "severity": if diagnostic.severity == Severity::Error { "error" } else { "warning" },
-        "line": position.line,
-        "column": position.column,
-        "message": diagnostic.message,
-        "help": diagnostic.help,
-        "file": file.name(),
-        "name": diagnostic.lint.map(<&str>::from),
+        "severity": if problem.severity == Severity::Error { "error" } else { "warning" },
+        "line": position.map(|position| position.line),
+        "column": position.map(|position| position.column),
+        "message": problem.message,
+        "help": problem.help,
+        "file": problem.place.as_ref().map(|place| place.file.name()),
+        "name": lint.map(<&str>::from),
     })
 }

@@ -1,0 +1,76 @@
+//! `lslvm check` on a scene: its lines are parsed and its objects are loaded, but nothing is played.
+
+use std::io::Write;
+use std::path::Path;
+
+use lslvm_scene::wording::Printable;
+use lslvm_scene::{BuildSettings, DryRun, Error, KnownNames, Problem, Project, Scene, Warning};
+use lslvm_vm::MAX_LIMIT;
+use serde_json::{Value, json};
+
+use super::{denied_warnings, diagnostics_json, problem_json};
+use crate::failure::Failure;
+use crate::options::CheckOptions;
+use crate::output::{self, json, problems};
+
+pub fn check_scene(
+    project: &Project,
+    path: &Path,
+    options: &CheckOptions,
+    out: &mut dyn Write,
+) -> Result<(), Failure> {
+    let mut settings =
+        BuildSettings { memory: options.limits.choice(), ..BuildSettings::default() };
+    // As for a script, size is a failure only under a budget that is named.
+    if settings.memory.profile.is_none() {
+        settings.memory.limit = Some(MAX_LIMIT);
+    }
+    let (errors, warnings) = match Scene::read(project, path, KnownNames::default()) {
+        Ok(scene) => {
+            let DryRun { errors, warnings, .. } = DryRun::of(&scene, project, settings);
+            (errors, warnings)
+        }
+        Err(unreadable @ Error::Unreadable { .. }) => return Err(unreadable.into()),
+        Err(mistakes) => (vec![mistakes], Vec::new()),
+    };
+
+    let name = path.display().to_string();
+    if options.json {
+        let listed =
+            warnings.iter().flat_map(warning_json).chain(errors.iter().flat_map(error_json));
+        json::line(
+            out,
+            &json!({ "file": name, "ok": errors.is_empty(), "diagnostics": Value::from_iter(listed) }),
+        )?;
+    } else {
+        warnings.iter().for_each(|warning| output::note_all(&problems::warning(warning)));
+        writeln!(
+            out,
+            "{}: {}",
+            Printable(&name),
+            if errors.is_empty() { "ok" } else { "has errors" }
+        )?;
+    }
+    out.flush()?;
+    match Error::if_any(errors).map_err(Failure::from) {
+        Err(failure) if options.json => Err(Failure::reported(failure.status())),
+        Ok(()) if options.deny_warnings && !warnings.is_empty() => Err(denied_warnings(&name)),
+        outcome => outcome,
+    }
+}
+
+fn warning_json(warning: &Warning) -> Vec<Value> {
+    match warning {
+        Warning::Compiler(diagnostics) => diagnostics_json(diagnostics),
+        Warning::Other(problem) => vec![problem_json(problem, None)],
+    }
+}
+
+fn error_json(error: &Error) -> Vec<Value> {
+    match error {
+        Error::Compile(diagnostics) => diagnostics_json(diagnostics),
+        Error::Mistake(problem) => vec![problem_json(problem, None)],
+        Error::Several(errors) => errors.iter().flat_map(error_json).collect(),
+        other => vec![problem_json(&Problem::new(other), None)],
+    }
+}
