@@ -1,6 +1,7 @@
 //! What a release has stored must open in every later one. `tests/formats/README.md` says how
 //! each fixture was made, and what to do when one of these tests fails.
 
+mod impossible;
 mod instances;
 mod layouts;
 mod sharing;
@@ -72,6 +73,6 @@ fn refusal(file: &[u8]) -> String {
     regions.map(drop).expect_err("it is restored").to_string()
 }
 
-fn interpreting_linker() -> Linker {
+pub fn interpreting_linker() -> Linker {
     Linker::new(|program| Ok(Arc::new(Interpreter::new(program))))
 }

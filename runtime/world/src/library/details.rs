@@ -2,8 +2,7 @@
 
 use super::prelude::*;
 use super::status::KILOGRAMS;
-use crate::model::population::avatar::AVATAR_SIZE;
-use crate::systems::attachments::MAX_ATTACHMENTS;
+use crate::model::population::avatar::{AVATAR_SIZE, MAX_ATTACHMENTS};
 
 fn details(region: &RegionState, key: Key, codes: &[Value]) -> Option<List> {
     let (thing, mut details) = (region.thing(key)?, Vec::new());

@@ -208,6 +208,8 @@ impl Inventory {
     }
 
     pub fn validate(&self, known: &KnownIds<'_>) -> Verdict {
+        let is_in_order = self.0.is_sorted_by(|a, b| name_order(&a.name, &b.name).is_lt());
+        require(is_in_order, "an inventory is out of order")?;
         self.0.iter().try_for_each(|item| item.validate(known))
     }
 

@@ -5,7 +5,7 @@ use lslvm_compiler::builtins::constants::*;
 use serde::{Deserialize, Serialize};
 
 use super::border::portable;
-use super::space::Placement;
+use super::space::{Placement, is_rotation};
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Keyframes {
@@ -61,9 +61,7 @@ impl Keyframes {
         if self.elapsed == 0 {
             self.start = here;
         }
-        let index = if self.backwards { self.frames.len() - 1 - self.done } else { self.done };
-        let Keyframe { change: Placement { mut position, mut rotation }, length } =
-            self.frames[index];
+        let Keyframe { change: Placement { mut position, mut rotation }, length } = self.current();
         if self.backwards {
             (position, rotation) = (-position, rotation.conjugate());
         }
@@ -80,7 +78,13 @@ impl Keyframes {
 
     pub fn is_valid(&self) -> bool {
         let Self { frames, done, elapsed, mode: _, playing: _, backwards: _, start: _ } = self;
-        *done < frames.len() && *elapsed < u64::MAX / 2
+        let is_playable =
+            |Keyframe { change, length }: &Keyframe| *length > 0 && is_rotation(change.rotation);
+        frames.iter().all(is_playable) && *done < frames.len() && *elapsed < self.current().length
+    }
+
+    fn current(&self) -> Keyframe {
+        self.frames[if self.backwards { self.frames.len() - 1 - self.done } else { self.done }]
     }
 
     fn next_keyframe(&mut self) {

@@ -106,15 +106,16 @@ impl Land {
     pub fn validate(&self, known: &KnownIds<'_>) -> Verdict {
         let Self {
             owner,
+            ground,
             name: _,
             place: _,
-            ground: _,
             water: _,
             parcel: _,
             music: _,
             banned: _,
             passes: _,
         } = self;
+        require(ground.is_finite(), "the ground has no height")?;
         require(
             owner.is_none_or(|owner| known.avatars.contains_key(owner)),
             "the land has no owner",

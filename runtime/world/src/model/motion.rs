@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::border::{Border, Portable};
 use super::keyframes::Keyframes;
-use super::space::Placement;
+use super::space::{Placement, is_rotation};
 use super::ticket::Ticket;
 use super::time::WorldTime;
 use super::validation::Verdict;
@@ -52,9 +52,12 @@ impl Motion {
     }
 
     pub fn validate(&self) -> Verdict {
-        let Self { keyframes, destination: _, heading: _, velocity: _, is_moving: _, next_step: _ } =
+        let Self { keyframes, destination, heading, velocity: _, is_moving: _, next_step: _ } =
             self;
-        require(keyframes.iter().all(Keyframes::is_valid), "an object's motion is impossible")
+        let is_valid = keyframes.iter().all(Keyframes::is_valid)
+            && destination.is_none_or(|(goal, seconds)| goal.is_finite() && seconds > 0.0)
+            && heading.is_none_or(|(goal, seconds)| is_rotation(goal) && seconds > 0.0);
+        require(is_valid, "an object's motion is impossible")
     }
 
     pub fn cross(&self, border: &impl Border) -> Self {

@@ -53,6 +53,12 @@ pub(crate) fn turn_towards(axis: Vec3, direction: Vec3) -> Option<Quat> {
     direction.try_normalize().map(|direction| Quat::from_rotation_arc(axis, direction))
 }
 
+/// Whether a stored quaternion can stand for a rotation. The bounds are wide, since normalising a
+/// very short one is far from exact.
+pub(crate) fn is_rotation(rotation: Quat) -> bool {
+    (0.5..=2.0).contains(&rotation.length())
+}
+
 /// Refuses a stored vector or rotation with a component that is infinite or NaN.
 fn finite<'de, D: Deserializer<'de>, T: Deserialize<'de> + AsRef<[f32; N]>, const N: usize>(
     deserializer: D,

@@ -12,6 +12,7 @@ use crate::model::agenda::Task;
 use crate::model::event::RaisedEvent;
 use crate::model::ids::{AvatarId, ObjectId, PrimId, Thing};
 use crate::model::key::Key;
+use crate::model::population::avatar::MAX_ATTACHMENTS;
 use crate::model::population::object::Whereabouts;
 use crate::model::refusal::Refusal;
 use crate::model::region::RegionState;
@@ -23,7 +24,6 @@ use crate::model::values::values;
 const POINTS: RangeInclusive<i32> = ATTACH_CHEST..=ATTACH_HIND_RFOOT;
 /// Where an object that has never been worn goes, unless a point is given.
 const USUAL_POINT: i32 = ATTACH_RHAND;
-pub(crate) const MAX_ATTACHMENTS: usize = 38;
 
 /// How long an object's scripts run on after it is taken off.
 const PARTING_TIME: WorldTime = WorldTime::frames(3);

@@ -17,6 +17,7 @@ use crate::model::space::Placement;
 use crate::model::validation::{KnownIds, Verdict};
 
 pub(crate) const AVATAR_SIZE: Vec3 = Vec3::new(0.45, 0.6, 1.9);
+pub(crate) const MAX_ATTACHMENTS: usize = 38;
 
 /// Who an avatar is, and what it brings along.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -217,6 +218,7 @@ impl Avatar {
         } = self;
         let has_left = !present && seat.is_none() && attachments.is_empty();
         require(abroad.is_none() || has_left, "an avatar is in two places")?;
+        require(attachments.len() <= MAX_ATTACHMENTS, "an avatar wears too many objects")?;
         questions.iter().try_for_each(|question| question.validate(known))?;
         overrides.values().try_for_each(|animation| animation.validate(known))
     }
