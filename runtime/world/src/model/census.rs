@@ -9,7 +9,8 @@ use serde::{Deserialize, Serialize};
 
 use super::happening::Origin;
 use super::key::Key;
-use super::throttle::Throttle;
+use super::throttle::{Admission, Rate, Throttle};
+use super::time::WorldTime;
 use super::validation::Verdict;
 
 /// No script holds this many bytes, and sums of figures below it cannot overflow.
@@ -26,8 +27,11 @@ pub(crate) struct Census {
     pub full: bool,
     /// The last reports of scripts that have been deleted.
     pub departed: Vec<MemoryReport>,
-    /// The throttle on rezzing, for each family of objects.
-    pub rezzes: BTreeMap<Key, Throttle>,
+    /// The throttle on rezzing, for each family of objects that has rezzed lately.
+    rezzes: BTreeMap<Key, Throttle>,
+    /// When the idle ones of those are next dropped.
+    #[serde(skip)]
+    next_pruning: WorldTime,
 }
 
 impl Census {
@@ -42,9 +46,26 @@ impl Census {
         serial
     }
 
+    /// Counts a family's attempt to rez. Every call must give the same rate.
+    pub fn attempt_rez(&mut self, family: Key, rate: Rate, now: WorldTime) -> Admission {
+        // Pruning once in each stretch visits a throttle at most twice for each of its attempts.
+        if now >= self.next_pruning {
+            self.rezzes.retain(|_, throttle| !throttle.is_idle(rate, now));
+            self.next_pruning = now.after(rate.stretch());
+        }
+        self.rezzes.entry(family).or_default().attempt(rate, now)
+    }
+
     pub fn validate(&self) -> Verdict {
-        let Self { departed, items: _, objects_made: _, scripts_made: _, full: _, rezzes: _ } =
-            self;
+        let Self {
+            departed,
+            items: _,
+            objects_made: _,
+            scripts_made: _,
+            full: _,
+            rezzes: _,
+            next_pruning: _,
+        } = self;
         require(departed.iter().all(MemoryReport::is_valid), "a report of memory is impossible")
     }
 }

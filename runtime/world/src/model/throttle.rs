@@ -14,6 +14,12 @@ pub(crate) struct Rate {
     pub seconds: f32,
 }
 
+impl Rate {
+    pub fn stretch(self) -> WorldTime {
+        WorldTime::from_seconds(self.seconds)
+    }
+}
+
 /// A throttle's answer to one attempt.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Admission {
@@ -36,12 +42,17 @@ impl Throttle {
     pub fn attempt(&mut self, rate: Rate, now: WorldTime) -> Admission {
         let oldest = if self.tries.len() >= rate.times { self.tries.pop_front() } else { None };
         self.tries.push_back(now);
-        let shut = oldest.is_some_and(|at| now.since(at) < WorldTime::from_seconds(rate.seconds));
+        let shut = oldest.is_some_and(|at| now.since(at) < rate.stretch());
         match (std::mem::replace(&mut self.shut, shut), shut) {
             (_, false) => Admission::Allowed,
             (false, true) => Admission::FirstRefusal,
             (true, true) => Admission::Refused,
         }
+    }
+
+    /// Whether its attempts are so long past that it answers as a new throttle would.
+    pub fn is_idle(&self, rate: Rate, now: WorldTime) -> bool {
+        self.tries.back().is_none_or(|&last| now.since(last) >= rate.stretch())
     }
 
     pub fn cross(&self, clock: ClockShift) -> Self {

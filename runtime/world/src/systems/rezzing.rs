@@ -113,8 +113,7 @@ pub(crate) fn derez(region: &mut RegionState, script: ScriptId, object: ObjectId
 }
 
 fn passes_fence(region: &mut RegionState, script: ScriptId, family: Key) -> bool {
-    let admission =
-        region.population.census.rezzes.entry(family).or_default().attempt(REZ_RATE, region.now);
+    let admission = region.population.census.attempt_rez(family, REZ_RATE, region.now);
     if admission == Admission::FirstRefusal {
         let Rate { times, seconds } = REZ_RATE;
         let text = format!("grey goo fence: rezzing stops while it exceeds {times} in {seconds} s");
