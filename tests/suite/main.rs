@@ -2,6 +2,7 @@
 
 mod anim;
 mod api;
+mod arrivals;
 mod cases;
 mod command;
 mod damaged;

@@ -63,6 +63,20 @@ impl Blueprint {
         std::iter::once(&mut self.root).chain(&mut self.children).flat_map(|prim| &mut prim.items)
     }
 
+    /// Whether the two are equal, given a way to compare the items that are in the same place.
+    pub(crate) fn is_like(
+        &self,
+        other: &Self,
+        mut are_alike: impl FnMut(&Item, &Item) -> bool,
+    ) -> bool {
+        let Self { children, masks, is_rigid, root: _ } = self;
+        (children.len(), masks, is_rigid) == (other.children.len(), &other.masks, &other.is_rigid)
+            && self
+                .prims()
+                .zip(other.prims())
+                .all(|(prim, other)| prim.is_like(other, &mut are_alike))
+    }
+
     pub(crate) fn validate(&self, known: &KnownIds<'_>) -> Verdict {
         let Self { root, children, masks: _, is_rigid: _ } = self;
         root.validate(known)?;
@@ -80,6 +94,13 @@ impl Blueprint {
 }
 
 impl PrimPlan {
+    fn is_like(&self, other: &Self, mut are_alike: impl FnMut(&Item, &Item) -> bool) -> bool {
+        let Self { name, description, placement, size, items } = self;
+        (name, description) == (&other.name, &other.description)
+            && (placement, size, items.len()) == (&other.placement, &other.size, other.items.len())
+            && items.iter().zip(&other.items).all(|(item, other)| are_alike(item, other))
+    }
+
     fn validate(&self, known: &KnownIds<'_>) -> Verdict {
         let Self { size, items, name: _, description: _, placement: _ } = self;
         require(size.is_finite(), "a prim has no size")?;

@@ -17,7 +17,7 @@ use super::values::cut;
 
 const NAME_BYTES: usize = 63;
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Item {
     pub name: Arc<str>,
     pub description: String,
@@ -46,7 +46,7 @@ pub enum Asset {
 }
 
 /// What the owner, and the next owner, may do with an item or an object: `PERM_*` bits.
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Masks {
     pub owner: i32,
     pub next: i32,
@@ -77,6 +77,21 @@ impl Masks {
     /// The masks after a change of owner.
     pub(crate) fn handed_on(self) -> Self {
         Self { owner: self.owner & self.next, ..self }
+    }
+}
+
+/// Notecards are told apart by their items' keys, since their lines are not here after loading.
+impl PartialEq for Asset {
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (
+                Asset::Script { code, running },
+                Asset::Script { code: other_code, running: other_running },
+            ) => (code, running) == (other_code, other_running),
+            (Asset::Object(blueprint), Asset::Object(other)) => blueprint == other,
+            (Asset::Animation(clip), Asset::Animation(other)) => clip == other,
+            _ => self.kind() == other.kind(),
+        }
     }
 }
 

@@ -190,6 +190,11 @@ impl Avatar {
         self.local
     }
 
+    /// What it has been paid here since it left for another region.
+    pub(crate) fn paid_while_away(&self) -> i64 {
+        self.abroad.map_or(0, |before| self.balance().saturating_sub(before))
+    }
+
     /// The prim that it sits on.
     pub(crate) fn seat_prim(&self) -> Option<PrimId> {
         self.seat.as_ref().map(|seat| seat.prim)

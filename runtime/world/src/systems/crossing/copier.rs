@@ -8,6 +8,7 @@ use std::collections::{BTreeMap, HashMap};
 use lslvm_animation::{ActorId, ClipId};
 
 use super::cargo::Cargo;
+use super::twins::Sides;
 use crate::model::assets::Notecard;
 use crate::model::border::Border;
 use crate::model::ids::{AvatarId, BlueprintId, CodeId, ObjectId, PrimId, ScriptId, Thing};
@@ -39,7 +40,11 @@ impl Copied {
 }
 
 pub(super) fn copy(from: &RegionState, cargo: &Cargo, to: &mut RegionState) -> Copied {
-    let mut copier = Copier { from, to, ids: NewIds::default(), blueprints_to_copy: Vec::new() };
+    let has_blueprints = !from.assets.blueprints.is_empty();
+    let resident = if has_blueprints { to.assets.blueprints.clone() } else { Vec::new() };
+    let sides = Sides { arriving: &from.assets.blueprints, resident: &resident };
+    let mut copier =
+        Copier { from, to, ids: NewIds::default(), sides: &sides, blueprints_to_copy: Vec::new() };
 
     let avatars = cargo.avatars.iter().map(|&avatar| copier.reserve_avatar(avatar)).collect();
     let objects = cargo.objects.iter().map(|&object| copier.reserve_object(object)).collect();
@@ -62,6 +67,8 @@ struct Copier<'a> {
     from: &'a RegionState,
     to: &'a mut RegionState,
     ids: NewIds,
+    /// The blueprints of the two regions, as they were before the copy began.
+    sides: &'a Sides<'a>,
     /// The old and new ids of blueprints that are reserved and still empty. Blueprints can hold
     /// each other, so copying them on the spot might never end.
     blueprints_to_copy: Vec<(BlueprintId, BlueprintId)>,
@@ -157,8 +164,7 @@ impl Copier<'_> {
     fn copy_avatar(&mut self, old: AvatarId) {
         let (original, new) = (&self.from[old], self.ids.travellers[&old]);
         let record = &self.to[new];
-        let paid_while_away =
-            record.abroad.map_or(0, |before| record.balance().saturating_sub(before));
+        let paid_while_away = record.paid_while_away();
         let mut avatar = original.cross(record.actor, self);
         avatar.visitor.balance = avatar.balance().saturating_add(paid_while_away);
         self.to.population.by_key.insert(avatar.key, Thing::Avatar(new));
@@ -218,19 +224,27 @@ impl Border for Copier<'_> {
     }
 
     fn blueprint(&mut self, old: BlueprintId) -> BlueprintId {
-        *self.ids.blueprints.entry(old.0).or_insert_with(|| {
+        if let Some(&known) = self.ids.blueprints.get(&old.0) {
+            return known;
+        }
+        let new = self.sides.twin_of(old, self).unwrap_or_else(|| {
             let new = self.to.assets.reserve_blueprint();
             self.blueprints_to_copy.push((old, new));
             new
-        })
+        });
+        self.ids.blueprints.insert(old.0, new);
+        new
     }
 
     fn notecard(&mut self, old: Key) -> Key {
         let Some(Notecard { lines, .. }) = self.from.assets.notecards.get(&old) else { return old };
         let notecards = &mut self.to.assets.notecards;
-        // Two regions with the same seed give the same key to different things.
-        let is_taken = notecards.get(&old).is_some_and(|other| other.lines != *lines);
-        let key = if is_taken { self.to.keys.fresh() } else { old };
+        // Two regions with the same seed give the same key to different things. Counting on from
+        // it leads every copy of the notecard to the same other key.
+        let mut key = old;
+        while notecards.get(&key).is_some_and(|other| other.lines != *lines) {
+            key = u128::from(key).wrapping_add(1).into();
+        }
         notecards.entry(key).or_insert_with(|| Notecard::new(lines.clone()));
         key
     }

@@ -5,6 +5,7 @@
 
 mod cargo;
 mod copier;
+mod twins;
 
 use glam::Vec3;
 use lslvm_compiler::builtins::constants::{CHANGED_LINK, CHANGED_REGION};
@@ -52,14 +53,17 @@ pub(crate) fn pack(
     Ok((parcel, copied.translate(names)))
 }
 
-/// Removes a traveller that another region has taken in.
+/// Removes a traveller that another region has taken in, and the names of its objects.
 pub(crate) fn see_off(
     region: &mut RegionState,
     names: &mut Names,
     traveller: Traveller,
 ) -> Result<(), Refusal> {
     let cargo = cargo_of(region, traveller)?;
-    clear_away(region, names, &cargo);
+    names.retain(|_, prim| {
+        region.population.prims.get(*prim).is_none_or(|prim| !cargo.objects.contains(&prim.object))
+    });
+    clear_away(region, &cargo);
     Ok(())
 }
 
@@ -80,9 +84,18 @@ pub(crate) fn arrive(
     for &avatar in &coming.avatars {
         admit_avatar(region, &parcel[avatar])?;
     }
+    let records =
+        coming.avatars.iter().filter_map(|&avatar| region.resident_with(parcel[avatar].key));
+    let owed: Vec<_> = records.map(|record| (record, region[record].paid_while_away())).collect();
     let copied = copy_from_parcel(region, parcel, &coming, at);
+    if let Err(refusal) = keep_if_room(region, &copied.cargo) {
+        // The avatars are still elsewhere, so what they were paid here has yet to reach them.
+        for (record, amount) in owed {
+            region[record].abroad = Some(region[record].balance().saturating_sub(amount));
+        }
+        return Err(refusal);
+    }
     names.extend(copied.translate(parcel_names));
-    keep_if_room(region, names, &copied.cargo)?;
     for &object in &copied.cargo.objects {
         events::prim_changed(region, region[object].root(), CHANGED_REGION);
     }
@@ -100,10 +113,10 @@ pub(crate) fn restore_object(
     let original = Cargo::all_of(parcel).standing_object(parcel);
     let original = original.ok_or_else(|| Refusal("it holds an avatar, and no object".into()))?;
     let copied = copy_from_parcel(region, parcel, &Cargo::object_alone(original), at);
-    names.extend(copied.translate(parcel_names));
     let object = copied.cargo.objects[0];
     objects::hand_over(region, object, owner);
-    keep_if_room(region, names, &copied.cargo)?;
+    keep_if_room(region, &copied.cargo)?;
+    names.extend(copied.translate(parcel_names));
     Ok(region[object].root())
 }
 
@@ -159,22 +172,18 @@ fn copy_from_parcel(
 }
 
 /// Removes a cargo that has just been copied in, if the region or its pools have no room for it.
-fn keep_if_room(region: &mut RegionState, names: &mut Names, cargo: &Cargo) -> Result<(), Refusal> {
+fn keep_if_room(region: &mut RegionState, cargo: &Cargo) -> Result<(), Refusal> {
     let verdict = capacity::require_room(region, 0).and_then(|()| {
         cargo.objects.iter().try_for_each(|&object| pools::admit_newcomer(region, object))
     });
     if verdict.is_err() {
-        clear_away(region, names, cargo);
+        clear_away(region, cargo);
     }
     verdict
 }
 
-/// Removes a cargo that is elsewhere. It has not died, so it leaves no name and no report of
-/// memory.
-fn clear_away(region: &mut RegionState, names: &mut Names, cargo: &Cargo) {
-    names.retain(|_, prim| {
-        region.population.prims.get(*prim).is_none_or(|prim| !cargo.objects.contains(&prim.object))
-    });
+/// Removes a cargo that is elsewhere. It has not died, so it leaves no report of memory.
+fn clear_away(region: &mut RegionState, cargo: &Cargo) {
     let reports = region.population.census.departed.len();
     for &object in &cargo.objects {
         objects::delete_object(region, object);
