@@ -17,11 +17,13 @@ const MAX_STILLS: usize = 150;
 const SCRUB: &str = "this.parentNode.style.setProperty('--frame', this.value)";
 
 impl Page {
-    /// The recording must have been made for a page.
+    /// The recording must have been made for a page. It gives up its journal's entries.
     pub fn add_run(&mut self, heading: &str, world: &World, recording: &mut Recording) {
         let Recording { journal: Some(journal), camera: Some(camera) } = recording else { return };
         journal.sample(&world.regions);
         let film = Some(&camera.film).filter(|film| journal.has_motion || film.has_movement());
+        // Their texts can be most of the page, so they are freed as soon as it has them.
+        let entries = std::mem::take(&mut journal.entries);
         self.runs.push(html! {
             @if !heading.is_empty() { h2 { (Printable(heading)) } }
             h3 { "Memory" }
@@ -29,7 +31,9 @@ impl Page {
             (memory(journal, world))
             @if let Some(film) = film { h3 { "Motion" } (motion(film)) }
             h3 { "Timeline" }
-            (timeline(journal, world))
+            table.timeline { @for entry in &entries { (row(entry, world)) } }
+            @if entries.is_empty() { p { "Nothing happened." } }
+            @if journal.left_out > 0 { p { "And " (grouped(journal.left_out)) " more." } }
         });
     }
 }
@@ -73,8 +77,8 @@ fn motion(film: &Film) -> Markup {
     }
 }
 
-fn timeline(journal: &Journal, world: &World) -> Markup {
-    let row = |entry: &Entry| match entry {
+fn row(entry: &Entry, world: &World) -> Markup {
+    let (seconds, kind, text) = match entry {
         Entry::Action { seconds, text } => (*seconds, "action", Printable(text).to_string()),
         Entry::Happening(happening @ Happening { time, origin, kind }) => {
             let text = match kind {
@@ -87,13 +91,5 @@ fn timeline(journal: &Journal, world: &World) -> Markup {
             (time.seconds(), kind.name(), text)
         }
     };
-    html! {
-        table.timeline {
-            @for (seconds, kind, text) in journal.entries.iter().map(row) {
-                tr class=(kind) { td { (format!("{seconds:.2} s")) } td { (kind) } td { (text) } }
-            }
-        }
-        @if journal.entries.is_empty() { p { "Nothing happened." } }
-        @if journal.left_out > 0 { p { "And " (grouped(journal.left_out)) " more." } }
-    }
+    html! { tr class=(kind) { td { (format!("{seconds:.2} s")) } td { (kind) } td { (text) } } }
 }
