@@ -24,6 +24,7 @@ mod pools;
 mod preprocessor;
 mod probes;
 mod real_memory;
+mod recordings;
 mod released_api;
 mod reports;
 mod resaved;

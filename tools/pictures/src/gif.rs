@@ -22,7 +22,7 @@ pub fn encode(film: &Film) -> io::Result<Vec<u8>> {
 
     let (mut shown, mut known) =
         (vec![UNCHANGED; usize::from(width) * usize::from(height)], HashMap::new());
-    for index in 0..film.frames.len() {
+    for index in 0..film.frame_count() {
         let picture = studio.draw(index);
         let mut last = ([0; 3], nearest(&palette, [0; 3]));
         let changes = picture.data().chunks(4).zip(&mut shown).map(|(pixel, shown)| {

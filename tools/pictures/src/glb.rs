@@ -8,8 +8,8 @@ use lslvm_animation::{BONE_COUNT, Bone, Frame, Pose};
 use serde_json::{Value, json};
 
 use crate::canvas::Ink;
+use crate::film::{Film, Shot};
 use crate::studio::{HEAD_WIDTH, limbs};
-use crate::{Figure, Film};
 
 /// The numbers that glTF gives to the types of components.
 const UNSIGNED_BYTE: u32 = 5121;
@@ -34,17 +34,18 @@ pub fn encode(film: &Film) -> io::Result<Vec<u8>> {
     let inverse = rest.map(|bone| Mat4::from_translation(-bone.position).to_cols_array());
     let inverse = document.floats("MAT4", &inverse);
 
-    let mut parts: BTreeMap<&str, Vec<(f32, &Figure)>> = BTreeMap::new();
-    for (index, figure) in
-        (0..).zip(&film.frames).flat_map(|(index, all)| all.iter().map(move |it| (index, it)))
-    {
-        let (moments, time) = (parts.entry(&figure.name).or_default(), film.seconds(index) as f32);
-        // Of two with one name, only the first is shown.
-        if moments.last().is_none_or(|&(last, _)| last < time) {
-            moments.push((time, figure));
+    let mut parts: BTreeMap<&str, Vec<(f32, Shot<'_>)>> = BTreeMap::new();
+    for frame in 0..film.frame_count() {
+        let time = film.seconds(frame) as f32;
+        for shot in film.shots(frame) {
+            let moments = parts.entry(&shot.role().name).or_default();
+            // Of two with one name, only the first is shown.
+            if moments.last().is_none_or(|&(last, _)| last < time) {
+                moments.push((time, shot));
+            }
         }
     }
-    let origin = parts.values().next().map_or(Vec3::ZERO, |moments| moments[0].1.ground.position);
+    let origin = parts.values().next().map_or(Vec3::ZERO, |moments| moments[0].1.ground().position);
     let (mut roots, mut skins) = (Vec::new(), Vec::new());
     for (name, moments) in parts {
         let ground = document.skeleton(name, &moments, origin);
@@ -85,22 +86,26 @@ pub fn encode(film: &Film) -> io::Result<Vec<u8>> {
 
 impl Document {
     /// Adds a node for each bone, and then one for the ground under them, whose number it gives.
-    fn skeleton(&mut self, name: &str, moments: &[(f32, &Figure)], origin: Vec3) -> usize {
+    fn skeleton(&mut self, name: &str, moments: &[(f32, Shot<'_>)], origin: Vec3) -> usize {
         let times: Vec<_> = moments.iter().map(|&(time, _)| [time]).collect();
         let (times, first) = (self.floats("SCALAR", &times), self.nodes.len());
+        let mut pose = Pose::default();
         for bone in Bone::all() {
             let children =
                 Bone::all().filter(|it| it.parent() == Some(bone)).map(|it| first + it.index());
-            let frames: Vec<_> =
-                moments.iter().map(|(_, figure)| figure.pose.local(bone)).collect();
+            let frames = moments.iter().map(|(_, shot)| {
+                shot.copy_bone(bone, &mut pose);
+                pose.local(bone)
+            });
+            let frames: Vec<_> = frames.collect();
             // The pelvis has channels even if it is still, since an animation must have one.
             self.node(bone.name(), children.collect(), &frames, times, bone == Bone::PELVIS);
         }
-        let ground = |figure: &Figure| {
+        let converted = |ground: Frame| {
             let turn = Frame { position: Vec3::ZERO, rotation: TO_GLTF };
-            turn.compose(Frame { position: figure.ground.position - origin, ..figure.ground })
+            turn.compose(Frame { position: ground.position - origin, ..ground })
         };
-        let frames: Vec<_> = moments.iter().map(|(_, figure)| ground(figure)).collect();
+        let frames: Vec<_> = moments.iter().map(|(_, shot)| converted(shot.ground())).collect();
         self.node(
             if name.is_empty() { "avatar" } else { name },
             vec![first],

@@ -10,6 +10,7 @@ mod gif;
 mod glb;
 mod png;
 mod studio;
+mod track;
 
 use std::io;
 
@@ -31,7 +32,7 @@ pub enum PictureFormat {
 impl PictureFormat {
     /// It is an error if no frame has a figure.
     pub fn encode(self, film: &Film) -> io::Result<Vec<u8>> {
-        if film.frames.iter().all(Vec::is_empty) {
+        if film.all_shots().next().is_none() {
             return Err(io::Error::other("there was nobody to draw"));
         }
         match self {

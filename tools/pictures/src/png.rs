@@ -19,7 +19,7 @@ pub fn stills(film: &Film, most: usize) -> Vec<Vec<u8>> {
 
 pub fn contact_sheet(film: &Film) -> io::Result<Vec<u8>> {
     let studio = Studio::new(film);
-    let count = film.frames.len().min(SHEET_COLUMNS * SHEET_ROWS);
+    let count = film.frame_count().min(SHEET_COLUMNS * SHEET_ROWS);
     let columns = count.min(SHEET_COLUMNS);
     let rows = count.div_ceil(columns);
     // A line of one pixel parts the cells.

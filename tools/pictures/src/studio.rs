@@ -1,11 +1,11 @@
 //! Draws a frame of a film: the figures from the front and the side, with the time and the names.
 
 use glam::{Quat, Vec2, Vec3};
-use lslvm_animation::{Bone, Frame, Lod, Pose};
+use lslvm_animation::{Bone, Frame, Lod};
 use tiny_skia::Pixmap;
 
 use crate::canvas::{Canvas, Ink, LETTER_WIDTH};
-use crate::{Figure, Film};
+use crate::film::{Film, Role, Shot};
 
 /// In pixels: the most room for the figures, and the room above and below them.
 const ROOM: Vec2 = Vec2::new(880.0, 290.0);
@@ -55,16 +55,13 @@ struct View {
 
 /// The classic body, and those Bento bones, but for the face's, that the film moves.
 pub fn limbs(film: &Film) -> Vec<Limb> {
-    let rest = Pose::default();
-    let is_moved =
-        |bone: Bone| film.frames.iter().flatten().any(|it| it.pose.local(bone) != rest.local(bone));
     let limb = |to: Bone| {
         let (from, name) = (to.parent()?, to.name());
         let is_body = to.level() <= Lod::BODY;
         if name.starts_with("mEye")
             || name == "mSkull"
             || to.level() == Lod::FULL
-            || !(is_body || is_moved(to) || (from.level() > Lod::BODY && is_moved(from)))
+            || !(is_body || film.moves(to) || (from.level() > Lod::BODY && film.moves(from)))
         {
             return None;
         }
@@ -92,15 +89,17 @@ pub fn limbs(film: &Film) -> Vec<Limb> {
 impl<'a> Studio<'a> {
     /// The camera stands still, and takes in all that happens.
     pub fn new(film: &'a Film) -> Self {
-        let (limbs, figures) = (limbs(film), || film.frames.iter().flatten());
+        let limbs = limbs(film);
         let (mut least, mut most) = (Vec3::INFINITY, Vec3::NEG_INFINITY);
-        for bones in figures().map(Figure::bones) {
+        for bones in film.all_shots().map(Shot::bones) {
             for position in limbs.iter().map(|limb| bones[limb.to.index()].position) {
                 (least, most) = (least.min(position), most.max(position));
             }
         }
-        let standing =
-            figures().filter(|figure| !figure.is_seated).map(|figure| figure.ground.position.z);
+        let standing = film
+            .all_shots()
+            .filter(|shot| !shot.role().is_seated)
+            .map(|shot| shot.ground().position.z);
         let floor = standing.reduce(f32::min).unwrap_or(least.z);
         let top = most.z.max(floor + STANDING_HEIGHT) + CLEARANCE;
         let span = (most - least + 2.0 * CLEARANCE).with_z(top - least.z.min(floor));
@@ -122,8 +121,8 @@ impl<'a> Studio<'a> {
     }
 
     pub fn draw(&self, frame: usize) -> Pixmap {
-        let (mut canvas, figures) = (Canvas::new(self.size), &self.film.frames[frame]);
-        let bodies: Vec<_> = figures.iter().map(Figure::bones).collect();
+        let mut canvas = Canvas::new(self.size);
+        let bodies: Vec<_> = self.film.shots(frame).map(Shot::bones).collect();
         let (floor, bottom) =
             (HEADER + (self.top - self.floor) * self.scale + 4.0, f32::from(self.size[1]));
         for view in &self.views {
@@ -139,7 +138,8 @@ impl<'a> Studio<'a> {
             far_first.into_iter().for_each(|bones| self.draw_body(&mut canvas, view, bones));
         }
         canvas.text([TEXT_MARGIN, 8], &format!("{:.2} s", self.film.seconds(frame)), Ink::Body);
-        canvas.text([TEXT_MARGIN, bottom as usize - 23], &caption(figures), Ink::Body);
+        let roles = self.film.shots(frame).map(Shot::role);
+        canvas.text([TEXT_MARGIN, bottom as usize - 23], &caption(roles), Ink::Body);
         canvas.0
     }
 
@@ -188,15 +188,15 @@ fn extremities(bones: &[Frame]) -> impl Iterator<Item = (Vec3, Vec3, f32, Ink)> 
 }
 
 /// Who plays what. Those who play the same are counted together.
-fn caption(figures: &[Figure]) -> String {
-    let mut groups: Vec<(&Figure, usize)> = Vec::new();
-    for figure in figures {
-        match groups.iter_mut().find(|(first, _)| first.playing == figure.playing) {
+fn caption<'a>(roles: impl Iterator<Item = &'a Role>) -> String {
+    let mut groups: Vec<(&Role, usize)> = Vec::new();
+    for role in roles {
+        match groups.iter_mut().find(|(first, _)| first.playing == role.playing) {
             Some((_, count)) => *count += 1,
-            None => groups.push((figure, 1)),
+            None => groups.push((role, 1)),
         }
     }
-    let words = groups.into_iter().map(|(Figure { name, playing, .. }, count)| match count {
+    let words = groups.into_iter().map(|(Role { name, playing, .. }, count)| match count {
         1 if name.is_empty() => playing.join(" + "),
         1 => format!("{name}: {}", playing.join(" + ")),
         _ => format!("{count} × {}", playing.join(" + ")),

@@ -33,9 +33,9 @@ impl Observer for Camera {
     }
 }
 
-fn figures(region: &mut Region, seconds: f64) -> Vec<Figure> {
+fn figures(region: &mut Region, seconds: f64) -> impl Iterator<Item = Figure> {
     let performers: Vec<_> = region.performers().collect();
-    let figures = performers.into_iter().map(|performer| {
+    performers.into_iter().map(move |performer| {
         let Placement { position, rotation } = performer.placement;
         let below_pelvis = rotation * Vec3::Z * Bone::PELVIS.offset().z;
         Figure {
@@ -46,6 +46,5 @@ fn figures(region: &mut Region, seconds: f64) -> Vec<Figure> {
             pose: region.crowd().pose(performer.actor, seconds.max(1e-6)).clone(),
             playing: region.playing(performer.actor).map(str::to_owned).collect(),
         }
-    });
-    figures.collect()
+    })
 }
