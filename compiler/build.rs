@@ -71,13 +71,14 @@ fn function(row: &[&str]) -> Option<String> {
     };
     Some(format!(
         "result: {result}, parameters: {}, lso_delay: {:?}, mono_delay: {:?}, pure: {}, \
-         is_extension: {}, is_deprecated: {}",
+         is_extension: {}, is_deprecated: {}, is_reserved: {}",
         lsl_types(parameters)?,
         lso.parse::<f32>().ok()?,
         mono.parse::<f32>().ok()?,
         *pure == "1",
         *flags == "extension",
         flags.split(',').any(|flag| flag == "deprecated"),
+        flags.split(',').all(|flag| flag != "unreserved"),
     ))
 }
 
@@ -86,8 +87,12 @@ fn event(row: &[&str]) -> Option<String> {
 }
 
 fn constant(row: &[&str]) -> Option<String> {
-    let [_type, literal] = row else { return None };
-    Some(format!("literal: {literal:?}"))
+    let (literal, is_reserved) = match row {
+        [_type, literal] => (literal, true),
+        [_type, literal, "unreserved"] => (literal, false),
+        _ => return None,
+    };
+    Some(format!("literal: {literal:?}, is_reserved: {is_reserved}"))
 }
 
 fn lsl_types(list: &str) -> Option<String> {

@@ -21,6 +21,8 @@ pub struct FunctionInfo {
     /// Whether it is lslvm's own, and so unknown unless [extensions](crate::Options) are on.
     pub is_extension: bool,
     pub is_deprecated: bool,
+    /// Whether a script is refused a global, a function or a state of this name.
+    pub is_reserved: bool,
 }
 
 #[derive(Debug)]
@@ -41,6 +43,8 @@ impl EventInfo {
 pub struct ConstantInfo {
     pub name: &'static str,
     literal: &'static str,
+    /// Whether a script is refused anything of its own with this name.
+    pub is_reserved: bool,
 }
 
 impl ConstantInfo {

@@ -22,6 +22,7 @@ mod objects;
 mod outputs;
 mod pools;
 mod preprocessor;
+mod private_names;
 mod probes;
 mod real_memory;
 mod recordings;

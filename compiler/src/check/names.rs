@@ -69,11 +69,11 @@ impl<'s> Scopes<'s> {
 impl<'s> Checker<'_, 's> {
     pub(super) fn declare(&mut self, name: Name<'s>, meaning: Meaning) {
         let text = name.text;
-        let clash = if NamedConstant::named(text).is_some() {
+        let clash = if NamedConstant::named(text).is_some_and(|it| it.is_reserved) {
             format!("`{text}` is a built-in constant")
         } else if Event::named(text).is_some() {
             format!("`{text}` is the name of an event")
-        } else if self.scopes.open.is_empty() && self.builtin(text).is_some() {
+        } else if self.scopes.open.is_empty() && self.builtin(text).is_some_and(|it| it.is_reserved) {
             format!("`{text}` is a library function")
         } else if let Err(earlier) = self.scopes.declare(text, meaning) {
             format!("`{text}` is already declared in this scope, as a {}", earlier.noun())
