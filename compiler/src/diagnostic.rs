@@ -112,6 +112,10 @@ impl Diagnostics {
         self.errors > 0
     }
 
+    pub fn error_count(&self) -> usize {
+        self.errors
+    }
+
     pub fn is_full(&self) -> bool {
         self.errors > MAX_ERRORS
     }

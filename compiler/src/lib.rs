@@ -23,8 +23,9 @@ pub use diagnostic::{Diagnostic, Severity, suggest};
 pub use footprint::{Footprint, lso_heap, mono_estimate};
 pub use geometry::{Rotation, Vector};
 pub use lint::{Lint, Lints};
-pub use preprocess::{Preprocessor, Resolver, check_define};
+pub use preprocess::{Preprocessor, Resolver, SavedScript, check_define};
 pub use source::{Line, Position, Source, Span};
+pub use syntax::string_literals;
 pub use value::{Type, Value};
 pub use vocabulary::Vocabulary;
 
@@ -64,6 +65,8 @@ pub struct Options {
     pub silenced: Lints,
     /// Whether lslvm's own functions exist, beside Second Life's.
     pub extensions: bool,
+    /// Whether every file counts as having `#pragma once`.
+    pub includes_once: bool,
 }
 
 /// Compiles one script that includes nothing.
@@ -114,7 +117,7 @@ fn on_unit<T>(
     stages: impl FnOnce(Unit<'_>, &mut Diagnostics) -> Option<T>,
 ) -> (Option<T>, Compilation) {
     let (mut diagnostics, mut included) = (Diagnostics::new(options.silenced), Vec::new());
-    let expansion = preprocessor.run(script, &mut included, &mut diagnostics);
+    let expansion = preprocessor.run(script, options, &mut included, &mut diagnostics);
     let unit = Unit { script, included: &included, expansion: expansion.as_ref() };
     let result = if diagnostics.has_errors() {
         None

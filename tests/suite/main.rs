@@ -7,6 +7,7 @@ mod cases;
 mod command;
 mod damaged;
 mod diagnostics;
+mod dialects;
 mod exercise;
 mod expressions;
 mod formats;

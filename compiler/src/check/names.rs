@@ -73,7 +73,8 @@ impl<'s> Checker<'_, 's> {
             format!("`{text}` is a built-in constant")
         } else if Event::named(text).is_some() {
             format!("`{text}` is the name of an event")
-        } else if self.scopes.open.is_empty() && self.builtin(text).is_some_and(|it| it.is_reserved) {
+        } else if self.scopes.open.is_empty() && self.builtin(text).is_some_and(|it| it.is_reserved)
+        {
             format!("`{text}` is a library function")
         } else if let Err(earlier) = self.scopes.declare(text, meaning) {
             format!("`{text}` is already declared in this scope, as a {}", earlier.noun())

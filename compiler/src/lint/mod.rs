@@ -33,6 +33,11 @@ pub enum Lint {
     NeedsPreprocessor,
     MacroRedefined,
     WarningDirective,
+    VariadicComma,
+    NamedVariadic,
+    OperatorMacro,
+    Trigraph,
+    StaleSource,
 }
 
 /// A set of warnings.

@@ -1,11 +1,12 @@
 //! Reads the files' tokens, and obeys the directives among them.
 
+use std::ops::Range;
 use std::rc::Rc;
 
-use super::tokens::{HASH, Kind, Token};
-use super::{Attempt, Run, error, pasted, require};
+use super::tokens::{HASH, Kind, Symbol, Token};
+use super::{Attempt, Run, SavedScript, error, odd_quotes, pasted, require};
 use crate::unit::Origin;
-use crate::{Diagnostic, Lint};
+use crate::{Diagnostic, Lint, Span};
 
 pub(super) const DIRECTIVES: [&str; 13] = [
     "include", "define", "undef", "if", "ifdef", "ifndef", "elif", "else", "endif", "error",
@@ -22,6 +23,10 @@ pub(super) struct OpenFile {
     next: usize,
     /// The file's open conditionals, innermost last.
     conditionals: Vec<Conditional>,
+    /// What `#line` has added to the lines' numbers.
+    line_shift: i64,
+    /// The string that `#line` has given as the file's name.
+    presumed_name: Option<Symbol>,
 }
 
 struct Conditional {
@@ -49,6 +54,29 @@ impl Run<'_, '_> {
         self.open.len().saturating_sub(1)
     }
 
+    /// The number of the line at `at`, as `#line` has left it.
+    pub(super) fn presumed_line(&self, at: Origin) -> i64 {
+        let shift = self.open_file_of(at).map_or(0, |file| file.line_shift);
+        i64::from(self.file(at.file).position(at.span).line) + shift
+    }
+
+    /// The string literal that `#line` has given as the name of the file at `at`.
+    pub(super) fn presumed_name(&self, at: Origin) -> Option<&str> {
+        Some(self.symbols.text(self.open_file_of(at)?.presumed_name?))
+    }
+
+    fn open_file_of(&self, at: Origin) -> Option<&OpenFile> {
+        self.open.iter().rfind(|file| file.number == at.file)
+    }
+
+    /// The end of the script's `#include`, if the run has ended for want of a file while it was
+    /// reading the source of one that Firestorm has saved.
+    pub(super) fn include_of_incomplete_source(&self) -> Option<Origin> {
+        let is_in_source = self.open.iter().any(|file| self.decoded.contains(&file.number));
+        let script = self.open.first().filter(|_| self.lacks_input && is_in_source)?;
+        script.tokens[..script.next].last().map(|token| token.origin)
+    }
+
     /// The next token that is in no directive, and that no conditional leaves out.
     pub(super) fn next_in_file(&mut self) -> Attempt<Option<Token>> {
         while let Some(file) = self.open.last_mut() {
@@ -70,16 +98,46 @@ impl Run<'_, '_> {
                 let tokens = tokens.clone();
                 let end =
                     start + 2 + tokens[start + 2..].iter().take_while(|it| !it.starts_line).count();
-                file.next = end;
-                self.directive(tokens[start + 1], &tokens[start + 2..end])?;
+                let (name, rest) = (tokens[start + 1], &tokens[start + 2..end]);
+                let is_prose = !file.is_active()
+                    || matches!(self.symbols.text(name.symbol), "error" | "warning" | "pragma");
+                if !(is_prose && self.cut_at_odd_quote(start + 2..end)?) {
+                    self.top().next = end;
+                    self.directive(name, rest)?;
+                }
                 continue;
             }
-            file.next += 1;
             if file.is_active() {
+                file.next += 1;
                 return Ok(Some(token));
+            }
+            if !self.cut_at_odd_quote(start..start + 1)? {
+                self.top().next += 1;
             }
         }
         Ok(None)
+    }
+
+    /// Whether one of these tokens of the present file was an odd quote that had been taken for a
+    /// string of several lines. If so, it is made to end with its line, and the rest is read again.
+    fn cut_at_odd_quote(&mut self, among: Range<usize>) -> Attempt<bool> {
+        let file = self.open.last().expect("a token is in a file");
+        let text = self.script.or_included(&self.included, file.number).text();
+        let found = among
+            .into_iter()
+            .find_map(|index| Some((index, odd_quotes::line_end(text, file.tokens[index])?)));
+        let Some((index, line_end)) = found else { return Ok(false) };
+        let quote = file.tokens[index];
+        let origin =
+            Origin { span: Span { end: line_end as u32, ..quote.origin.span }, ..quote.origin };
+        let mut tokens = file.tokens[file.next..index].to_vec();
+        tokens.push(Token { kind: Kind::Stray, origin, ..quote });
+        tokens.extend(self.symbols.lex_from(text, line_end, file.number));
+        self.spend_bytes(text.len() - line_end, origin)?;
+        self.spend(tokens.len(), origin)?;
+        let file = self.top();
+        (file.tokens, file.next) = (tokens.into(), 0);
+        Ok(true)
     }
 
     fn directive(&mut self, name: Token, rest: &[Token]) -> Attempt {
@@ -128,15 +186,30 @@ impl Run<'_, '_> {
             "error" => return Err(error(at, format!("#error {}", self.as_written(rest)))),
             "warning" => {
                 let message = format!("#warning {}", self.as_written(rest));
-                self.diagnostics
-                    .add(Diagnostic::warning(Lint::WarningDirective, at.span, message, "").at(at));
+                let help = "Firestorm stops at a `#warning`, as at an `#error`";
+                self.diagnostics.add(
+                    Diagnostic::warning(Lint::WarningDirective, at.span, message, help).at(at),
+                );
             }
             "pragma" if rest.first().is_some_and(|&it| self.text(it) == "once") => {
                 _ = self.once.insert(at.file)
             }
-            // Lines keep their real numbers.
+            "line" => self.renumber(rest, at)?,
             _ => {}
         }
+        Ok(())
+    }
+
+    /// Obeys `#line`. Without a number it is ignored, since Second Life's scripts may hold such prose.
+    fn renumber(&mut self, rest: &[Token], at: Origin) -> Attempt {
+        let operands = self.expand_alone(rest, at)?;
+        let number = operands.first().and_then(|&first| self.text(first).parse::<u32>().ok());
+        let (Some(number), Some(last)) = (number, rest.last()) else { return Ok(()) };
+        let next_line = self.file(at.file).position(last.origin.span).line + 1;
+        let name = operands.get(1).filter(|name| name.kind == Kind::String);
+        let file = self.top();
+        file.line_shift = i64::from(number) - i64::from(next_line);
+        file.presumed_name = name.map(|name| name.symbol).or(file.presumed_name);
         Ok(())
     }
 
@@ -155,11 +228,15 @@ impl Run<'_, '_> {
             [first, ..] if self.text(*first) == "<" => {
                 self.as_written(rest)[1..].split_once('>').map(|(name, _)| name.to_owned())
             }
-            _ => self
-                .expand_alone(rest, at)?
-                .first()
-                .filter(|it| it.kind == Kind::String)
-                .map(|&it| self.text(it).trim_start_matches('L').trim_matches('"').to_owned()),
+            _ => match self.expand_alone(rest, at)?[..] {
+                [name, ..] if name.kind == Kind::String => {
+                    Some(self.text(name).trim_start_matches('L').trim_matches('"').to_owned())
+                }
+                [open, ref name @ ..] if self.text(open) == "<" => {
+                    self.spelling(name, at)?.split_once('>').map(|(name, _)| name.to_owned())
+                }
+                _ => None,
+            },
         };
         let name = written
             .ok_or_else(|| error(at, "expected a file's name, as in `#include \"file.lsl\"`"))?;
@@ -189,12 +266,17 @@ impl Run<'_, '_> {
             .resolver
             .as_mut()
             .map_or(Err("no files can be read here".into()), |resolver| resolver(&key.1, &from));
+        self.lacks_input = found.is_err();
         let source =
             found.map_err(|cause| error(at, format!("cannot include `{}`: {cause}", key.1)))?;
         self.spend_bytes(source.text().len(), at)?;
         let number = *self.numbers.entry(source.name().into()).or_insert_with(|| {
-            self.included.push(source);
-            self.included.len() as u32
+            let number = self.included.len() as u32 + 1;
+            let saved = SavedScript::of(source.text()).filter(|_| self.decodes);
+            let decoded = saved.map(|saved| saved.source_in_place(source.name()));
+            self.decoded.extend(decoded.is_some().then_some(number));
+            self.included.push(decoded.unwrap_or(source));
+            number
         });
         self.resolved.insert(key, number);
         Ok(number)
@@ -202,13 +284,21 @@ impl Run<'_, '_> {
 
     fn open_file(&mut self, number: u32, at: Origin) -> Attempt {
         if self.lexed.len() == number as usize {
-            let text = self.script.or_included(self.included, number).text();
-            pasted::warn(text, number, self.diagnostics);
+            let text = self.script.or_included(&self.included, number).text();
+            pasted::warn(text, number, &mut self.diagnostics);
             self.lexed.push(self.symbols.lex(text, number).into());
         }
         let tokens = self.lexed[number as usize].clone();
         self.spend(1 + tokens.len(), at)?;
-        self.open.push(OpenFile { number, tokens, next: 0, conditionals: Vec::new() });
+        self.once.extend(self.options.includes_once.then_some(number));
+        self.open.push(OpenFile {
+            number,
+            tokens,
+            next: 0,
+            conditionals: Vec::new(),
+            line_shift: 0,
+            presumed_name: None,
+        });
         Ok(())
     }
 }

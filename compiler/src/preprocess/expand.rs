@@ -133,7 +133,10 @@ impl Run<'_, '_> {
         }
         let has_last = wanted > 0 || !arguments.is_empty() || !last.is_empty();
         arguments.extend(has_last.then_some(last));
-        arguments.extend((definition.is_variadic && arguments.len() + 1 == wanted).then(Vec::new));
+        if definition.is_variadic && arguments.len() + 1 == wanted {
+            self.warn_of_omitted_arguments(name, definition);
+            arguments.push(Vec::new());
+        }
         if arguments.len() == wanted {
             return Ok(arguments);
         }
@@ -217,13 +220,19 @@ impl Run<'_, '_> {
     }
 
     fn stringified(&mut self, tokens: &[Token], at: Origin) -> Attempt<Vec<Token>> {
+        let text = self.spelling(tokens, at)?;
+        Ok(self.symbols.lex_at(&quoted(&text), at))
+    }
+
+    /// The tokens' text, with one space wherever they were apart.
+    pub(super) fn spelling(&mut self, tokens: &[Token], at: Origin) -> Attempt<String> {
         let mut text = String::new();
         for (index, &token) in tokens.iter().enumerate() {
             self.spend_bytes(1 + self.text(token).len(), at)?;
             text += if index > 0 && (token.follows_space || token.starts_line) { " " } else { "" };
             text += self.text(token);
         }
-        Ok(self.symbols.lex_at(&quoted(&text), at))
+        Ok(text)
     }
 
     /// Joins two tokens as `##` does. If together they are not one token, they stay two.

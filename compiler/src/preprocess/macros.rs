@@ -14,8 +14,10 @@ use crate::{Diagnostic, Lint, Options, Source};
 
 /// The predefined macros whose value depends on where they are used.
 const VARYING: [(&str, Varying); 6] = [
-    ("__LINE__", |run, at| run.file(at.file).position(at.span).line.to_string()),
-    ("__FILE__", |run, at| quoted(run.file(at.file).name())),
+    ("__LINE__", |run, at| run.presumed_line(at).to_string()),
+    ("__FILE__", |run, at| {
+        run.presumed_name(at).map_or_else(|| quoted(run.file(at.file).name()), str::to_owned)
+    }),
     ("__SHORTFILE__", |run, at| {
         quoted(run.file(at.file).name().rsplit(['/', '\\']).next().unwrap_or_default())
     }),
@@ -28,9 +30,11 @@ const VARYING: [(&str, Varying); 6] = [
 ];
 
 /// A script must compile the same at any time, so the clock is that at which every world starts.
-const FIXED: [(&str, &str); 8] = [
+const FIXED: [(&str, &str); 9] = [
     ("__DATE__", "\"Jan  1 2025\""),
     ("__TIME__", "\"12:00:00\""),
+    // Only Linden Lab's VS Code plug-in has this one, and writes it so.
+    ("__TIMESTAMP__", "\"2025-01-01T12:00:00.000Z\""),
     ("__UNIXTIME__", "1735732800"),
     ("__AGENTNAME__", "\"owner Resident\""),
     ("__AGENTID__", "\"00000000-0000-0000-0000-000000000000\""),
@@ -57,9 +61,13 @@ pub(super) struct Macro {
     is_given: bool,
 }
 
+/// The names of the predefined macros, but for the casts.
+pub(super) fn predefined() -> impl Iterator<Item = &'static str> {
+    VARYING.iter().map(|it| it.0).chain(FIXED.iter().map(|it| it.0))
+}
+
 pub(super) fn is_predefined(name: &str) -> bool {
-    name.starts_with("__")
-        && (VARYING.iter().any(|it| it.0 == name) || FIXED.iter().any(|it| it.0 == name))
+    name.starts_with("__") && predefined().any(|known| known == name)
 }
 
 pub(super) fn name_of_define(define: &str) -> &str {
@@ -99,8 +107,10 @@ impl Run<'_, '_> {
         let casts = CASTS.into_iter().map(|ty| format!("{ty}(...)=(({ty})(__VA_ARGS__))"));
         for (index, define) in fixed.chain(casts).chain(defines.iter().cloned()).enumerate() {
             let (head, body) = define.split_once('=').unwrap_or((&define, "1"));
-            let [head, mut body] =
-                [head, body].map(|text| self.symbols.lex_at(text, Origin::default()));
+            let head = self.symbols.lex_at(head, Origin::default());
+            // The body is read as it would be in a directive, which may hold character constants.
+            let mut body =
+                self.symbols.lex_at(&format!("#define {body}"), Origin::default()).split_off(2);
             let is_name = head.len() == 1 || head.last().is_some_and(|last| last.symbol == CLOSE);
             require(is_name, Origin::default(), || {
                 format!("`{define}` is neither NAME nor NAME=TEXT")
@@ -118,6 +128,7 @@ impl Run<'_, '_> {
     /// `line` follows `#define`.
     pub(super) fn define(&mut self, line: &[Token], at: Origin) -> Attempt {
         let (name, new) = self.read_macro(line, at)?;
+        self.warn_of_definition(line, &new);
         if self.macros.get(&name.symbol).is_some_and(|old| !old.is_given && !old.is_like(&new)) {
             let message = format!("the macro `{}` is defined again, differently", self.text(name));
             let help = "Firestorm refuses that; put `#undef` before it, or `#ifndef` around it";

@@ -47,7 +47,7 @@ pub(super) fn unused(tokens: &[Token], symbols: &Symbols) -> Vec<Token> {
 }
 
 /// The place of its name, whether it is a function, and its end.
-fn declaration_at(
+pub(super) fn declaration_at(
     tokens: &[Token],
     partners: &[Option<u32>],
     start: usize,

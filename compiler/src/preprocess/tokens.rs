@@ -10,10 +10,22 @@ use rustc_hash::FxHashMap;
 use crate::Span;
 use crate::unit::Origin;
 
-/// Whether a quote has been met that never closes, so that no later one is searched.
 #[derive(Default)]
 pub(super) struct State {
+    /// Whether a quote has been met that never closes, so that no later one is searched.
     quotes_exhausted: bool,
+    line: Line,
+}
+
+/// What is known of the line that is being read.
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Line {
+    #[default]
+    Empty,
+    Hash,
+    /// A directive whose tokens can reach a condition, and so may be character constants.
+    WithCharacters,
+    Other,
 }
 
 #[derive(Logos, Clone, Copy, PartialEq, Eq)]
@@ -30,6 +42,9 @@ pub(super) enum Kind {
     #[token("\"", string)]
     #[token("L\"", string)]
     String,
+    /// Such as `'a'`. Only conditions have a use for it, so elsewhere its quotes are strays.
+    #[token("'", character)]
+    Character,
     #[regex(r"[-+*/%<>=!]=?|\+\+|--|<<|>>|&&|\|\||\.\.\.|[(){}\[\];,.@:&|^~]")]
     Sign,
     /// These mean something to the preprocessor alone.
@@ -61,6 +76,7 @@ words! {
     OPEN "(" CLOSE ")" OPEN_LIST "[" CLOSE_LIST "]" OPEN_BLOCK "{" CLOSE_BLOCK "}"
     COMMA "," SEMICOLON ";" COLON ":" DOT "." ELLIPSIS "..." ASSIGN "=" HASH "#" PASTE "##"
     DEFINED "defined" VA_ARGS "__VA_ARGS__" SWITCH "switch" CASE "case" BREAK "break" DEFAULT "default"
+    JUMP "jump" AT "@"
 }
 
 #[derive(Clone, Copy)]
@@ -116,10 +132,16 @@ impl Symbols {
 
     /// Splits a file into tokens. A character that is not ASCII counts as a space.
     pub fn lex(&mut self, text: &str, file: u32) -> Vec<Token> {
+        self.lex_from(text, 0, file)
+    }
+
+    /// Likewise, from the byte at `start` on.
+    pub fn lex_from(&mut self, text: &str, start: usize, file: u32) -> Vec<Token> {
+        let text = &text[start..];
         let mut pasted = (false, false);
         let token = |Lexeme { kind, range, follows_space, starts_line }| {
-            let (origin, text) =
-                (Origin { file, span: Span::new(range.start, range.end) }, &text[range]);
+            let span = Span::new(start + range.start, start + range.end);
+            let (origin, text) = (Origin { file, span }, &text[range]);
             if kind == Kind::Stray && !text.is_ascii() {
                 pasted = (true, pasted.1 || starts_line);
                 return None;
@@ -150,16 +172,21 @@ impl Symbols {
 
 /// The lexemes of `text`, without any [`Kind::LineEnd`].
 pub(super) fn lexemes(text: &str) -> impl Iterator<Item = Lexeme> {
-    let (mut end, mut starts_line) = (0, true);
-    Kind::lexer(text).spanned().filter_map(move |(kind, range)| {
-        let kind = match kind {
-            Ok(Kind::LineEnd) => {
-                starts_line = true;
-                return None;
-            }
-            Ok(kind) => kind,
-            Err(()) => Kind::Stray,
+    let (mut lexer, mut end, mut starts_line) = (Kind::lexer(text), 0, true);
+    std::iter::from_fn(move || {
+        let mut kind = lexer.next()?.unwrap_or(Kind::Stray);
+        while kind == Kind::LineEnd {
+            (starts_line, lexer.extras.line) = (true, Line::Empty);
+            kind = lexer.next()?.unwrap_or(Kind::Stray);
+        }
+        lexer.extras.line = match (lexer.extras.line, lexer.slice()) {
+            (known @ (Line::WithCharacters | Line::Other), _) => known,
+            (Line::Empty, "#") => Line::Hash,
+            (Line::Hash, "if" | "elif" | "define") => Line::WithCharacters,
+            (line, pasted) if kind == Kind::Stray && !pasted.is_ascii() => line,
+            _ => Line::Other,
         };
+        let range = lexer.span();
         let follows_space = std::mem::replace(&mut end, range.end) < range.start;
         Some(Lexeme { kind, range, follows_space, starts_line: std::mem::take(&mut starts_line) })
     })
@@ -203,6 +230,20 @@ fn string(lexer: &mut Lexer<'_, Kind>) -> Option<()> {
         .flatten();
     lexer.extras.quotes_exhausted = length.is_none();
     length.map(|length| lexer.bump(length + 1))
+}
+
+/// It holds one character, or one escape.
+fn character(lexer: &mut Lexer<'_, Kind>) -> Option<()> {
+    let rest = lexer.remainder().as_bytes();
+    let length = match rest {
+        _ if lexer.extras.line != Line::WithCharacters => return None,
+        [b'\\', b' '..=b'~', after @ ..] => {
+            2 + after.iter().take_while(|byte| byte.is_ascii_hexdigit()).count()
+        }
+        [b'\t' | b' '..=b'~', ..] if rest[0] != b'\'' => 1,
+        _ => return None,
+    };
+    (rest.get(length) == Some(&b'\'')).then(|| lexer.bump(length + 1))
 }
 
 /// As in C, a backslash carries it on to the next line.

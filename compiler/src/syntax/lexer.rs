@@ -1,5 +1,7 @@
 //! Text to tokens. As in Second Life, whatever starts no token is skipped in silence.
 
+use std::ops::Range;
+
 use logos::{Filter, Lexer, Logos, Skip};
 
 use crate::Type;
@@ -137,6 +139,12 @@ pub fn tokens(text: &str) -> impl Iterator<Item = Result<(usize, Token<'_>, usiz
             Ok((span.start, token, span.end))
         })
     })
+}
+
+/// Where the string literals of plain LSL are, with their quotes.
+pub fn string_literals(text: &str) -> impl Iterator<Item = Range<usize>> {
+    let tokens = Token::lexer(text).spanned();
+    tokens.filter_map(|(token, span)| matches!(token, Ok(Token::String(_))).then_some(span))
 }
 
 /// The value of a string token: `\n` is a newline, `\t` four spaces, any other `\c` just `c`.

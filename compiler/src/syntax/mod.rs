@@ -20,7 +20,7 @@ use crate::diagnostic::Diagnostics;
 use crate::{Span, Value};
 use ast::{Expr, ExprId, ExprKind, Script, Stmt, StmtId, StmtKind};
 use lexer::Token;
-pub use lexer::closing_quote;
+pub use lexer::{closing_quote, string_literals};
 
 /// How deep an expression or a statement may be. Later stages recurse so far.
 const MAX_CHAIN: u32 = 50_000;

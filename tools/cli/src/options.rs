@@ -140,6 +140,9 @@ pub struct DialectOptions {
     /// Preprocess even a script that has no directive, and so drop what it does not use
     #[arg(long)]
     preprocess: bool,
+    /// Include each file only once, as Linden Lab's VS Code plug-in does
+    #[arg(long)]
+    include_once: bool,
     /// Switch off the warnings of these names
     #[arg(long, short = 'A', value_name = "WARNING", value_delimiter = ',', ignore_case = true)]
     #[arg(value_parser = PossibleValuesParser::new(Lint::NAMES).try_map(|name| name.to_lowercase().parse::<Lint>()), hide_possible_values = true)]
@@ -154,6 +157,7 @@ impl DialectOptions {
             include_folders: self.include.clone(),
             defines: self.define.clone(),
             always_preprocesses: self.preprocess,
+            includes_once: self.include_once,
             allowed: self.allow.clone(),
         };
         Project::new(Arc::new(Disk), dialect)
@@ -267,6 +271,9 @@ pub struct DumpOptions {
     pub file: PathBuf,
     #[command(flatten)]
     pub dialect: DialectOptions,
+    /// With `source`: the text that Firestorm's preprocessor has saved in the script's first comment
+    #[arg(long)]
+    pub original: bool,
     /// The price list to compile for [default: lso for bytecode, mono for machine code]
     #[arg(long, value_name = "PROFILE")]
     pub memory: Option<ProfileName>,

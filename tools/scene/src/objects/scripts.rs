@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use lslvm_compiler::{Options, Source};
 use lslvm_engine::internal::{CompiledScript, Executable};
-use lslvm_vm::Program;
+use lslvm_vm::{Profile, Program};
 use lslvm_world::ScriptCode;
 
 use super::prim_toml::ItemSettings;
@@ -15,10 +15,16 @@ use crate::{BuildSettings, Compilation, Error, Problem, Project, Warning};
 #[derive(Default)]
 pub struct Scripts {
     /// By the path, and by whether the item may use extensions.
-    compiled: HashMap<(PathBuf, bool), CompiledScript>,
+    compiled: HashMap<(PathBuf, bool), ScriptFile>,
     /// Each after its file's path, in the order in which they were first used.
     linked: Vec<(String, Executable)>,
     sources: Vec<Arc<Source>>,
+}
+
+struct ScriptFile {
+    script: CompiledScript,
+    /// The profile that the file itself asks for.
+    saved_profile: Option<Profile>,
 }
 
 impl Scripts {
@@ -65,13 +71,14 @@ impl Scripts {
         &mut self,
         project: &Project,
         settings: BuildSettings,
-        script: &CompiledScript,
+        ScriptFile { script, saved_profile }: &ScriptFile,
         file: &str,
         item: &ItemSettings,
     ) -> Result<Arc<ScriptCode>, Error> {
         let BuildSettings { memory, surveyed, .. } = settings;
         let chosen = item.backend.map(Into::into).or(settings.backend);
-        let profile = surveyed.or(item.memory.map(Into::into)).unwrap_or(memory.profile_on(chosen));
+        let asked = surveyed.or(item.memory.map(Into::into)).or(memory.profile).or(*saved_profile);
+        let profile = asked.unwrap_or(memory.profile_on(chosen));
         let mut limit = memory.limit_under(profile);
         if surveyed.is_some() {
             // A script that is too large gets no room to spare, so that it starts and stops at once.
@@ -97,7 +104,7 @@ fn compile(
     path: &Path,
     item: &ItemSettings,
     warnings: &mut Vec<Warning>,
-) -> Result<(CompiledScript, Vec<Arc<Source>>), Error> {
+) -> Result<(ScriptFile, Vec<Arc<Source>>), Error> {
     let file = project.read_script(path)?;
     let options = Options {
         extensions: project.dialect.extensions || item.extensions,
@@ -115,5 +122,6 @@ fn compile(
             Error::Mistake(Problem::new(format_args!("cannot survey `{}`: {cause}", file.path())))
         })?;
     }
-    Ok((project.pipeline.script(module), sources))
+    let script = project.pipeline.script(module);
+    Ok((ScriptFile { script, saved_profile: file.saved_profile() }, sources))
 }

@@ -58,6 +58,7 @@ impl Project {
     /// A script that cannot be read includes nothing.
     pub fn included_by(&self, scripts: &[PathBuf]) -> Included<'_> {
         let scripts = scripts.iter().flat_map(|path| self.read_text(path));
+        let scripts = scripts.map(|script| script.original().unwrap_or(script));
         let including =
             scripts.filter(|script| script.is_lsl() && script.source.text().contains("include"));
         let sources = including

@@ -12,6 +12,7 @@ use lslvm_compiler::ir::Verified;
 use lslvm_compiler::{Diagnostic, Lint, Options, Preprocessor};
 use lslvm_engine::internal::Pipeline;
 pub use source_file::SourceFile;
+use source_file::first_doubtful;
 
 use crate::files::{extension, stored};
 use crate::{Diagnostics, Error, Files, Warning};
@@ -35,6 +36,8 @@ pub struct Dialect {
     pub defines: Vec<String>,
     /// Whether even a script that has no directive is preprocessed.
     pub always_preprocesses: bool,
+    /// Whether every file counts as having `#pragma once`.
+    pub includes_once: bool,
     /// The warnings to leave out.
     pub allowed: Vec<Lint>,
 }
@@ -50,6 +53,7 @@ impl Dialect {
     pub fn compiler_options(&self) -> Options {
         Options {
             extensions: self.extensions,
+            includes_once: self.includes_once,
             silenced: self.allowed.iter().copied().collect(),
             ..Options::default()
         }
@@ -128,7 +132,8 @@ impl Project {
             });
         let included_doubts = (1..).zip(&included).filter_map(|(file, source)| {
             let (_, doubt) = doubts.iter().find(|(path, _)| path == source.name())?;
-            Some(Diagnostic { file, ..doubt.clone() })
+            // The text that was included is not the file's own, if Firestorm has saved that.
+            Some(Diagnostic { file, span: first_doubtful(source.text()), ..doubt.clone() })
         });
         let own_doubt = self.encoding_diagnostic(script).into_iter();
         let list = own_doubt.chain(included_doubts).chain(diagnostics).collect();

@@ -6,7 +6,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use lslvm_compiler::ir::Verified;
-use lslvm_compiler::{Diagnostic, Lint, MAX_SOURCE_BYTES, Source, Span};
+use lslvm_compiler::{Diagnostic, Lint, MAX_SOURCE_BYTES, SavedScript, Source, Span};
+use lslvm_vm::Profile;
 
 use crate::files::extension;
 use crate::{Error, Files, Place};
@@ -33,6 +34,17 @@ impl SourceFile {
         self.module.is_none() && extension(self.path().as_ref()) != "lslir"
     }
 
+    /// The source inside it, if Firestorm's preprocessor has saved it.
+    pub fn original(&self) -> Option<Self> {
+        Some(Self::of_text(self.path(), &SavedScript::of(self.source.text())?.source()))
+    }
+
+    /// The profile that Firestorm's preprocessor has saved it for.
+    pub fn saved_profile(&self) -> Option<Profile> {
+        let is_for_mono = SavedScript::of(self.source.text())?.is_for_mono()?;
+        Some(if is_for_mono { Profile::Mono } else { Profile::Lso })
+    }
+
     pub(crate) fn place(&self, bytes: Range<usize>) -> Place {
         Place::new(&self.source, bytes)
     }
@@ -53,12 +65,16 @@ impl SourceFile {
 
     /// A warning at the first character that may be wrong, if the encoding was a guess.
     pub(super) fn encoding_doubt(&self) -> Option<Diagnostic> {
-        let (message, text) = (self.doubt?, self.source.text());
-        let first = text.find('\u{FFFD}').or(text.find(|letter: char| !letter.is_ascii()));
-        let start = first.unwrap_or(0) as u32;
-        let span = Span { start, end: start };
+        let (message, span) = (self.doubt?, first_doubtful(self.source.text()));
         Some(Diagnostic::warning(Lint::Encoding, span, message, "save it as UTF-8"))
     }
+}
+
+/// The first character that a wrong guess at the encoding would have changed.
+pub(super) fn first_doubtful(text: &str) -> Span {
+    let first = text.find('\u{FFFD}').or(text.find(|letter: char| !letter.is_ascii()));
+    let start = first.unwrap_or(0) as u32;
+    Span { start, end: start }
 }
 
 fn read_bytes(files: &dyn Files, path: &Path) -> io::Result<Vec<u8>> {

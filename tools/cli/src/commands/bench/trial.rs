@@ -38,7 +38,8 @@ impl Trial {
         patience: Option<Duration>,
     ) -> Result<Self, Failure> {
         let memory = options.limits.choice();
-        let profile = memory.profile_on(Some(backend.into()));
+        let asked = memory.profile.or(file.saved_profile());
+        let profile = asked.unwrap_or(memory.profile_on(Some(backend.into())));
         let start = Instant::now();
         let compilation = project.compile(file, project.dialect.compiler_options());
         let script = project.pipeline.script(compilation.output.ok_or(Failure::SCRIPT)?);

@@ -61,8 +61,10 @@ fn check_script(
 ) -> Result<(), Failure> {
     let file = project.read_script(path)?;
     let memory = options.limits.choice();
+    // Firestorm writes `//mono` unasked, so only `//lsl2` counts as naming a budget.
+    let profile = memory.profile.or(file.saved_profile().filter(|&saved| saved == Profile::Lso));
     let compiler_options = Options {
-        warns_of_lso: memory.profile == Some(Profile::Lso),
+        warns_of_lso: profile == Some(Profile::Lso),
         advises: true,
         ..project.dialect.compiler_options()
     };
@@ -84,7 +86,7 @@ fn check_script(
     if options.deny_warnings && diagnostics.list.iter().any(|it| it.severity == Severity::Warning) {
         return Err(denied_warnings(file.path()));
     }
-    let Some(profile) = memory.profile else { return Ok(()) };
+    let Some(profile) = profile else { return Ok(()) };
     let admitted = profile.admit(footprint, memory.limit_under(profile));
     Ok(admitted.map_err(|cause| Error::TooLarge { file: file.path().into(), cause })?)
 }
