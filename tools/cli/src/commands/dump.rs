@@ -2,41 +2,78 @@
 
 use std::io::{self, IsTerminal, Write};
 
+use lslvm_compiler::string_literals;
 use lslvm_engine::internal::Listing;
-use lslvm_scene::wording::Printable;
+use lslvm_scene::wording::{Printable, is_unsafe};
 use lslvm_scene::{Error, Problem, Project, SourceFile};
 use lslvm_vm::Profile;
 
 use super::compiling::{compile, reported};
 use crate::failure::Failure;
 use crate::options::{DumpOptions, DumpStage};
+use crate::output;
 
 pub fn dump(options: &DumpOptions, out: &mut dyn Write) -> Result<(), Failure> {
+    if options.original && !matches!(options.stage, DumpStage::Source) {
+        return Err(Failure::unusable(Problem::new("`--original` is only for `dump source`")));
+    }
     let project = options.dialect.project();
     let file = project.read_script(&options.file)?;
     let listed = |listing: Listing, usual: Profile| {
-        let profile = options.memory.map_or(usual, Profile::from);
+        let profile = options.memory.map(Profile::from).or(file.saved_profile()).unwrap_or(usual);
         let text = listing.of(compile(&project, &file)?, profile);
         text.map_err(|cause| Failure::from(Error::NoJit(cause)))
     };
     let text = match options.stage {
-        DumpStage::Source => plain_source(&project, &file)?,
+        DumpStage::Source => return write_source(&project, &file, options.original, out),
         DumpStage::Ir => compile(&project, &file)?.to_string(),
         DumpStage::Bytecode => listed(Listing::Bytecode, Profile::Lso)?,
         DumpStage::Clif => listed(Listing::Clif, Profile::Mono)?,
         DumpStage::Asm => listed(Listing::Assembly, Profile::Mono)?,
     };
-    Ok(out.write_all(text.as_bytes())?)
+    Ok(write!(out, "{}", Printable(&text))?)
 }
 
-/// What is piped or saved must be exact, and only a terminal needs guarding.
-fn plain_source(project: &Project, file: &SourceFile) -> Result<String, Failure> {
+fn write_source(
+    project: &Project,
+    file: &SourceFile,
+    wants_original: bool,
+    out: &mut dyn Write,
+) -> Result<(), Failure> {
     if !file.is_lsl() {
         return Err(Failure::unusable(Problem::new(format_args!(
             "`{}` holds no LSL",
             file.path()
         ))));
     }
-    let text = reported(project.preprocess(file))?;
-    Ok(if io::stdout().is_terminal() { Printable(&text).to_string() } else { text })
+    let text = if wants_original { original(file) } else { reported(project.preprocess(file))? };
+    // LSL cannot escape a control character, so what is piped or saved keeps those of its strings.
+    let text = match (io::stdout().is_terminal(), wants_original) {
+        (true, _) => Printable(&text).to_string(),
+        (false, true) => text,
+        (false, false) => without_skipped_controls(&text),
+    };
+    Ok(out.write_all(text.as_bytes())?)
+}
+
+fn original(file: &SourceFile) -> String {
+    let original = file.original();
+    if original.is_none() {
+        output::report(Problem::warning(format_args!(
+            "`{}` holds no source that Firestorm has saved, so it is printed as it is",
+            file.path()
+        )));
+    }
+    original.as_ref().unwrap_or(file).source.text().to_owned()
+}
+
+/// A pipe often ends at a terminal. Outside strings LSL skips these characters, and their replacement.
+fn without_skipped_controls(lsl: &str) -> String {
+    let (mut safe, mut written) = (String::with_capacity(lsl.len()), 0);
+    for string in string_literals(lsl) {
+        safe += &lsl[written..string.start].replace(is_unsafe, "\u{FFFD}");
+        written = string.end;
+        safe += &lsl[string];
+    }
+    safe + &lsl[written..].replace(is_unsafe, "\u{FFFD}")
 }
