@@ -5,7 +5,7 @@ use lslvm_pictures::Film;
 use lslvm_scene::World;
 use lslvm_scene::wording::{Printable, grouped};
 use lslvm_world::{Happening, HappeningKind};
-use maud::{Markup, html};
+use maud::{Markup, PreEscaped, html};
 
 use super::{Page, charts};
 use crate::output::{problems, text};
@@ -22,8 +22,6 @@ impl Page {
         let Recording { journal: Some(journal), camera: Some(camera) } = recording else { return };
         journal.sample(&world.regions);
         let film = Some(&camera.film).filter(|film| journal.has_motion || film.has_movement());
-        // Their texts can be most of the page, so they are freed as soon as it has them.
-        let entries = std::mem::take(&mut journal.entries);
         self.runs.push(html! {
             @if !heading.is_empty() { h2 { (Printable(heading)) } }
             h3 { "Memory" }
@@ -31,10 +29,25 @@ impl Page {
             (memory(journal, world))
             @if let Some(film) = film { h3 { "Motion" } (motion(film)) }
             h3 { "Timeline" }
-            table.timeline { @for entry in &entries { (row(entry, world)) } }
-            @if entries.is_empty() { p { "Nothing happened." } }
-            @if journal.left_out > 0 { p { "And " (grouped(journal.left_out)) " more." } }
         });
+        self.add_timeline(journal, world);
+    }
+
+    /// Texts can be most of a page. So each row is a part of its own, which can use the memory that
+    /// the entries before it have freed.
+    fn add_timeline(&mut self, journal: &mut Journal, world: &World) {
+        let ending = html! {
+            (PreEscaped("</table>"))
+            @if journal.entries.is_empty() { p { "Nothing happened." } }
+            @if journal.left_out > 0 { p { "And " (grouped(journal.left_out)) " more." } }
+        };
+        self.runs.push(PreEscaped(r#"<table class="timeline">"#.into()));
+        for entry in journal.entries.drain(..) {
+            let mut row = row(&entry, world);
+            row.0.shrink_to_fit();
+            self.runs.push(row);
+        }
+        self.runs.push(ending);
     }
 }
 
