@@ -20,6 +20,9 @@ fn a_typographic_minus_and_curly_quotes_mean_what_they_show() {
         "owner says “mixed\" on 42\nexpect owner_say \"42 mixed\"",
         "owner says \"a “b” – c\" on 42\nexpect owner_say \"42 a “b” – c\"\nexpect no owner_say \"*-*\" for 1s",
         "expect o.a global minus is −5",
+        "expect o.a global minus is 0xFFFFFFFB",
+        "expect owner joint mHead position is <0, 0, 0> +− 5",
+        "stub llGetTime returns 5000000000.0\nstub llGetDate returns \"5000000000\"",
         "expect o.“a” global place is <1,\u{A0}–2, 3>",
         "expect o.a global items is [“a b”, −1]",
         "owner moves to <5, 5, −0.5>\nexpect owner at <5, 5, -0.5>",
@@ -42,6 +45,8 @@ fn any_other_character_is_refused_by_name() {
         ("owner says \"hi\" on 42?", "found `42?`"),
         ("owner says \"hi\" on ‐42", "(U+2010)"),
         ("expect o.a memory below 5€", "(U+20AC)"),
+        ("owner says \"hi\" on 0x1FFFFFFFF", "found `0x1FFFFFFFF`"),
+        ("expect o.a global items is [\"a b\", 5000000000]", "found `[\"a b\", 5000000000]`"),
         ("wait 1M", "`M` could mean minutes or months"),
         ("expect no chat \"*\" for 1h30M", "`M` could mean minutes or months"),
     ] {

@@ -3,6 +3,7 @@
 //! LSL's own lexer skips what it does not know, and would read `−5` as 5. So a value is made plain,
 //! or refused, before that sees it.
 
+use std::num::IntErrorKind;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -32,7 +33,10 @@ pub fn with_plain_minus(text: &str) -> String {
 
 /// Reads a value that is written as a global's initialiser would be.
 pub fn value(text: &str) -> Option<Value> {
-    lslvm_compiler::constant(&plain(text).ok()?)
+    let Plain { text, outside_strings } = plain(text).ok()?;
+    let mut words =
+        outside_strings.split(|letter: char| !letter.is_ascii_alphanumeric() && letter != '.');
+    if words.any(is_oversized_integer) { None } else { lslvm_compiler::constant(&text) }
 }
 
 /// Names the character that keeps `text` from being a value, if that may be hard to recognise.
@@ -62,30 +66,50 @@ pub fn path(text: &str) -> PathBuf {
     text.replace('\\', "/").into()
 }
 
-/// The value in ASCII, outside its strings. An error is the first character that has no place in it.
-fn plain(text: &str) -> Result<String, char> {
-    let mut plain = String::with_capacity(text.len());
+/// LSL reads an integer of more than 32 bits as -1.
+fn is_oversized_integer(word: &str) -> bool {
+    let hexadecimal = word.strip_prefix("0x").or(word.strip_prefix("0X"));
+    let (digits, radix) = hexadecimal.map_or((word, 10), |digits| (digits, 16));
+    digits.chars().all(|digit| digit.is_digit(radix))
+        && u32::from_str_radix(digits, radix)
+            .is_err_and(|error| *error.kind() == IntErrorKind::PosOverflow)
+}
+
+/// A value that is in ASCII, but for its strings.
+#[derive(Default)]
+struct Plain {
+    text: String,
+    outside_strings: String,
+}
+
+/// An error is the first character that has no place in a value.
+fn plain(text: &str) -> Result<Plain, char> {
+    let mut plain = Plain::default();
     let mut letters = text.chars();
     while let Some(letter) = letters.next() {
         let closers = closing_quotes(letter);
-        if !closers.is_empty() {
-            plain.push('"');
-            loop {
-                match letters.next().ok_or('"')? {
-                    '\\' => plain.extend(['\\', letters.next().ok_or('"')?]),
-                    closer if closers.contains(&closer) => break plain.push('"'),
-                    inner => plain.push(inner),
-                }
+        if closers.is_empty() {
+            let letter = plain_letter(letter).ok_or(letter)?;
+            plain.text.push(letter);
+            plain.outside_strings.push(letter);
+            continue;
+        }
+        plain.text.push('"');
+        loop {
+            match letters.next().ok_or('"')? {
+                '\\' => plain.text.extend(['\\', letters.next().ok_or('"')?]),
+                closer if closers.contains(&closer) => break plain.text.push('"'),
+                inner => plain.text.push(inner),
             }
-        } else if MINUS_SIGNS.contains(&letter) {
-            plain.push('-');
-        } else if letter.is_whitespace() {
-            plain.push(' ');
-        } else if letter.is_ascii_alphanumeric() || PUNCTUATION.contains(letter) {
-            plain.push(letter);
-        } else {
-            return Err(letter);
         }
     }
     Ok(plain)
+}
+
+fn plain_letter(letter: char) -> Option<char> {
+    match letter {
+        _ if MINUS_SIGNS.contains(&letter) => Some('-'),
+        _ if letter.is_whitespace() => Some(' '),
+        _ => (letter.is_ascii_alphanumeric() || PUNCTUATION.contains(letter)).then_some(letter),
+    }
 }

@@ -122,7 +122,10 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn take(&mut self, keyword: &str) -> bool {
-        self.choose([(keyword, ())]).is_some()
+        // `+-` may have been given a typographic minus.
+        let next = keyword.contains('-').then(|| self.peek()).flatten().map(|word| word.text);
+        let spelling = next.filter(|text| typed::with_plain_minus(text) == keyword);
+        self.choose([(spelling.as_deref().unwrap_or(keyword), ())]).is_some()
     }
 
     pub fn require(&mut self, keyword: &str) -> Parsed<()> {
