@@ -110,6 +110,16 @@ fn a_read_only_file_or_a_folder_is_refused() {
         assert_refused(&workdir, &writer.replace('@', name), "it is read-only");
     }
     assert_refused(&project(), "test a.scene --junit box", "it is a folder");
+    assert_refused(&project(), "run a.lsl --report new/", "it is a folder");
+}
+
+#[test]
+fn two_outputs_cannot_share_a_file() {
+    for line in
+        ["test a.scene --junit out --coverage box/../out", "run a.lsl --save out --report out"]
+    {
+        assert_refused(&project(), line, "it is named for two outputs");
+    }
 }
 
 #[test]

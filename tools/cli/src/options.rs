@@ -98,7 +98,7 @@ pub struct MemoryOptions {
 pub struct ReportOption {
     /// Write a self-contained page, with charts
     #[arg(long, value_name = "OUT.html")]
-    report: Option<PathBuf>,
+    pub report: Option<PathBuf>,
 }
 
 impl ReportOption {

@@ -1,5 +1,6 @@
 //! The one way in which a file is written. It never replaces a source, and never leaves half a file.
 
+use std::collections::HashSet;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -7,7 +8,7 @@ use std::sync::Arc;
 use lslvm_animation::Format;
 use lslvm_vm::stored::Kind;
 
-use crate::files::{extension, is_header, is_notecard, is_scene, is_script, stored};
+use crate::files::{extension, is_header, is_notecard, is_scene, is_script, or_here, stored};
 use crate::objects::PRIM_TOML;
 use crate::{Error, Files, Problem, Project};
 
@@ -66,6 +67,19 @@ impl Output {
         }
         files.check_writable(path).map_err(|cause| Error::unwritable(path, cause))?;
         Ok(Self { files: project.files.clone(), path: path.into() })
+    }
+
+    /// Refuses a file that is named for two outputs, since the second would replace the first.
+    pub fn require_distinct(project: &Project, paths: &[&Option<PathBuf>]) -> Result<(), Error> {
+        let files = &*project.files;
+        let mut seen = HashSet::new();
+        for path in paths.iter().copied().flatten().filter(|path| !files.is_special(path)) {
+            let folder = path.parent().and_then(|folder| files.real_path(or_here(folder)).ok());
+            if folder.is_some() && !seen.insert((folder, path.file_name())) {
+                return Err(refusal(path, "it is named for two outputs"));
+            }
+        }
+        Ok(())
     }
 
     pub fn path(&self) -> &Path {

@@ -28,6 +28,7 @@ pub fn run(options: &RunOptions, out: &mut dyn Write) -> Result<(), Failure> {
         path.filter(|_| saved.is_none()).map(|path| Scene::at(&project, path)).transpose()?;
 
     // A run can be long, so a bad place for an output is reported before it.
+    Output::require_distinct(&project, &[&options.save, &options.report.report, &options.record])?;
     let inputs = options.path.as_slice();
     let state = Contents::Stored(&[Kind::World, Kind::Object]);
     let save = options

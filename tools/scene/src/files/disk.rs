@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, Read, Write};
 use std::iter;
-use std::path::{Path, PathBuf};
+use std::path::{Path, PathBuf, is_separator};
 
 use atomic_write_file::AtomicWriteFile;
 
@@ -45,8 +45,10 @@ impl Files for Disk {
         if is_stream(path) {
             return Ok(());
         }
+        if path.is_dir() || path.to_string_lossy().ends_with(is_separator) {
+            return Err(io::Error::other("it is a folder"));
+        }
         match path.metadata() {
-            Ok(metadata) if metadata.is_dir() => return Err(io::Error::other("it is a folder")),
             Ok(metadata) if metadata.permissions().readonly() => {
                 return Err(io::Error::other("it is read-only"));
             }

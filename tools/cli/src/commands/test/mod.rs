@@ -55,6 +55,7 @@ pub fn test(options: &TestOptions, out: &mut dyn Write) -> Result<(), Failure> {
             .map(|path| Output::new(&project, path, Contents::Report(opening), inputs))
             .transpose()
     };
+    Output::require_distinct(&project, &[&options.junit, &options.coverage])?;
     let junit = report(&options.junit, junit::OPENING)?;
     let lcov = report(&options.coverage, lcov::OPENING)?;
     let cases = cases(&scenes?, options);
@@ -62,6 +63,8 @@ pub fn test(options: &TestOptions, out: &mut dyn Write) -> Result<(), Failure> {
     let mut summary = Summary::begin(out, options, cases.len())?;
     let results = run_all(&cases, options, |finished| summary.line(finished))?;
     summary.end(&results)?;
+    // A report may go to standard output too, and must come after the summary.
+    out.flush()?;
 
     if let Some(report) = junit {
         write_report(&report, |out| junit::write(out, &results))?;
