@@ -5,6 +5,7 @@ mod api;
 mod arrivals;
 mod cases;
 mod command;
+mod cost;
 mod damaged;
 mod diagnostics;
 mod dialects;

@@ -135,10 +135,9 @@ impl Region {
 
     /// The avatar that was added under this name, if it is here.
     pub fn avatar(&self, name: &str) -> Option<AvatarId> {
-        let mut named = self.world.residents().filter(|&(label, _)| label == name);
-        named
-            .find(|&(_, it)| self.world.presence(it).is_ok())
-            .map(|(_, it)| AvatarId(self.world[it].key()))
+        let mut named = self.world.residents_labelled(name);
+        let avatar = named.find(|&avatar| self.world.presence(avatar).is_ok())?;
+        Some(AvatarId(self.world[avatar].key()))
     }
 
     /// The object that was last added under this name, or that a scene called so, if it is here.

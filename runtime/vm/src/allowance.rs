@@ -2,6 +2,8 @@
 
 use std::cell::Cell;
 
+use crate::Item;
+
 /// Bytes of text, or list items, that one unit of fuel pays for.
 const STEPS_PER_FUEL: usize = 64;
 
@@ -11,14 +13,19 @@ pub(crate) const BYTES_PER_ITEM: usize = 8;
 /// What reaching the world costs, so that a loop round a library call cannot outrun the clock.
 const HOST_CALL_FUEL: u64 = 10;
 
+/// The text that a host may copy out of one call's lists, as a multiple of the longest string.
+/// Items that share a text cost a script little, but each gets a copy of its own.
+const MOST_COPIED: usize = 32;
+
 /// A result would not fit the script's memory; it carries the least size that it needs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct TooLarge(pub usize);
 
 /// Lent to the library functions whose work or result can outgrow their arguments' charge.
 ///
-/// Every result is charged, in memory and in fuel, after the function returns. The allowance covers
-/// the rest: searching, and results that must be refused before they are built.
+/// Every result is charged, in memory and in fuel, after the function returns, and no call costs
+/// less than reading its `&str` arguments. The allowance covers the rest: searching, and results
+/// that must be refused before they are built.
 pub(crate) struct Allowance {
     largest_text: usize,
     fuel: Cell<u64>,
@@ -41,6 +48,19 @@ impl Allowance {
         self.fuel.update(|fuel| fuel + units);
     }
 
+    /// Raises what the call has spent so far to the price of `steps`, if it is less.
+    #[inline]
+    pub fn spend_at_least(&self, steps: usize) {
+        self.fuel.update(|fuel| fuel.max((steps / STEPS_PER_FUEL) as u64));
+    }
+
+    /// Pays for the text in a list that goes to the host or comes from it, and gives its length.
+    /// A short text is covered by the price of its item.
+    pub fn spend_on_text_in(&self, items: &[Item]) -> usize {
+        let lengths = items.iter().filter_map(Item::text).map(|text| text.len());
+        lengths.inspect(|&length| self.spend(length)).fold(0, usize::saturating_add)
+    }
+
     #[inline]
     pub fn spend_host_call(&self) {
         self.spend_fuel(HOST_CALL_FUEL);
@@ -50,6 +70,11 @@ impl Allowance {
     #[inline]
     pub fn allow_text(&self, bytes: usize) -> Result<(), TooLarge> {
         if bytes > self.largest_text { Err(TooLarge(bytes)) } else { Ok(()) }
+    }
+
+    /// Refuses to have `bytes` of text copied out of lists, if that is too much.
+    pub fn allow_copy(&self, bytes: usize) -> Result<(), TooLarge> {
+        self.allow_text(bytes / MOST_COPIED).map_err(|_| TooLarge(bytes))
     }
 
     /// The fuel spent since the last call.

@@ -12,7 +12,13 @@ pub trait Host {
     /// the types in the function's signature. Its forced delay is added afterwards.
     fn call(&mut self, function: Builtin, arguments: &[Argument<'_>]) -> Reply;
 
-    /// The fuel that the last call has cost, beyond the price of every call.
+    /// Whether it makes a copy of each list that it is given. A list whose copy would be out of all
+    /// proportion to the script's memory is then a collision.
+    fn copies_lists(&self) -> bool {
+        true
+    }
+
+    /// The fuel that the last call or reservation has cost, beyond the price of every call.
     fn extra_fuel(&mut self) -> u64 {
         0
     }
@@ -43,14 +49,63 @@ pub enum Argument<'a> {
     List(Items<'a>),
 }
 
-/// A list that can only be copied from. A host that shared its text could not let the script move
-/// to another thread.
+/// A list that can only be read. A host that shared its text could not let the script move to
+/// another thread.
 #[derive(Clone, Copy, Debug)]
 pub struct Items<'a>(pub(crate) &'a [Item]);
 
-impl Items<'_> {
-    pub fn to_values(self) -> Vec<Value> {
-        self.0.iter().map(Item::to_value).collect()
+impl<'a> Items<'a> {
+    pub fn iter(self) -> impl ExactSizeIterator<Item = ItemRef<'a>> {
+        self.0.iter().map(Item::borrowed)
+    }
+}
+
+/// One item of a list, with its text borrowed. Thousands of items can share one long text, so
+/// copying them all could take far more than the script's memory.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ItemRef<'a> {
+    Integer(i32),
+    Float(f32),
+    String(&'a str),
+    Key(&'a str),
+    Vector(Vector),
+    Rotation(Rotation),
+}
+
+impl<'a> ItemRef<'a> {
+    /// Gives `None` for a list, which cannot be an item.
+    pub fn of(value: &'a Value) -> Option<Self> {
+        Some(match value {
+            &Value::Integer(number) => Self::Integer(number),
+            &Value::Float(number) => Self::Float(number),
+            Value::String(text) => Self::String(text),
+            Value::Key(text) => Self::Key(text),
+            &Value::Vector(vector) => Self::Vector(vector),
+            &Value::Rotation(rotation) => Self::Rotation(rotation),
+            Value::List(_) => return None,
+        })
+    }
+
+    pub fn ty(self) -> Type {
+        match self {
+            Self::Integer(_) => Type::Integer,
+            Self::Float(_) => Type::Float,
+            Self::String(_) => Type::String,
+            Self::Key(_) => Type::Key,
+            Self::Vector(_) => Type::Vector,
+            Self::Rotation(_) => Type::Rotation,
+        }
+    }
+
+    pub fn to_value(self) -> Value {
+        match self {
+            Self::Integer(number) => Value::Integer(number),
+            Self::Float(number) => Value::Float(number),
+            Self::String(text) => Value::String(text.into()),
+            Self::Key(text) => Value::Key(text.into()),
+            Self::Vector(vector) => Value::Vector(vector),
+            Self::Rotation(rotation) => Value::Rotation(rotation),
+        }
     }
 }
 
@@ -64,7 +119,7 @@ impl Argument<'_> {
             Argument::Text(text) => Value::String(text.into()),
             Argument::Vector(vector) => Value::Vector(vector),
             Argument::Rotation(rotation) => Value::Rotation(rotation),
-            Argument::List(items) => Value::List(items.to_values()),
+            Argument::List(items) => Value::List(items.iter().map(ItemRef::to_value).collect()),
         }
     }
 }

@@ -26,7 +26,7 @@ mod value;
 
 pub use backend::Backend;
 pub use fault::{CallSite, CallStackTrace, CollisionReport, Fault, FaultKind};
-pub use host::{Argument, Host, Items, Reply};
+pub use host::{Argument, Host, ItemRef, Items, Reply};
 pub use instance::{Instance, Outcome};
 pub use interpreter::Interpreter;
 pub use linker::{Linker, Native};

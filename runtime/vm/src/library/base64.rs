@@ -15,6 +15,9 @@ const ENGINE: GeneralPurpose = GeneralPurpose::new(
         .with_decode_allow_trailing_bits(true),
 );
 
+/// A character that is not ASCII is checked by itself.
+const STEPS_PER_SEQUENCE: usize = 16;
+
 /// The UTF-8 of `text` in Base64.
 fn string_to_base64(text: &str) -> String {
     encode(text.as_bytes())
@@ -26,13 +29,17 @@ fn base64_to_string(allowance: &Allowance, base64: &str) -> String {
     let bytes = decode(base64);
     let mut rest = bytes.strip_suffix(b"\0").unwrap_or(&bytes);
     let mut text = String::with_capacity(rest.len());
+    let mut sequences = 0;
     while let [first, ..] = *rest {
         let length = match first {
             b'\t' | b'\n' | 0x0F | 0x1F..=0x7F => {
                 text.push(first.into());
                 1
             }
-            0xC0..=0xFD => push_sequence(&mut text, rest),
+            0xC0..=0xFD => {
+                sequences += 1;
+                push_sequence(&mut text, rest)
+            }
             _ => {
                 text.push('?');
                 1
@@ -40,6 +47,7 @@ fn base64_to_string(allowance: &Allowance, base64: &str) -> String {
         };
         rest = &rest[length..];
     }
+    allowance.spend(sequences * STEPS_PER_SEQUENCE);
     text
 }
 

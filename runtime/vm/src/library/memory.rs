@@ -23,7 +23,15 @@ fn get_memory_limit(call: &mut Call) -> i32 {
 /// Sets a Mono script's limit, anywhere from its current use to the limit that it started with.
 fn set_memory_limit(call: &mut Call, limit: i32) -> bool {
     let (meter, host) = call.meter_and_host();
-    limit.try_into().is_ok_and(|limit| meter.set_limit(limit, || host.reserve(limit)))
+    let mut fuel = 0;
+    let Ok(limit) = limit.try_into() else { return false };
+    let is_set = meter.set_limit(limit, || {
+        let has_room = host.reserve(limit);
+        fuel = host.extra_fuel();
+        has_room
+    });
+    call.allowance().spend_fuel(fuel);
+    is_set
 }
 
 /// Starts or stops tracking the peak.

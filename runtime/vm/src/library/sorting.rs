@@ -15,6 +15,9 @@ use crate::value::Item;
 
 const STEPS_PER_COMPARISON: usize = 4;
 
+/// A short list takes longer to set up than to sort.
+const LEAST_STEPS_PER_ROW: usize = 20;
+
 /// The strides of `list` ordered by their first items; ascending only if `ascending` is exactly
 /// `TRUE`. A list that is not whole strides comes back as it is.
 fn list_sort(allowance: &Allowance, list: &[Item], stride: i32, ascending: i32) -> Vec<Item> {
@@ -108,6 +111,7 @@ fn order(
     let text: usize = entries.iter().map(|(key, _)| key.text.map_or(0, str::len)).sum();
     let rounds = entries.len().max(2).ilog2() as usize;
     allowance.spend((entries.len() * STEPS_PER_COMPARISON + text / 16).saturating_mul(rounds));
+    allowance.spend_at_least(entries.len() * LEAST_STEPS_PER_ROW);
     entries.sort_unstable();
 
     let mixed = entries.windows(2).any(|pair| pair[0].0.kind != pair[1].0.kind);

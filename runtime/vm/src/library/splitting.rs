@@ -8,6 +8,9 @@ use crate::value::{Item, Str};
 /// Only this many separators, and this many spacers, are looked at.
 const MOST_DELIMITERS: usize = 8;
 
+/// Each field is a new string, beyond the item that holds it.
+const STEPS_PER_FIELD: usize = 4;
+
 /// The items with `separator` between them.
 fn dump_list_to_string(
     allowance: &Allowance,
@@ -23,7 +26,7 @@ fn list_to_csv(allowance: &Allowance, list: &[Item]) -> Result<Str, TooLarge> {
 }
 
 /// The strings between the commas outside `<` and `>`, each less one leading space.
-fn csv_to_list(text: &str) -> Vec<Item> {
+fn csv_to_list(allowance: &Allowance, text: &str) -> Vec<Item> {
     let field = |field: &str| Item::String(field.strip_prefix(' ').unwrap_or(field).into());
     let mut fields = Vec::new();
     let (mut start, mut depth) = (0, 0_usize);
@@ -39,6 +42,7 @@ fn csv_to_list(text: &str) -> Vec<Item> {
         }
     }
     fields.push(field(&text[start..]));
+    allowance.spend(fields.len() * STEPS_PER_FIELD);
     fields
 }
 

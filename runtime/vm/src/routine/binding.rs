@@ -167,6 +167,29 @@ pub(crate) trait Parameter {
         call: &'call Call<'_>,
         source: <Self::Source as FromRecord>::During<'_>,
     ) -> Self::Lent<'call>;
+
+    /// The bytes that a call pays for reading, whatever the function itself spends.
+    #[inline(always)]
+    fn bytes_read(_: &Self::Lent<'_>) -> usize {
+        0
+    }
+}
+
+/// A function that may leave most of a text unread takes a [`Str`] instead, and pays for what it
+/// does read.
+impl Parameter for &str {
+    type Source = TextOperand<'static>;
+    type Lent<'call> = &'call str;
+
+    #[inline(always)]
+    fn lend<'call>(call: &'call Call<'_>, text: TextOperand<'_>) -> &'call str {
+        call.text(text).as_str()
+    }
+
+    #[inline(always)]
+    fn bytes_read(text: &&str) -> usize {
+        text.len()
+    }
 }
 
 macro_rules! parameters {
@@ -193,7 +216,6 @@ parameters! {
     Vector as Vector: Vector, |_, vector| vector;
     Rotation as Rotation: Rotation, |_, rotation| rotation;
     &Str as &'call Str: TextOperand<'static>, |call, text| call.text(text);
-    &str as &'call str: TextOperand<'static>, |call, text| call.text(text).as_str();
     &[Item] as &'call [Item]: ListOperand<'static>, |call, list| call.list(list);
     &Allowance as &'call Allowance: (), |call, ()| call.allowance();
     &Random as &'call Random: (), |call, ()| call.random();
@@ -233,11 +255,15 @@ macro_rules! plain {
                 }
                 // SAFETY: these are the operands of `signature`, in its order.
                 let ($($value,)*) = unsafe { ($(<$parameter::Source>::read(call),)*) };
-                let output = pass(self, ($($parameter::lend(call, $value),)*));
+                let ($($value,)*) = ($($parameter::lend(call, $value),)*);
+                let bytes_read = 0 $(+ $parameter::bytes_read(&$value))*;
+                let output = pass(self, ($($value,)*));
                 call.fit_literals()?;
                 call.release_operands();
                 // SAFETY: `Out` is the result of `signature`.
-                unsafe { output.deliver(call) }
+                let delivered = unsafe { output.deliver(call) };
+                call.allowance().spend_at_least(bytes_read);
+                delivered
             }
         }
     };

@@ -20,7 +20,7 @@ pub(crate) unsafe fn library_function(call: &mut Call) -> Interruptible {
     let mut arguments = [Argument::Integer(0); MAX_ARGUMENTS];
     let arguments = &mut arguments[..builtin.parameters.len()];
     // SAFETY: the verifier has matched the operands to this function's parameters.
-    let host = unsafe { call.next_arguments(builtin.parameters, arguments) }?;
+    let host = unsafe { call.next_arguments(builtin.parameters, arguments, false) }?;
     let reply = host.call(builtin, arguments);
     let extra = host.extra_fuel();
     call.allowance().spend_fuel(extra);
@@ -38,7 +38,7 @@ pub(super) unsafe fn import(call: &mut Call) -> Interruptible {
     let Import { parameters, result, .. } = &program.module()[id];
     let mut arguments = vec![Argument::Integer(0); parameters.len()];
     // SAFETY: the verifier has matched the operands to this import's parameters.
-    unsafe { call.next_arguments(parameters, &mut arguments) }?;
+    unsafe { call.next_arguments(parameters, &mut arguments, true) }?;
     let values = arguments.iter().zip(parameters).map(|(argument, &ty)| argument.to_value(ty));
     let reply = program.call_import(id, values.collect());
     // SAFETY: the verifier has matched the result to this import's.
@@ -50,7 +50,7 @@ pub(super) unsafe fn import(call: &mut Call) -> Interruptible {
 pub(super) unsafe fn print(call: &mut Call) -> Interruptible {
     let mut arguments = [Argument::Integer(0)];
     // SAFETY: `print` has one operand, a text.
-    let host = unsafe { call.next_arguments(&[Type::String], &mut arguments) }?;
+    let host = unsafe { call.next_arguments(&[Type::String], &mut arguments, false) }?;
     let [Argument::Text(text)] = arguments else { unreachable!("a string is read as text") };
     let reply = match host.print(text) {
         fault @ Reply::Fault(_) => fault,
@@ -84,7 +84,11 @@ unsafe fn deliver_reply(call: &mut Call, reply: Reply, result: Option<Type>) -> 
                 Value::String(text) | Value::Key(text) => text.deliver(call),
                 Value::Vector(vector) => vector.deliver(call),
                 Value::Rotation(rotation) => rotation.deliver(call),
-                Value::List(values) => Item::all(&values).deliver(call),
+                Value::List(values) => {
+                    let items = Item::all(&values);
+                    call.allowance().spend_on_text_in(&items);
+                    items.deliver(call)
+                }
             }
         }?;
     }

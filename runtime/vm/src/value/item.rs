@@ -1,6 +1,7 @@
 use lslvm_compiler::{Rotation, Value, Vector};
 
 use super::Str;
+use crate::ItemRef;
 
 /// One element of a list. Equality is by type and value, with IEEE floats.
 #[derive(Clone, Debug, PartialEq)]
@@ -22,15 +23,19 @@ impl Item {
         }
     }
 
-    pub fn to_value(&self) -> Value {
+    pub fn borrowed(&self) -> ItemRef<'_> {
         match self {
-            &Item::Integer(number) => Value::Integer(number),
-            &Item::Float(number) => Value::Float(number),
-            Item::String(text) => Value::String(text.as_str().into()),
-            Item::Key(text) => Value::Key(text.as_str().into()),
-            &Item::Vector(vector) => Value::Vector(vector),
-            &Item::Rotation(rotation) => Value::Rotation(rotation),
+            &Item::Integer(number) => ItemRef::Integer(number),
+            &Item::Float(number) => ItemRef::Float(number),
+            Item::String(text) => ItemRef::String(text),
+            Item::Key(text) => ItemRef::Key(text),
+            &Item::Vector(vector) => ItemRef::Vector(vector),
+            &Item::Rotation(rotation) => ItemRef::Rotation(rotation),
         }
+    }
+
+    pub fn to_value(&self) -> Value {
+        self.borrowed().to_value()
     }
 
     /// The items for `values`, leaving out any list among them.

@@ -8,6 +8,7 @@ use crate::model::happening::ChatRange;
 use crate::model::ids::{AvatarId, PrimId, Thing};
 use crate::model::key::Key;
 use crate::model::population::avatar::{Avatar, Movement, Visitor};
+use crate::model::population::roster::Handle;
 use crate::model::refusal::Refusal;
 use crate::systems::{
     attachments, avatars, chat, contacts, controls, dialogs, money, permissions, sitting,
@@ -29,6 +30,12 @@ impl Region {
         let here =
             self.state.population.avatars.iter().filter(|(_, avatar)| avatar.abroad.is_none());
         here.map(|(id, avatar)| (avatar.visitor.label.as_str(), id))
+    }
+
+    /// Those of the [residents](Region::residents) that have this label, oldest first.
+    pub fn residents_labelled(&self, label: &str) -> impl Iterator<Item = AvatarId> {
+        let labelled = self.state.population.roster.find(&Handle::Label(label.into()));
+        labelled.filter(|&avatar| self[avatar].abroad.is_none())
     }
 
     /// The avatar with this key, if it is in the region now.

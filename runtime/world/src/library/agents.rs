@@ -22,7 +22,12 @@ fn agent_info(call: &mut Call<'_>, key: Key) -> Option<i32> {
         Some(_) => AGENT_ATTACHMENTS | AGENT_SCRIPTED,
         None => AGENT_ATTACHMENTS,
     };
-    Some(avatar.attachments.iter().map(attachment).fold(movement, |all, bits| all | bits))
+    Some(
+        call.region
+            .walk(&avatar.attachments)
+            .map(attachment)
+            .fold(movement, |all, bits| all | bits),
+    )
 }
 
 /// The region is one parcel, so every scope is the same.

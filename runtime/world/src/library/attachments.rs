@@ -31,7 +31,7 @@ fn detach(call: &mut Call<'_>) -> Attempt {
 /// What is worn on the screen is private, and is left out.
 fn attached_list(call: &mut Call<'_>, avatar: Key) -> List {
     let Some(avatar) = call.avatar(avatar) else { return values!["NOT FOUND"] };
-    let worn = avatar.attachments.iter().map(|&object| &call.region[object]);
+    let worn = call.region.walk(&avatar.attachments).map(|&object| &call.region[object]);
     let visible = worn.filter(|object| !object.is_hud());
     visible.map(|object| call.region[object.root()].key.into_value()).collect()
 }

@@ -2,7 +2,7 @@
 
 use glam::{Quat, Vec3};
 use lslvm_compiler::Value;
-use lslvm_vm::{Argument, Reply};
+use lslvm_vm::{Argument, ItemRef, Reply};
 
 use super::call::Call;
 use super::complaint::Attempt;
@@ -12,6 +12,9 @@ use crate::model::values::{IntoValue, finite, finite_vector, unit_rotation};
 pub(super) type Function = fn(&mut Call<'_>, &[Argument<'_>]) -> Attempt<Reply>;
 
 pub(super) type List = Vec<Value>;
+
+/// A list that a script has lent for the length of a call. Its text is not copied.
+pub(super) type ListRef<'a> = Vec<ItemRef<'a>>;
 
 /// Defines `BINDINGS`. Each parameter takes the type that its use asks for, and those at the end
 /// can be left out. A test calls every function, so a wrong type cannot reach a user.
@@ -61,7 +64,7 @@ from_argument! {
     Key: Text(text) => Key::parse(text),
     Vec3: Vector(vector) => finite_vector(vector),
     Quat: Rotation(rotation) => unit_rotation(rotation),
-    List: List(items) => items.to_values(),
+    ListRef<'a>: List(items) => items.iter().collect(),
 }
 
 /// A type that a binding can return. `None`, like a complaint, gives the script its type's default.

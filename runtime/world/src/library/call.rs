@@ -5,6 +5,7 @@ use lslvm_compiler::builtins::{Builtin, Event};
 use lslvm_vm::Reply;
 
 use super::complaint::{Attempt, Complaint};
+use super::results::Results;
 
 use crate::model::event::RaisedEvent;
 use crate::model::fuel::Work;
@@ -88,13 +89,18 @@ impl Call<'_> {
     /// Reports a mistake, and gives the reply that the script gets for it.
     pub fn complain(&mut self, complaint: impl Into<Complaint>) -> Reply {
         let Complaint { text, penalty } = complaint.into();
+        self.charge(Work::Complaint);
         errors::report_error(self.region, self.script, &text);
         if penalty > 0.0 { Reply::Sleep(penalty) } else { Reply::Nothing }
     }
 
-    /// Charges the script for looking through this many items or bytes.
-    pub fn pay_for_search(&mut self, count: usize) {
-        self.region.meter.charge(Work::Search(count));
+    pub fn charge(&self, work: Work) {
+        self.region.meter.charge(work);
+    }
+
+    /// An empty list, for a result that could be far larger than the arguments.
+    pub fn results(&self) -> Results {
+        Results::new(self.region[self.script].memory_limit)
     }
 
     /// Raises an event in every script of the prim, a frame after the call's forced delay. The wait
@@ -118,7 +124,7 @@ impl Call<'_> {
     /// Does something to each prim that a link number names, and charges for each.
     pub fn each_prim(&mut self, link: i32, mut action: impl FnMut(&mut Self, PrimId)) {
         for prim in self.region.prims_at(self.prim, link) {
-            self.region.meter.charge(Work::Recipient);
+            self.charge(Work::Recipient);
             action(self, prim);
         }
     }

@@ -1,6 +1,6 @@
 //! Steering an avatar's camera, and finding out where it is.
 
-use super::effects::set_effect;
+use super::effects::{kept, set_effect};
 use super::prelude::*;
 use crate::model::space::turn_towards;
 
@@ -18,14 +18,15 @@ fn rule<'a, T: FromValue<'a>>(rules: &'a [Value], code: i32) -> Option<T> {
 }
 
 /// Each rule keeps its value until it is given another; `None` clears them all.
-fn set_params(call: &mut Call<'_>, rules: Option<&[Value]>) -> Attempt {
+fn set_params(call: &mut Call<'_>, rules: Option<&[ItemRef<'_>]>) -> Attempt {
     call.granter(PERMISSION_CONTROL_CAMERA).ok_or(
         "Script trying to set camera parameters but PERMISSION_CONTROL_CAMERA permission not set!",
     )?;
-    let all = rules.map_or(Vec::new(), |rules| [call.prim().effect(FOLLOW), rules].concat());
+    let old = call.prim().effect(FOLLOW).to_vec();
+    let all = rules.map_or(Vec::new(), |rules| [&borrowed(&old), rules].concat());
     let latest = (CAMERA_PITCH..=CAMERA_FOCUS_LOCKED)
-        .filter_map(|code| all.chunks_exact(2).rfind(|pair| pair[0] == Value::Integer(code)));
-    set_effect(call, LINK_THIS, FOLLOW, latest.flatten().cloned().collect());
+        .filter_map(|code| all.chunks_exact(2).rfind(|pair| pair[0] == ItemRef::Integer(code)));
+    set_effect(call, LINK_THIS, FOLLOW, kept(latest.flatten()));
     Ok(())
 }
 
@@ -56,7 +57,7 @@ fn view(call: &mut Call<'_>) -> Option<[Vec3; 2]> {
 }
 
 bindings! { call;
-    llSetCameraParams(rules: List) => set_params(call, Some(&rules)),
+    llSetCameraParams(rules: ListRef) => set_params(call, Some(&rules)),
     llClearCameraParams() => set_params(call, None),
     llSetCameraEyeOffset(offset: Vec3) => set_effect(call, LINK_THIS, EYE_OFFSET, values![offset]),
     llSetCameraAtOffset(offset: Vec3) => set_effect(call, LINK_THIS, AT_OFFSET, values![offset]),

@@ -4,7 +4,7 @@ use super::prelude::*;
 use super::status::KILOGRAMS;
 use crate::model::population::avatar::{AVATAR_SIZE, MAX_ATTACHMENTS};
 
-fn details(region: &RegionState, key: Key, codes: &[Value]) -> Option<List> {
+fn details(region: &RegionState, key: Key, codes: &[ItemRef<'_>]) -> Option<List> {
     let (thing, mut details) = (region.thing(key)?, Vec::new());
     for code in codes {
         match i32::from_value(code).and_then(|code| detail(region, thing, code)) {
@@ -23,7 +23,7 @@ fn detail(region: &RegionState, thing: Thing, code: i32) -> Option<Value> {
     };
     let scripts =
         objects.iter().flat_map(|&object| region.scripts_in(object)).map(|script| &region[script]);
-    let prims = objects.iter().flat_map(|&object| &region[object].prims).map(|&prim| &region[prim]);
+    let prims = objects.iter().flat_map(|&object| region.prims_in(object));
     Some(match code {
         OBJECT_NAME => region.name_of(thing).into_value(),
         OBJECT_POS => region.position_of(thing).into_value(),
@@ -125,5 +125,5 @@ bindings! { call;
     llGetObjectDesc() => call.prim().description.clone(),
     llSetObjectDesc(description) => call.prim().describe(description),
     llGetObjectPermMask(which) => call.object().masks.read(which),
-    llGetObjectDetails(key, codes: List) => details(call.region, key, &codes),
+    llGetObjectDetails(key, codes: ListRef) => details(call.region, key, &codes),
 }

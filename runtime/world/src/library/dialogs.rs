@@ -9,13 +9,13 @@ const MAX_BUTTONS: usize = 12;
 const LABEL_BYTES: usize = 24;
 const MESSAGE_BYTES: usize = 511;
 
-fn labels(buttons: &[Value]) -> Result<Vec<String>, &'static str> {
-    let label = |button: &Value| match button {
-        Value::String(text) if text.is_empty() => Err("all buttons must have label strings"),
-        Value::String(text) if text.len() > LABEL_BYTES => {
+fn labels(buttons: &[ItemRef<'_>]) -> Result<Vec<String>, &'static str> {
+    let label = |button: &ItemRef<'_>| match *button {
+        ItemRef::String("") => Err("all buttons must have label strings"),
+        ItemRef::String(text) if text.len() > LABEL_BYTES => {
             Err("button labels must be 24 or fewer characters long")
         }
-        Value::String(text) => Ok(text.clone()),
+        ItemRef::String(text) => Ok(text.into()),
         _ => Err("button list must contain only strings"),
     };
     match buttons.len() {
@@ -26,7 +26,13 @@ fn labels(buttons: &[Value]) -> Result<Vec<String>, &'static str> {
 }
 
 /// An avatar that is not in the region gets nothing.
-fn dialog(call: &mut Call<'_>, to: Key, text: &str, buttons: &[Value], channel: i32) -> Attempt {
+fn dialog(
+    call: &mut Call<'_>,
+    to: Key,
+    text: &str,
+    buttons: &[ItemRef<'_>],
+    channel: i32,
+) -> Attempt {
     let checked = match text.len() {
         0 => Err("must supply a message"),
         1..=MESSAGE_BYTES => labels(buttons),
@@ -59,8 +65,8 @@ fn map_destination(call: &mut Call<'_>, region: &str, position: Vec3) -> Option<
 }
 
 bindings! { call;
-    llDialog(to, text, buttons: List, channel) => dialog(call, to, text, &buttons, channel),
-    llTextBox(to, text, channel) => dialog(call, to, text, &values![TEXT_BOX_BUTTON], channel),
+    llDialog(to, text, buttons: ListRef, channel) => dialog(call, to, text, &buttons, channel),
+    llTextBox(to, text, channel) => dialog(call, to, text, &[ItemRef::String(TEXT_BOX_BUTTON)], channel),
     llLoadURL(to, text, url) => load_url(call, to, text, url),
     llMapDestination(region, position) => map_destination(call, region, position),
 }

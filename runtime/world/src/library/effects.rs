@@ -9,17 +9,25 @@ const MAX_VALUES: usize = 64;
 const TEXT_BYTES: usize = 255;
 
 /// Sets an effect on each prim that a link number names.
-pub(super) fn set_effect(call: &mut Call<'_>, link: i32, name: &'static str, mut values: List) {
-    values.truncate(MAX_VALUES);
-    for value in &mut values {
-        if let Value::String(text) | Value::Key(text) = value {
-            *text = cut(text, TEXT_BYTES).to_owned();
-        }
-    }
+pub(super) fn set_effect(call: &mut Call<'_>, link: i32, name: &'static str, values: List) {
+    let values = kept(&borrowed(&values));
+    let value = lslvm_vm::csv(&values);
     call.each_prim(link, |call, prim| {
-        call.report(HappeningKind::Setting { name, value: lslvm_vm::csv(&values) });
+        call.charge(Work::Values(values.len()));
+        call.charge(Work::Text(value.len()));
+        call.report(HappeningKind::Setting { name, value: value.clone() });
         call.region[prim].effects.insert(name.into(), values.clone());
     });
+}
+
+/// As much of a list as a prim keeps.
+pub(super) fn kept<'a>(items: impl IntoIterator<Item = &'a ItemRef<'a>>) -> List {
+    let keep = |&item| match item {
+        ItemRef::String(text) => Value::String(cut(text, TEXT_BYTES).into()),
+        ItemRef::Key(text) => Value::Key(cut(text, TEXT_BYTES).into()),
+        other => other.to_value(),
+    };
+    items.into_iter().take(MAX_VALUES).map(keep).collect()
 }
 
 /// The name of a `PSYS_*` rule, and the type of its value.
@@ -46,7 +54,7 @@ fn particle_rule(code: i32) -> Option<(&'static str, Type)> {
 }
 
 /// An empty list turns the particles off. An unknown rule is ignored.
-fn particles(call: &mut Call<'_>, link: i32, rules: List) -> Attempt {
+fn particles(call: &mut Call<'_>, link: i32, rules: ListRef<'_>) -> Attempt {
     for (number, pair) in (1..).zip(rules.chunks_exact(2)) {
         if let Some((name, ty)) = i32::from_value(&pair[0]).and_then(particle_rule)
             && !pair[1].ty().converts_to(ty)
@@ -55,7 +63,7 @@ fn particles(call: &mut Call<'_>, link: i32, rules: List) -> Attempt {
             Err(format!("PSYS error: Rule {number} error, {name} needs {ty} data."))?;
         }
     }
-    set_effect(call, link, "particles", rules);
+    set_effect(call, link, "particles", kept(&rules));
     Ok(())
 }
 

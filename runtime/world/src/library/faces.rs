@@ -43,7 +43,7 @@ fn texture(call: &mut Call<'_>, face: i32, field: usize) -> Option<Value> {
 }
 
 fn set_text(call: &mut Call<'_>, text: &str, colour: Vec3, alpha: f32) -> Attempt {
-    set_rules(call, LINK_THIS, &values![PRIM_TEXT, text, colour, alpha.clamp(0.0, 1.0)])
+    set_rules(call, LINK_THIS, &borrowed(&values![PRIM_TEXT, text, colour, alpha.clamp(0.0, 1.0)]))
 }
 
 bindings! { call;
@@ -69,7 +69,7 @@ bindings! { call;
         call.region.prim_at(call.prim, link).map(|prim| call.region[prim].parameters.face_count()),
     llSetText(text, colour, alpha) => set_text(call, text, colour, alpha),
     llSetClickAction(action: i32) =>
-        set_rules(call, LINK_THIS, &values![PRIM_CLICK_ACTION, action]),
+        set_rules(call, LINK_THIS, &borrowed(&values![PRIM_CLICK_ACTION, action])),
     llTargetOmega(axis: Vec3, rate: f32, gain: f32) =>
-        set_rules(call, LINK_THIS, &values![PRIM_OMEGA, axis, rate, gain]),
+        set_rules(call, LINK_THIS, &borrowed(&values![PRIM_OMEGA, axis, rate, gain])),
 }

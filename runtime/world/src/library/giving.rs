@@ -75,7 +75,7 @@ fn has_room(
         && capacity::has_room(call.region, call.script, 0, [item].into_iter()))
 }
 
-fn give_list(call: &mut Call<'_>, to: Key, names: &[Value]) {
+fn give_list(call: &mut Call<'_>, to: Key, names: &[ItemRef<'_>]) {
     for name in names.iter().filter_map(<&str>::from_value) {
         if let Err(complaint) = give(call, to, name) {
             call.complain(complaint);
@@ -115,7 +115,7 @@ fn load_script(
 
 bindings! { call;
     llGiveInventory(to, name) => give(call, to, name)?.then_some(Reply::Sleep(OFFER_DELAY)),
-    llGiveInventoryList(to, _: &str, names: List) => give_list(call, to, &names),
+    llGiveInventoryList(to, _: &str, names: ListRef) => give_list(call, to, &names),
     llAllowInventoryDrop(allowed) => call.prim().allows_drop = allowed,
     llSetRemoteScriptAccessPin(pin) => call.prim().script_pin = pin,
     llRemoteLoadScriptPin(to, name, pin, runs, parameter) =>

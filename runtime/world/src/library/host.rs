@@ -1,11 +1,12 @@
 //! Connects a running script to the library. Every call that needs a world comes through here.
 
-use lslvm_compiler::Type;
 use lslvm_compiler::builtins::Builtin;
+use lslvm_compiler::{Type, Value};
 use lslvm_vm::{Argument, Backend, Host, Instance, Outcome, Reply};
 
 use super::call::Call;
 use super::table::binding_of;
+use crate::model::fuel::Work;
 use crate::model::happening::HappeningKind;
 use crate::model::ids::ScriptId;
 use crate::model::key::Key;
@@ -36,10 +37,9 @@ struct ScriptHost<'a> {
     script: ScriptId,
 }
 
-impl Host for ScriptHost<'_> {
-    fn call(&mut self, function: Builtin, arguments: &[Argument<'_>]) -> Reply {
+impl ScriptHost<'_> {
+    fn answer(&mut self, function: Builtin, arguments: &[Argument<'_>]) -> Reply {
         let (region, script) = (&mut *self.region, self.script);
-        region.meter.begin_call();
         if let Some(value) = region.setup.stubs.get(&function) {
             return Reply::Value(value.clone());
         }
@@ -60,6 +60,29 @@ impl Host for ScriptHost<'_> {
             reply => reply,
         }
     }
+}
+
+impl Host for ScriptHost<'_> {
+    /// The virtual machine charges for the bytes that pass either way. The items of lists are
+    /// charged here, since the library works on each.
+    fn call(&mut self, function: Builtin, arguments: &[Argument<'_>]) -> Reply {
+        self.region.meter.begin_call();
+        for argument in arguments {
+            if let Argument::List(items) = argument {
+                self.region.meter.charge(Work::Values(items.iter().len()));
+            }
+        }
+        let reply = self.answer(function, arguments);
+        if let Reply::Value(Value::List(values)) = &reply {
+            // Each is made here, and then again as the script's own.
+            self.region.meter.charge(Work::Values(2 * values.len()));
+        }
+        reply
+    }
+
+    fn copies_lists(&self) -> bool {
+        false
+    }
 
     fn extra_fuel(&mut self) -> u64 {
         self.region.meter.total()
@@ -70,6 +93,7 @@ impl Host for ScriptHost<'_> {
     }
 
     fn reserve(&mut self, limit: u32) -> bool {
+        self.region.meter.begin_call();
         pools::reserve(self.region, self.script, limit)
     }
 

@@ -25,7 +25,7 @@ struct Options<'a> {
 }
 
 impl<'a> Options<'a> {
-    fn read(mut list: &'a [Value]) -> Result<Self, String> {
+    fn read(mut list: &'a [ItemRef<'_>]) -> Result<Self, String> {
         let mut options = Self {
             method: "GET",
             body_bytes: USUAL_BODY_BYTES,
@@ -67,7 +67,12 @@ fn is_reserved(header: &str) -> bool {
     RESERVED_HEADERS.contains(&header.as_str()) || header.starts_with("x-secondlife-")
 }
 
-fn request(call: &mut Call<'_>, url: &str, options: &[Value], body: &str) -> Attempt<Option<Key>> {
+fn request(
+    call: &mut Call<'_>,
+    url: &str,
+    options: &[ItemRef<'_>],
+    body: &str,
+) -> Attempt<Option<Key>> {
     let options = Options::read(options)?;
     let host = url.strip_prefix("http://").or(url.strip_prefix("https://"));
     if host.is_none_or(|host| host.is_empty() || host.contains(|character: char| character <= ' '))
@@ -111,5 +116,5 @@ fn headers(call: &Call<'_>, user_agent: Option<&str>) -> Vec<(&'static str, Stri
 }
 
 bindings! { call;
-    llHTTPRequest(url, options: List, body) => request(call, url, &options, body),
+    llHTTPRequest(url, options: ListRef, body) => request(call, url, &options, body),
 }

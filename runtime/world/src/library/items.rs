@@ -8,7 +8,7 @@ const FULL_PERMISSIONS: i32 = PERM_COPY | PERM_MODIFY | PERM_TRANSFER;
 
 /// The prim's items of one `INVENTORY_*` kind. The script pays for looking through all of them.
 fn of_kind<'a>(call: &'a mut Call<'_>, kind: i32) -> impl Iterator<Item = &'a Item> {
-    call.pay_for_search(call.region[call.prim].inventory.len());
+    call.charge(Work::Search(call.region[call.prim].inventory.len()));
     call.prim().inventory.of_kind(kind)
 }
 

@@ -15,7 +15,7 @@ enum Request {
 }
 
 impl Request {
-    fn read(mut items: &[Value], options: &[Value]) -> Result<Self, &'static str> {
+    fn read(mut items: &[ItemRef<'_>], options: &[ItemRef<'_>]) -> Result<Self, &'static str> {
         let (mut mode, mut data) = (KFM_FORWARD, KFM_TRANSLATION | KFM_ROTATION);
         for option in options.chunks(2) {
             match (i32::from_value(&option[0]), item(option, 1)) {
@@ -38,8 +38,8 @@ impl Request {
 }
 
 /// Takes one keyframe off the front of a list. `data` says whether it has a move, a turn or both.
-fn read_keyframe(items: &mut &[Value], data: i32) -> Result<Keyframe, &'static str> {
-    fn next<'a, T: FromValue<'a>>(items: &mut &'a [Value]) -> Option<T> {
+fn read_keyframe(items: &mut &[ItemRef<'_>], data: i32) -> Result<Keyframe, &'static str> {
+    fn next<'a, T: FromValue<'a>>(items: &mut &'a [ItemRef<'_>]) -> Option<T> {
         T::from_value(items.split_off_first()?)
     }
     let mut change = Placement::default();
@@ -58,7 +58,7 @@ fn read_keyframe(items: &mut &[Value], data: i32) -> Result<Keyframe, &'static s
 }
 
 /// It does nothing to an object that is physical or worn.
-fn set_keyframes(call: &mut Call<'_>, frames: &[Value], options: &[Value]) -> Attempt {
+fn set_keyframes(call: &mut Call<'_>, frames: &[ItemRef<'_>], options: &[ItemRef<'_>]) -> Attempt {
     let (request, object) = (Request::read(frames, options)?, call.object());
     if object.is_rezzed() && !object.has_status(STATUS_PHYSICS) {
         motion::steer(call.region, call.object, |motion| match (request, &mut motion.keyframes) {
@@ -71,5 +71,5 @@ fn set_keyframes(call: &mut Call<'_>, frames: &[Value], options: &[Value]) -> At
 }
 
 bindings! { call;
-    llSetKeyframedMotion(frames: List, options: List) => set_keyframes(call, &frames, &options),
+    llSetKeyframedMotion(frames: ListRef, options: ListRef) => set_keyframes(call, &frames, &options),
 }

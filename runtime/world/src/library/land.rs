@@ -1,5 +1,7 @@
 //! The region and its one parcel: their details, and what the land's owner may do.
 
+use std::cell::OnceCell;
+
 use super::prelude::*;
 use crate::model::land::{Access, HOSTNAME, Land};
 use crate::model::space::REGION_WIDTH;
@@ -23,7 +25,8 @@ fn land_owner(region: &RegionState) -> Key {
 
 /// The prims on the parcel in one of the `PARCEL_COUNT_*` categories.
 fn prim_count(region: &RegionState, category: i32) -> usize {
-    let rezzed = region.population.objects.values().filter(|object| object.is_rezzed());
+    let rezzed =
+        region.walk(region.population.objects.values()).filter(|object| object.is_rezzed());
     let counted = rezzed.filter(|object| match category {
         PARCEL_COUNT_TEMP => object.temporary,
         _ if object.temporary => false,
@@ -35,7 +38,7 @@ fn prim_count(region: &RegionState, category: i32) -> usize {
     counted.map(|object| object.prims.len()).sum()
 }
 
-fn parcel_detail(region: &RegionState, code: i32) -> Option<Value> {
+fn parcel_detail(region: &RegionState, code: i32, prims_used: &OnceCell<usize>) -> Option<Value> {
     Some(match code {
         PARCEL_DETAILS_NAME => region.land.name.as_str().into_value(),
         PARCEL_DETAILS_DESC => "".into_value(),
@@ -45,7 +48,9 @@ fn parcel_detail(region: &RegionState, code: i32) -> Option<Value> {
         PARCEL_DETAILS_ID => region.land.parcel.into_value(),
         PARCEL_DETAILS_SEE_AVATARS => true.into_value(),
         PARCEL_DETAILS_PRIM_CAPACITY => MAX_PRIMS.into_value(),
-        PARCEL_DETAILS_PRIM_USED => prim_count(region, PARCEL_COUNT_TOTAL).into_value(),
+        PARCEL_DETAILS_PRIM_USED => {
+            prims_used.get_or_init(|| prim_count(region, PARCEL_COUNT_TOTAL)).into_value()
+        }
         PARCEL_DETAILS_LANDING_POINT | PARCEL_DETAILS_LANDING_LOOKAT => Vec3::ZERO.into_value(),
         PARCEL_DETAILS_TP_ROUTING => TP_ROUTING_FREE.into_value(),
         PARCEL_DETAILS_FLAGS => PARCEL_FLAGS.into_value(),
@@ -54,10 +59,10 @@ fn parcel_detail(region: &RegionState, code: i32) -> Option<Value> {
     })
 }
 
-fn parcel_details(call: &mut Call<'_>, codes: &[Value]) -> List {
-    let mut details = Vec::new();
+fn parcel_details(call: &mut Call<'_>, codes: &[ItemRef<'_>]) -> List {
+    let (mut details, prims_used) = (Vec::new(), OnceCell::new());
     for code in codes.iter().filter_map(i32::from_value) {
-        match parcel_detail(call.region, code) {
+        match parcel_detail(call.region, code, &prims_used) {
             Some(detail) => details.push(detail),
             None => {
                 _ = call.complain(format!("llGetParcelDetails error: Unknown parameter '{code}'"))
@@ -169,7 +174,7 @@ bindings! { call;
     llWater() => call.region.land.water,
     llGetLandOwnerAt() => land_owner(call.region),
     llOverMyLand(key) => call.owns_land() && call.region.thing(key).is_some(),
-    llGetParcelDetails(_: Vec3, codes: List) => parcel_details(call, &codes),
+    llGetParcelDetails(_: Vec3, codes: ListRef) => parcel_details(call, &codes),
     llGetParcelFlags() => PARCEL_FLAGS,
     llGetParcelMaxPrims() => MAX_PRIMS,
     llGetParcelPrimCount(_: Vec3, category) => prim_count(call.region, category),

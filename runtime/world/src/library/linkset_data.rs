@@ -2,12 +2,20 @@
 
 use super::prelude::*;
 use crate::model::linkset_data::LinksetData;
+use crate::model::regex;
 use crate::systems::events;
 
-/// The object's data, for a call that goes through all of it and pays for that.
-fn searched<'a>(call: &'a mut Call<'_>) -> &'a mut LinksetData {
-    call.pay_for_search(call.region[call.object].data.used_bytes());
-    &mut call.object().data
+/// The names of the object's data, for a call that may go through all of it and pays for that.
+fn names<'a>(call: &'a Call<'_>) -> impl Iterator<Item = &'a String> {
+    let data = &call.region[call.object].data;
+    call.charge(Work::Search(data.used_bytes()));
+    call.region.walk(data.names())
+}
+
+/// The names that match a regular expression. An empty or malformed one matches nothing.
+fn found<'a>(call: &'a Call<'_>, pattern: &str) -> impl Iterator<Item = &'a String> + use<'a> {
+    let mut search = regex::Search::new(pattern, &call.region.meter);
+    names(call).filter(move |name| search.as_mut().is_some_and(|search| search.matches(name)))
 }
 
 /// Raises `linkset_data` in the whole object, with one of the `LINKSETDATA_*` actions.
@@ -28,7 +36,10 @@ fn write(call: &mut Call<'_>, name: &str, value: &str, password: &str) -> i32 {
 
 /// Returns how many were deleted, and how many were protected by another password.
 fn delete_found(call: &mut Call<'_>, pattern: &str, password: &str) -> List {
-    let (names, protected) = searched(call).delete_found(pattern, password);
+    let names: Vec<_> = found(call, pattern).cloned().collect();
+    // Each is copied, looked up twice and taken out.
+    call.charge(Work::Values(4 * names.len()));
+    let (names, protected) = call.object().data.delete_all(names, password);
     if !names.is_empty() {
         announce(call, LINKSETDATA_MULTIDELETE, &names.join(","), "");
     }
@@ -41,9 +52,16 @@ fn reset(call: &mut Call<'_>) {
 }
 
 /// Lists `count` names from `start` on, or all the rest if `count` is not positive.
-fn page<'a>(names: impl Iterator<Item = &'a String>, start: i32, count: i32) -> List {
+fn page<'a>(
+    call: &Call<'_>,
+    names: impl Iterator<Item = &'a String>,
+    start: i32,
+    count: i32,
+) -> List {
     let count = if count > 0 { count as usize } else { usize::MAX };
-    names.skip(start.max(0) as usize).take(count).cloned().map(Value::String).collect()
+    let mut results = call.results();
+    results.extend(names.skip(start.max(0) as usize).take(count).cloned().map(Value::String));
+    results.finish()
 }
 
 bindings! { call;
@@ -57,8 +75,8 @@ bindings! { call;
     llLinksetDataReset() => reset(call),
     llLinksetDataAvailable() => call.object().data.free_bytes(),
     llLinksetDataCountKeys() => call.object().data.names().len(),
-    llLinksetDataCountFound(pattern) => searched(call).find(pattern).count(),
-    llLinksetDataListKeys(start, count) => page(searched(call).names(), start, count),
+    llLinksetDataCountFound(pattern) => found(call, pattern).count(),
+    llLinksetDataListKeys(start, count) => page(call, names(call), start, count),
     llLinksetDataFindKeys(pattern, start, count) =>
-        page(searched(call).find(pattern), start, count),
+        page(call, found(call, pattern), start, count),
 }

@@ -1,6 +1,9 @@
 //! Web pages on a prim's faces. They are kept and read back, and never loaded.
 
+use std::collections::BTreeMap;
+
 use super::prelude::*;
+use crate::model::values::text_length;
 use crate::systems::events;
 
 /// A rule's value until it is set, which also gives its type; `None` for an unknown rule.
@@ -15,10 +18,10 @@ fn initial(code: i32) -> Option<Value> {
 }
 
 /// Checks one rule and its value. An error is a `STATUS_*` code.
-fn accept(pair: &[Value]) -> Result<(i32, Value), i32> {
-    let [Value::Integer(code), given] = pair else { return Err(STATUS_MALFORMED_PARAMS) };
+fn accept(pair: &[ItemRef<'_>]) -> Result<(i32, Value), i32> {
+    let [ItemRef::Integer(code), given] = pair else { return Err(STATUS_MALFORMED_PARAMS) };
     let ty = initial(*code).ok_or(STATUS_MALFORMED_PARAMS)?.ty();
-    match (*code, given.clone().convert(ty).ok_or(STATUS_TYPE_MISMATCH)?) {
+    match (*code, given.to_value().convert(ty).ok_or(STATUS_TYPE_MISMATCH)?) {
         (_, Value::String(text)) if text.len() > PRIM_MEDIA_MAX_URL_LENGTH as usize => {
             Err(STATUS_BOUNDS_ERROR)
         }
@@ -32,17 +35,25 @@ fn accept(pair: &[Value]) -> Result<(i32, Value), i32> {
 }
 
 /// Sets all of the rules or none, or with `None` clears the face. Gives a `STATUS_*` code.
-fn set(call: &mut Call<'_>, link: i32, face: i32, rules: Option<&[Value]>) -> i32 {
-    let accepted = rules.unwrap_or_default().chunks(2).map(accept).collect::<Result<Vec<_>, _>>();
-    let accepted = match accepted {
-        Ok(accepted) => accepted,
-        Err(status) => return status,
-    };
+fn set(call: &mut Call<'_>, link: i32, face: i32, rules: Option<&[ItemRef<'_>]>) -> i32 {
+    // Only the last value of each rule counts.
+    let mut accepted = BTreeMap::new();
+    for pair in rules.unwrap_or_default().chunks(2) {
+        match accept(pair) {
+            Ok((code, value)) => _ = accepted.insert(code, value),
+            Err(status) => return status,
+        }
+    }
+    let text = accepted.values().map(text_length).sum();
     let mut status = STATUS_NOT_FOUND;
     call.each_prim(link, |call, prim| {
         for face in call.region[prim].parameters.faces(face) {
+            call.charge(Work::Values(2 * (1 + accepted.len())));
+            call.charge(Work::Text(text));
             let media = &mut call.region[prim].media;
-            media.retain(|&(other, _), _| other != face || rules.is_some());
+            if rules.is_none() {
+                media.extract_if((face, i32::MIN)..=(face, i32::MAX), |_, _| true).for_each(drop);
+            }
             media.extend(accepted.iter().map(|(code, value)| ((face, *code), value.clone())));
             events::prim_changed(call.region, prim, CHANGED_MEDIA);
             status = STATUS_OK;
@@ -52,18 +63,22 @@ fn set(call: &mut Call<'_>, link: i32, face: i32, rules: Option<&[Value]>) -> i3
 }
 
 /// A face that has no media gives nothing.
-fn get(call: &mut Call<'_>, link: i32, face: i32, codes: &[Value]) -> Option<List> {
+fn get(call: &mut Call<'_>, link: i32, face: i32, codes: &[ItemRef<'_>]) -> Option<List> {
     let media = &call.region[call.region.prim_at(call.prim, link)?].media;
     let face = usize::try_from(face).ok().filter(|&face| media.keys().any(|at| at.0 == face))?;
     let read = |code| media.get(&(face, code)).cloned().or_else(|| initial(code));
-    codes.iter().map(|code| read(i32::from_value(code)?)).collect()
+    let mut results = call.results();
+    for code in codes {
+        results.extend([read(i32::from_value(code)?)?]);
+    }
+    Some(results.finish())
 }
 
 bindings! { call;
-    llSetPrimMediaParams(face, rules: List) => set(call, LINK_THIS, face, Some(&rules)),
-    llSetLinkMedia(link, face, rules: List) => set(call, link, face, Some(&rules)),
+    llSetPrimMediaParams(face, rules: ListRef) => set(call, LINK_THIS, face, Some(&rules)),
+    llSetLinkMedia(link, face, rules: ListRef) => set(call, link, face, Some(&rules)),
     llClearPrimMedia(face) => set(call, LINK_THIS, face, None),
     llClearLinkMedia(link, face) => set(call, link, face, None),
-    llGetPrimMediaParams(face, codes: List) => get(call, LINK_THIS, face, &codes),
-    llGetLinkMedia(link, face, codes: List) => get(call, link, face, &codes),
+    llGetPrimMediaParams(face, codes: ListRef) => get(call, LINK_THIS, face, &codes),
+    llGetLinkMedia(link, face, codes: ListRef) => get(call, link, face, &codes),
 }

@@ -12,6 +12,7 @@ mod call;
 mod complaint;
 pub mod host;
 mod prelude;
+mod results;
 pub mod table;
 
 mod agents;

@@ -9,10 +9,10 @@ use crate::systems::{events, money};
 /// The amounts on the pay buttons, unless a script sets others.
 const USUAL_BUTTONS: [i32; 4] = [1, 5, 10, 20];
 
-fn set_pay_price(call: &mut Call<'_>, price: i32, buttons: &[Value]) {
+fn set_pay_price(call: &mut Call<'_>, price: i32, buttons: &[ItemRef<'_>]) {
     let button = |(index, usual): (usize, i32)| match buttons.get(index) {
-        Some(&Value::Integer(amount)) if amount != PAY_DEFAULT => amount,
-        Some(Value::Integer(_)) => usual,
+        Some(&ItemRef::Integer(amount)) if amount != PAY_DEFAULT => amount,
+        Some(ItemRef::Integer(_)) => usual,
         _ if buttons.is_empty() => usual,
         _ => PAY_HIDE,
     };
@@ -57,7 +57,7 @@ fn transfer_dollars(call: &mut Call<'_>, to: Key, amount: i32) -> Key {
 }
 
 bindings! { call;
-    llSetPayPrice(price, buttons: List) => set_pay_price(call, price, &buttons),
+    llSetPayPrice(price, buttons: ListRef) => set_pay_price(call, price, &buttons),
     llGiveMoney(to, amount) => give_money(call, to, amount),
     llTransferLindenDollars(to, amount) => transfer_dollars(call, to, amount),
 }

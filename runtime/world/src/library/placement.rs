@@ -6,8 +6,8 @@ use crate::systems::placement;
 
 /// The mean of the prims' positions, relative to the root.
 fn geometric_centre(region: &RegionState, object: ObjectId) -> Vec3 {
-    let prims = &region[object].prims;
-    prims[1..].iter().map(|&prim| region[prim].local().position).sum::<Vec3>() / prims.len() as f32
+    let offsets = region.prims_in(object).skip(1).map(|prim| prim.local().position);
+    offsets.sum::<Vec3>() / region[object].prims.len() as f32
 }
 
 /// The least and the greatest corner, relative to the root, of a box round the prims and the
@@ -17,8 +17,11 @@ fn bounding_box(region: &RegionState, key: Key) -> Option<List> {
         Thing::Avatar(_) => return Some(values![-AVATAR_SIZE / 2.0, AVATAR_SIZE / 2.0]),
         Thing::Prim(prim) => region.object_of(prim),
     };
-    let children = object.prims[1..].iter().map(|&prim| (region[prim].local(), region[prim].size));
-    let sitters = object.sitters.iter().map(|&sitter| (region[sitter].local(), AVATAR_SIZE));
+    // Turning a box takes longer than a visit does.
+    region.meter.charge(Work::Visits(2 * object.link_count()));
+    let children =
+        region.walk(&object.prims[1..]).map(|&prim| (region[prim].local(), region[prim].size));
+    let sitters = region.walk(&object.sitters).map(|&sitter| (region[sitter].local(), AVATAR_SIZE));
     let half = region[object.root()].size / 2.0;
     let (least, most) = children.chain(sitters).fold((-half, half), |(least, most), (at, size)| {
         let reach = glam::Mat3::from_quat(at.rotation).abs() * size / 2.0;

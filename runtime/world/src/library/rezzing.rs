@@ -25,7 +25,11 @@ fn order(position: Vec3, rotation: Quat, parameter: i32, at_root: bool) -> RezOr
 }
 
 /// Reads a list of `REZ_*` rules. Those that need physics or sound are skipped.
-fn rez_with_params(call: &mut Call<'_>, name: &str, mut rules: &[Value]) -> Attempt<Option<Key>> {
+fn rez_with_params(
+    call: &mut Call<'_>,
+    name: &str,
+    mut rules: &[ItemRef<'_>],
+) -> Attempt<Option<Key>> {
     let here = call.placement();
     let mut order = RezOrder { placement: Placement::at(here.position), ..RezOrder::default() };
     let mut number = 0;
@@ -90,7 +94,7 @@ bindings! { call;
         rez(call, name, order(position, rotation, parameter, false)),
     llRezAtRoot(name, position, _: Vec3, rotation, parameter) =>
         rez(call, name, order(position, rotation, parameter, true)),
-    llRezObjectWithParams(name, rules: List) => rez_with_params(call, name, &rules),
+    llRezObjectWithParams(name, rules: ListRef) => rez_with_params(call, name, &rules),
     llGetStartParameter() => call.run_state().start_parameter,
     llGetStartString() => call.object().start_string.clone(),
     llDie() => die(call),

@@ -75,5 +75,5 @@ bindings! { call;
     llLinkSetSoundRadius(link, radius: f32) =>
         set_effect(call, link, "sound_radius", values![radius]),
     llCollisionSound(name: &str, volume: f32) =>
-        set_rules(call, LINK_THIS, &values![PRIM_COLLISION_SOUND, name, volume]),
+        set_rules(call, LINK_THIS, &borrowed(&values![PRIM_COLLISION_SOUND, name, volume])),
 }

@@ -171,7 +171,7 @@ pub(crate) struct Inventory(Vec<Item>);
 
 impl Inventory {
     pub fn get(&self, name: &str) -> Option<&Item> {
-        self.search(name).ok().map(|index| &self.0[index])
+        self.position(name).map(|index| &self.0[index])
     }
 
     pub fn reserve(&mut self, items: usize) {
@@ -212,7 +212,7 @@ impl Inventory {
     }
 
     pub fn remove(&mut self, name: &str) -> Option<Item> {
-        self.search(name).ok().map(|index| self.0.remove(index))
+        self.position(name).map(|index| self.0.remove(index))
     }
 
     /// Applies the next owner's permissions to every item.
@@ -232,6 +232,11 @@ impl Inventory {
         Self(self.0.iter().map(|item| item.cross(border)).collect())
     }
 
+    fn position(&self, name: &str) -> Option<usize> {
+        // Each comparison could read all of a longer name, which no item has.
+        if name.len() > NAME_BYTES { None } else { self.search(name).ok() }
+    }
+
     fn search(&self, name: &str) -> Result<usize, usize> {
         self.0.binary_search_by(|item| name_order(&item.name, name))
     }
@@ -239,8 +244,8 @@ impl Inventory {
 
 /// Orders names without regard to case, and compares a run of digits by its value.
 fn name_order(a: &str, b: &str) -> Ordering {
-    fn pieces(name: &str) -> impl Iterator<Item = (u8, usize, &[u8])> {
-        let runs = name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() && b.is_ascii_digit());
+    fn pieces(name: &[u8]) -> impl Iterator<Item = (u8, usize, &[u8])> {
+        let runs = name.chunk_by(|a, b| a.is_ascii_digit() && b.is_ascii_digit());
         runs.map(|run| {
             if !run[0].is_ascii_digit() {
                 return (run[0].to_ascii_lowercase(), 0, &run[..0]);
@@ -249,7 +254,11 @@ fn name_order(a: &str, b: &str) -> Ordering {
             (b'0', digits.len(), digits)
         })
     }
-    pieces(a).cmp(pieces(b)).then_with(|| a.cmp(b))
+    // What both start with decides nothing, unless it ends in a number that goes on.
+    let same = a.bytes().zip(b.bytes()).take_while(|(a, b)| a == b).count();
+    let digits = a.as_bytes()[..same].iter().rev().take_while(|byte| byte.is_ascii_digit()).count();
+    let [rest_of_a, rest_of_b] = [a, b].map(|name| pieces(&name.as_bytes()[same - digits..]));
+    rest_of_a.cmp(rest_of_b).then_with(|| a.cmp(b))
 }
 
 #[cfg(test)]

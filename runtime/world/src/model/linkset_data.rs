@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use lslvm_compiler::builtins::constants::*;
 use lslvm_vm::stored::require;
-use regex_lite::RegexBuilder;
 use serde::{Deserialize, Serialize};
 
 use super::border::portable;
@@ -15,9 +14,6 @@ use super::validation::Verdict;
 const CAPACITY: usize = 131_072;
 /// The bytes that a password costs, whatever its length.
 const PROTECTION_BYTES: usize = 32;
-/// The size of the largest compiled pattern, which bounds the time that a search can take.
-const COMPILED_PATTERN_BYTES: usize = 1 << 16;
-
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct LinksetData {
     pairs: Sparse<BTreeMap<String, Entry>>,
@@ -63,15 +59,6 @@ impl LinksetData {
         self.pairs.keys()
     }
 
-    /// The names that match a regular expression. An empty or malformed one matches nothing.
-    pub fn find(&self, pattern: &str) -> impl Iterator<Item = &String> + use<'_> {
-        let regex = RegexBuilder::new(pattern).size_limit(COMPILED_PATTERN_BYTES).build().ok();
-        let regex = regex.filter(|_| !pattern.is_empty());
-        self.pairs
-            .keys()
-            .filter(move |name| regex.as_ref().is_some_and(|regex| regex.is_match(name)))
-    }
-
     pub fn read(&self, name: &str, password: &str) -> Option<&str> {
         let entry = self.pairs.get(name)?;
         (entry.lock == lock(password)).then_some(&entry.value)
@@ -82,11 +69,10 @@ impl LinksetData {
         self.write_entry(name, Entry { value: value.into(), lock: lock(password) })
     }
 
-    /// Deletes the pairs whose names match, unless another password protects them. Returns the
-    /// names that were deleted, and how many were protected.
-    pub fn delete_found(&mut self, pattern: &str, password: &str) -> (Vec<String>, usize) {
+    /// Deletes the pairs of these names, which must all be there, unless another password protects
+    /// them. Returns the names that were deleted, and how many were protected.
+    pub fn delete_all(&mut self, mut names: Vec<String>, password: &str) -> (Vec<String>, usize) {
         let offered = lock(password);
-        let mut names: Vec<_> = self.find(pattern).cloned().collect();
         let found = names.len();
         names.retain(|name| {
             let lock = self.pairs[name].lock.and(offered);

@@ -43,6 +43,7 @@ pub mod permissions;
 pub mod population;
 pub mod queue;
 pub mod refusal;
+pub mod regex;
 pub mod region;
 pub mod sensor;
 pub mod setup;

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use glam::{Quat, Vec3, Vec4};
 use lslvm_compiler::{Rotation, Type, Value, Vector};
+use lslvm_vm::ItemRef;
 
 use super::key::Key;
 
@@ -50,11 +51,38 @@ into_value! {
     Vec<Value> => Value::List,
 }
 
+/// An item of a list: one that a script has lent, or one that the region keeps.
+pub(crate) trait AsItem {
+    fn as_item(&self) -> Option<ItemRef<'_>>;
+}
+
+impl AsItem for Value {
+    fn as_item(&self) -> Option<ItemRef<'_>> {
+        ItemRef::of(self)
+    }
+}
+
+impl AsItem for ItemRef<'_> {
+    fn as_item(&self) -> Option<ItemRef<'_>> {
+        Some(*self)
+    }
+}
+
+/// The region's own values, in the form in which a script lends a list.
+pub(crate) fn borrowed(values: &[Value]) -> Vec<ItemRef<'_>> {
+    values.iter().filter_map(ItemRef::of).collect()
+}
+
+/// The length of an item's text, which is 0 if it is not text.
+pub(crate) fn text_length(item: &impl AsItem) -> usize {
+    <&str>::from_value(item).map_or(0, str::len)
+}
+
 /// A type that an item of a script's list can be read as.
 pub(crate) trait FromValue<'a>: Sized {
     const TYPE: Type;
 
-    fn from_value(value: &'a Value) -> Option<Self>;
+    fn from_value(value: &'a impl AsItem) -> Option<Self>;
 }
 
 macro_rules! from_value {
@@ -62,8 +90,8 @@ macro_rules! from_value {
         impl<'a> FromValue<'a> for $type {
             const TYPE: Type = Type::$ty;
 
-            fn from_value(value: &'a Value) -> Option<Self> {
-                match value {
+            fn from_value(value: &'a impl AsItem) -> Option<Self> {
+                match value.as_item()? {
                     $($pattern => Some($result),)*
                     _ => None,
                 }
@@ -73,16 +101,16 @@ macro_rules! from_value {
 }
 
 from_value! {
-    i32: Integer { &Value::Integer(number) => number }
-    bool: Integer { &Value::Integer(number) => number != 0 }
-    f32: Float { &Value::Float(number) => finite(number), &Value::Integer(number) => number as f32 }
-    &'a str: String { Value::String(text) | Value::Key(text) => text }
-    Vec3: Vector { &Value::Vector(vector) => finite_vector(vector) }
-    Quat: Rotation { &Value::Rotation(rotation) => unit_rotation(rotation) }
+    i32: Integer { ItemRef::Integer(number) => number }
+    bool: Integer { ItemRef::Integer(number) => number != 0 }
+    f32: Float { ItemRef::Float(number) => finite(number), ItemRef::Integer(number) => number as f32 }
+    &'a str: String { ItemRef::String(text) | ItemRef::Key(text) => text }
+    Vec3: Vector { ItemRef::Vector(vector) => finite_vector(vector) }
+    Quat: Rotation { ItemRef::Rotation(rotation) => unit_rotation(rotation) }
 }
 
 /// The item at `index`, or the type's default if there is none of that type.
-pub(crate) fn item<'a, T: FromValue<'a> + Default>(list: &'a [Value], index: usize) -> T {
+pub(crate) fn item<'a, T: FromValue<'a> + Default>(list: &'a [impl AsItem], index: usize) -> T {
     list.get(index).and_then(T::from_value).unwrap_or_default()
 }
 

@@ -34,6 +34,7 @@ use crate::model::population::avatar::Avatar;
 use crate::model::population::grid::Grid;
 use crate::model::population::object::Object;
 use crate::model::population::prim::Prim;
+use crate::model::population::roster::Roster;
 use crate::model::population::script::Script;
 use crate::model::region::RegionState;
 use crate::model::setup::{Caps, Names, Settings, Setup};
@@ -144,7 +145,8 @@ fn to_stored<'a>(
         web,
     } = region;
     let Setup { caps, experience, stubs } = setup;
-    let Population { objects, prims, scripts, avatars, census, by_key: _, grid: _ } = population;
+    let Population { objects, prims, scripts, avatars, census, by_key: _, grid: _, roster: _ } =
+        population;
     let Assets { blueprints, notecards, codes } = assets;
     let Animations { clips, crowd, playlists } = animations;
 
@@ -224,6 +226,7 @@ fn from_stored<'a>(
         meter: CallMeter::default(),
         happenings: Vec::new(),
         population: Population {
+            roster: Roster::of(&avatars),
             objects,
             prims,
             scripts,

@@ -58,7 +58,8 @@ fn validate_parts(region: &mut RegionState) -> Verdict {
         happenings: _,
         listeners: _,
     } = region;
-    let Population { objects, prims, scripts, avatars, census, by_key: _, grid: _ } = population;
+    let Population { objects, prims, scripts, avatars, census, by_key: _, grid: _, roster: _ } =
+        population;
     let Animations { clips, playlists, crowd: _ } = animations;
     let known = KnownIds {
         avatars: avatars.keys().map(|avatar| (avatar, ())).collect(),

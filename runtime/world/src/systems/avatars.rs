@@ -10,6 +10,7 @@ use crate::model::happening::HappeningKind;
 use crate::model::ids::{AvatarId, ScriptId, Thing};
 use crate::model::key::Key;
 use crate::model::population::avatar::{Avatar, Movement, Visitor};
+use crate::model::population::roster::Handle;
 use crate::model::refusal::Refusal;
 use crate::model::region::RegionState;
 use crate::model::space::REGION_CENTRE;
@@ -23,15 +24,15 @@ const ROW_SPACING: f32 = 0.5;
 pub(crate) fn add_avatar(region: &mut RegionState, visitor: Visitor) -> AvatarId {
     let beside = (region.population.avatars.len() % ROW_LENGTH) as f32 * ROW_SPACING;
     let position = visitor.position.unwrap_or(REGION_CENTRE + Vec3::new(1.0, beside, 0.0));
-    let fellow =
-        region.population.avatars.values().find(|other| other.visitor.group == visitor.group);
-    let group = match (fellow, &visitor.group) {
-        (Some(fellow), _) => fellow.group,
-        (None, Some(_)) => region.keys.fresh(),
-        (None, None) => Key::NULL,
-    };
+    let group = visitor.group.clone().map_or(Key::NULL, |name| {
+        let fellow = region.population.roster.find(&Handle::Group(name)).next();
+        match fellow {
+            Some(fellow) => region[fellow].group,
+            None => region.keys.fresh(),
+        }
+    });
     let key = region.keys.fresh();
-    let id = region.population.avatars.insert(Avatar::new(key, visitor, group, position));
+    let id = region.population.add_avatar(Avatar::new(key, visitor, group, position));
     region.population.by_key.insert(key, Thing::Avatar(id));
     region[id].actor = region.animations.add_actor(Some(id));
     region.land.owner.get_or_insert(id);
@@ -46,7 +47,7 @@ pub(crate) fn introduce(region: &mut RegionState, avatar: &Avatar) -> AvatarId {
             Avatar::new(avatar.key, avatar.visitor.clone(), avatar.group, avatar.local().position);
         record.present = false;
         record.abroad = Some(avatar.balance());
-        let id = region.population.avatars.insert(record);
+        let id = region.population.add_avatar(record);
         region[id].actor = region.animations.add_actor(Some(id));
         id
     })

@@ -32,7 +32,7 @@ pub(crate) fn has_room<'a>(
     items: impl Iterator<Item = &'a Item>,
 ) -> bool {
     let (mut new_items, mut new_scripts) = (0, 0);
-    for item in items {
+    for item in region.walk(items) {
         new_items += 1;
         new_scripts += usize::from(matches!(item.asset, Asset::Script { .. }));
     }

@@ -7,6 +7,7 @@ use lslvm_compiler::builtins::constants::DEBUG_CHANNEL;
 use super::events;
 use crate::model::chat::{Listen, ListenFilter};
 use crate::model::event::RaisedEvent;
+use crate::model::fuel::Work;
 use crate::model::happening::{ChatRange, HappeningKind};
 use crate::model::ids::{AvatarId, ObjectId, PrimId, ScriptId, Thing};
 use crate::model::region::RegionState;
@@ -94,19 +95,26 @@ pub(crate) fn speak(
 ) {
     let Some(listeners) = region.listeners.on(channel) else { return };
     let (name, key) = (region.name_of(speaker), region.key_of(speaker));
-    let passes = |listen: &Listen| listen.hears(channel, &name, key, text);
+    let passes = |listen: &Listen| {
+        if listen.filter.text.len() == text.len() {
+            region.meter.charge(Work::Text(text.len()));
+        }
+        listen.hears(channel, &name, key, text)
+    };
     let hears = |&script: &ScriptId| {
+        // Finding where a script is takes a look at its prim, its object and that one's root.
+        region.meter.charge(Work::Visits(3));
         let prim = region[script].prim;
         speaker != Thing::Prim(prim)
             && !region[script].frozen
             && is_in_audience(region, audience, prim, channel)
-            && region[script].run_state.listens.iter().any(passes)
+            && region.walk(&region[script].run_state.listens).any(passes)
     };
     let hearers: Vec<_> = match objects_for(region, audience, listeners.len()) {
         Some(objects) => {
             objects.into_iter().flat_map(|object| region.scripts_in(object)).filter(hears).collect()
         }
-        None => listeners.iter().copied().filter(hears).collect(),
+        None => region.walk(listeners).copied().filter(hears).collect(),
     };
     if hearers.is_empty() {
         return;
@@ -186,8 +194,10 @@ fn objects_for(
         Audience::Only(Thing::Prim(prim)) => Some(vec![region[prim].object]),
         Audience::Only(Thing::Avatar(avatar)) => Some(region[avatar].attachments.clone()),
         Audience::Within(range, from) => {
-            (region.population.grid.count_near(from, range) < listeners).then(|| {
-                let near = region.population.avatars.keys().filter(|&avatar| {
+            let looked_at = region.population.grid.count_near(from, range);
+            (looked_at < listeners).then(|| {
+                region.meter.charge(Work::Visits(looked_at));
+                let near = region.walk(region.population.avatars.keys()).filter(|&avatar| {
                     region.position_of(Thing::Avatar(avatar)).distance(from) <= range
                 });
                 let worn = near.flat_map(|avatar| &region[avatar].attachments).copied();

@@ -13,7 +13,7 @@ use crate::model::ids::{ObjectId, PrimId, ScriptId};
 use crate::model::refusal::Refusal;
 use crate::model::region::RegionState;
 use crate::model::time::WorldTime;
-use crate::model::values::values;
+use crate::model::values::{text_length, values};
 
 /// Queues an event for the next frame, if the script is there to handle it.
 pub(crate) fn raise(region: &mut RegionState, script: ScriptId, raised: &RaisedEvent) {
@@ -25,6 +25,7 @@ pub(crate) fn raise_in_prim(region: &mut RegionState, prim: PrimId, raised: &Rai
 }
 
 pub(crate) fn raise_in_object(region: &mut RegionState, object: ObjectId, raised: &RaisedEvent) {
+    region.meter.charge(Work::Visits(region[object].prims.len()));
     for index in 0..region[object].prims.len() {
         raise_in_prim(region, region[object].prims[index], raised);
     }
@@ -43,6 +44,9 @@ pub(crate) fn answer_prim(
     raised: RaisedEvent,
     delay: WorldTime,
 ) {
+    // Nobody is there to pay when the answer is queued.
+    let scripts = region.population.prims.get(prim).map_or(0, |prim| prim.scripts.len());
+    region.meter.charge(Work::Values(scripts));
     region.agenda.book(region.now.after(delay), Task::AnswerPrim(prim, raised));
 }
 
@@ -104,6 +108,8 @@ pub(crate) fn queue(region: &mut RegionState, id: ScriptId, raised: &RaisedEvent
     let script =
         region.population.scripts.get_mut(id).filter(|script| script.handles(raised.event));
     let Some(script) = script else { return };
+    // Each script that handles the event copies its text, which is quicker than working on it.
+    region.meter.charge(Work::Text(raised.arguments.iter().map(text_length).sum::<usize>() / 4));
     script.collect_tick(region.now);
     script.run_state.queue.push(raised, due);
     if script.turn.is_none_or(|turn| turn.time > due.max(script.asleep_until).next_frame()) {

@@ -4,6 +4,7 @@ use lslvm_compiler::builtins::constants::CHANGED_INVENTORY;
 
 use super::{events, scripts};
 use crate::model::assets::Notecard;
+use crate::model::fuel::Work;
 use crate::model::ids::{PrimId, ScriptId};
 use crate::model::inventory::{Asset, Item};
 use crate::model::region::RegionState;
@@ -25,6 +26,9 @@ pub(crate) fn put_item(region: &mut RegionState, prim: PrimId, mut item: Item) {
 
 /// Adds an item to a prim, and returns the script that it has become, if it is one.
 pub(crate) fn add_item(region: &mut RegionState, prim: PrimId, item: Item) -> Option<ScriptId> {
+    region.meter.charge(Work::Making(1));
+    // The items after it make room, and a name that is taken is searched for again and again.
+    region.meter.charge(Work::Visits(region[prim].inventory.len()));
     region.population.census.items += 1;
     let item = region.population.prims[prim].inventory.add(Item { acquired: region.now, ..item });
     let Asset::Script { code, running } = item.asset.clone() else { return None };

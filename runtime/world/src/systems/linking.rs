@@ -3,6 +3,7 @@
 use lslvm_compiler::builtins::constants::CHANGED_LINK;
 
 use super::{animations, events, motion, sitting};
+use crate::model::fuel::Work;
 use crate::model::ids::{ObjectId, PrimId, Thing};
 use crate::model::population::object::Object;
 use crate::model::region::RegionState;
@@ -68,6 +69,7 @@ fn prepare_to_relink(region: &mut RegionState, object: ObjectId) -> Vec<(PrimId,
 /// Makes `prims`, given with their placements in the region, the whole of `object`.
 fn relink(region: &mut RegionState, object: ObjectId, prims: &[(PrimId, Placement)]) {
     region[object].prims = prims.iter().map(|&(prim, _)| prim).collect();
+    region.meter.charge(Work::Values(prims.len()));
     let root = prims[0].1;
     for (index, &(prim, placement)) in prims.iter().enumerate() {
         region[prim].object = object;

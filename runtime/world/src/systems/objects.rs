@@ -9,6 +9,7 @@ use super::{animations, events, inventory, motion, permissions, scripts, sitting
 use crate::model::agenda::Task;
 use crate::model::blueprint::Blueprint;
 use crate::model::event::RaisedEvent;
+use crate::model::fuel::Work;
 use crate::model::ids::{AvatarId, ObjectId, PrimId, Thing};
 use crate::model::permissions::Grant;
 use crate::model::population::object::Object;
@@ -51,6 +52,7 @@ pub(crate) fn build(
     object.prims.reserve_exact(1 + blueprint.children.len());
     let object = region.population.add_object(object);
     for plan in blueprint.prims() {
+        region.meter.charge(Work::Making(1));
         let prim = region.population.prims.insert(Prim::new(object, label.clone(), plan));
         region[object].prims.push(prim);
         give_key(region, prim);

@@ -5,6 +5,7 @@ use lslvm_compiler::builtins::constants::*;
 
 use super::events;
 use crate::model::event::RaisedEvent;
+use crate::model::fuel::Work;
 use crate::model::happening::HappeningKind;
 use crate::model::ids::{AvatarId, ObjectId, ScriptId};
 use crate::model::key::Key;
@@ -60,6 +61,7 @@ pub(crate) fn ask(
 /// Takes back the question that a script has open, if it has one.
 pub(crate) fn withdraw_question(region: &mut RegionState, script: ScriptId) {
     for avatar in region.population.avatars.values_mut() {
+        region.meter.charge(Work::Visits(1 + avatar.questions.len()));
         avatar.questions.retain(|question| question.script != script);
     }
 }

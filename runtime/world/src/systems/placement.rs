@@ -94,7 +94,7 @@ pub(crate) fn resize(region: &mut RegionState, prim: PrimId, size: Vec3) {
 
 /// The least and the most that a whole object can be scaled by.
 pub(crate) fn scale_limits(region: &RegionState, object: ObjectId) -> (f32, f32) {
-    let sizes = region[object].prims.iter().map(|&prim| region[prim].size);
+    let sizes = region.prims_in(object).map(|prim| prim.size);
     sizes.fold((0.0, f32::MAX), |(least, most), size| {
         (least.max(SMALLEST_SIZE / size.min_element()), most.min(LARGEST_SIZE / size.max_element()))
     })

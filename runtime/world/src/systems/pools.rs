@@ -1,5 +1,6 @@
 //! Caps on the memory that scripts reserve. A script reserves its limit, whatever it uses.
 
+use crate::model::fuel::Work;
 use crate::model::ids::{AvatarId, BlueprintId, ObjectId, ScriptId};
 use crate::model::inventory::{Asset, Item};
 use crate::model::refusal::Refusal;
@@ -33,7 +34,7 @@ pub(crate) fn admit_blueprint(
     is_worn: bool,
 ) -> Result<(), Refusal> {
     let items = region.assets.blueprint(blueprint).prims().flat_map(|prim| &prim.items);
-    let bytes = items.map(|item| reservation(region, item)).sum();
+    let bytes = region.walk(items).map(|item| reservation(region, item)).sum();
     require_room(region, Tenant { owner, is_worn }, bytes, |_| Claim::Keeps)
 }
 
@@ -69,7 +70,8 @@ pub(crate) fn admit_into(
 /// Changes what a script reserves, if that is less or there is room. Returns whether it has.
 pub(crate) fn reserve(region: &mut RegionState, script: ScriptId, limit: u32) -> bool {
     let object = region[region[script].prim].object;
-    let fits = admit_into(region, object, limit.into(), Some(script)).is_ok();
+    let fits = limit <= region[script].memory_limit
+        || admit_into(region, object, limit.into(), Some(script)).is_ok();
     if fits {
         region[script].memory_limit = limit;
     }
@@ -117,7 +119,9 @@ fn require_room(
     for pool in POOLS.into_iter().filter(|&pool| share_pool(pool, tenant, tenant)) {
         let Some(cap) = region.setup.caps[pool as usize] else { continue };
         let (mut kept, mut freed) = (0, 0);
-        for (id, script) in &region.population.scripts {
+        for (id, script) in region.walk(&region.population.scripts) {
+            // Its prim and its object are looked up too, and lie far apart in memory.
+            region.meter.charge(Work::Visits(7));
             let other = tenant_of(region, region[script.prim].object);
             if other.is_some_and(|other| share_pool(pool, other, tenant)) {
                 match claim(id) {

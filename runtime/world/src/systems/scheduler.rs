@@ -10,7 +10,6 @@ use super::{
 };
 use crate::model::agenda::Task;
 use crate::model::event::RaisedEvent;
-use crate::model::fuel::Load;
 use crate::model::ids::ScriptId;
 use crate::model::population::script::HandledEvents;
 use crate::model::region::RegionState;
@@ -71,9 +70,7 @@ pub(crate) fn skip_to(region: &mut RegionState, time: WorldTime) {
     let time = region.agenda.next_time().map_or(time, |next| next.min(time));
     if time > region.now {
         // Stopping between two frames must change nothing.
-        if time.frame_number() > region.now.frame_number() {
-            region.load = Load { last_frame: region.load.this_frame, this_frame: 0 };
-        }
+        region.load.pass_frames(time.frame_number() - region.now.frame_number());
         region.now = time;
     }
 }
@@ -110,12 +107,15 @@ fn run_slice(region: &mut RegionState, runner: &mut impl ScriptRunner, id: Scrip
     script.turn = None;
     script.asleep_until = next_frame;
     let mut instance = script.instance.take().expect("only one script runs at a time");
-    let outcome = run_handlers(region, runner, id, &mut instance);
+    let slice = SLICE * FULL_SLICES / region.load.recent.clamp(FULL_SLICES, SLICE);
+    let mut fuel = slice;
+    let outcome = run_handlers(region, runner, id, &mut instance, &mut fuel);
     let script = &mut region.population.scripts[id];
+    let turn = region.now.frame_number() + u64::from(script.serial);
+    region.load.count_turn(slice - fuel, slice, turn);
     script.instance = Some(instance);
     match outcome {
-        Outcome::Finished { .. } => {}
-        Outcome::OutOfFuel => region.load.this_frame = region.load.this_frame.saturating_add(1),
+        Outcome::Finished { .. } | Outcome::OutOfFuel => {}
         Outcome::Sleeping(seconds) => {
             script.asleep_until = region.now.after(WorldTime::from_seconds(seconds));
         }
@@ -136,11 +136,11 @@ fn run_handlers(
     runner: &mut impl ScriptRunner,
     id: ScriptId,
     instance: &mut Instance,
+    fuel: &mut u32,
 ) -> Outcome {
     let code = region.assets.codes[region[id].code].clone();
-    let mut fuel = SLICE * FULL_SLICES / region.load.last_frame.clamp(FULL_SLICES, SLICE);
     while instance.is_busy() || begin_next_handler(region, id, instance) {
-        match runner.run(region, id, instance, &*code.backend, &mut fuel) {
+        match runner.run(region, id, instance, &*code.backend, fuel) {
             Outcome::Finished { next_state: None } => {}
             Outcome::Finished { next_state: Some(state) } => {
                 region[id].run_state.phase.head_for(state)

@@ -2,12 +2,14 @@
 
 use std::sync::Arc;
 
+use lslvm_compiler::Value;
 use lslvm_compiler::builtins::Event;
 use lslvm_vm::{Fault, Instance};
 
 use super::{chat, errors, events, permissions, pools, sensors, targets, web};
 use crate::model::assets::ScriptCode;
 use crate::model::census::MemoryReport;
+use crate::model::fuel::{CallMeter, Work};
 use crate::model::ids::{CodeId, ObjectId, PrimId, ScriptId};
 use crate::model::population::script::{HandledEvents, RunState, Script};
 use crate::model::region::RegionState;
@@ -31,6 +33,7 @@ pub(crate) fn add_script(
     let ScriptCode { ref backend, memory_limit, .. } = region[code];
     let instance = Instance::new(backend.program().clone(), memory_limit, seed)
         .expect("a `ScriptCode` fits its limit");
+    charge_start(&region.meter, &instance);
     let id = region.population.scripts.insert(Script {
         prim,
         name,
@@ -65,9 +68,10 @@ pub(crate) fn reset_script(region: &mut RegionState, id: ScriptId) {
     let start = region.next_frame();
     // A limit that the script has lowered stays low, if others have taken the room since.
     pools::reserve(region, id, region[region[id].code].memory_limit);
-    let script = &mut region[id];
+    let script = &mut region.population.scripts[id];
     if let Some(instance) = &mut script.instance {
         instance.reset();
+        charge_start(&region.meter, instance);
         instance.set_limit(script.memory_limit);
         script.handled = HandledEvents::by(instance);
     }
@@ -142,6 +146,18 @@ pub(crate) fn memory_report(region: &RegionState, id: ScriptId) -> Option<Memory
 /// The number by which reports of memory know a script. No two regions give the same one.
 pub(crate) fn report_serial(region: &RegionState, script: &Script) -> u64 {
     u64::from(region.land.place) << 32 | u64::from(script.serial)
+}
+
+/// Charges for giving an instance its globals' first values.
+fn charge_start(meter: &CallMeter, instance: &Instance) {
+    meter.charge(Work::Making(1));
+    for global in &instance.program().module().globals {
+        meter.charge(match &global.initial {
+            Value::List(values) => Work::Values(1 + values.len()),
+            Value::String(text) | Value::Key(text) => Work::Values(1 + text.len() / 32),
+            _ => Work::Visits(1),
+        });
+    }
 }
 
 /// Lets go of all that the region holds for a script.

@@ -75,7 +75,7 @@ pub(crate) fn unseat_all(region: &mut RegionState, object: ObjectId) {
 
 /// The key of the avatar that has taken a prim's sit target.
 pub(crate) fn sitter_on_target(region: &RegionState, prim: PrimId) -> Option<Key> {
-    let mut sitters = region.object_of(prim).sitters.iter().map(|&sitter| &region[sitter]);
+    let mut sitters = region.walk(&region.object_of(prim).sitters).map(|&sitter| &region[sitter]);
     let sitter = sitters.find(|sitter| {
         sitter.seat.as_ref().is_some_and(|seat| seat.on_target && seat.prim == prim)
     });

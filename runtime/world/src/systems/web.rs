@@ -7,6 +7,7 @@ use lslvm_compiler::builtins::constants::HTTP_BODY_TRUNCATED;
 use super::events;
 use crate::model::agenda::Task;
 use crate::model::event::RaisedEvent;
+use crate::model::fuel::Work;
 use crate::model::happening::HappeningKind;
 use crate::model::ids::{PrimId, ScriptId};
 use crate::model::key::Key;
@@ -62,6 +63,7 @@ pub(crate) fn release_url(region: &mut RegionState, url: &str) {
     if let Some((key, _)) = split_url(url)
         && let Some(Url { script, .. }) = region.web.urls.remove(&key)
     {
+        region.meter.charge(Work::Visits(region[script].run_state.urls.len()));
         region[script].run_state.urls.retain(|&other| other != key);
     }
 }

@@ -56,8 +56,7 @@ impl Regions {
 
     /// The index of the named avatar's region, and its id there.
     pub(crate) fn avatar(&self, name: &str) -> Option<(usize, AvatarId)> {
-        let resident =
-            |region: &Region| region.residents().find(|&(label, _)| label == name).map(|it| it.1);
+        let resident = |region: &Region| region.residents_labelled(name).next();
         self.all.iter().enumerate().find_map(|(index, region)| Some((index, resident(region)?)))
     }
 

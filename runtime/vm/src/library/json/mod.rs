@@ -27,6 +27,12 @@ const JSON_FALSE: &str = "\u{FDD7}";
 const JSON_DELETE: &str = "\u{FDD8}";
 const JSON_APPEND: i32 = -1;
 
+/// Each level of an edited document is written through buffers of its own.
+const STEPS_PER_LEVEL: usize = 16;
+
+/// The least that writing an item costs, however short it comes out.
+const STEPS_PER_ITEM: usize = 16;
+
 /// The value at `path`: a string unquoted, a number or container as written, and a constant for
 /// `true`, `false` and `null`. `JSON_INVALID` if there is none.
 fn json_get_value(allowance: &Allowance, json: &str, path: &[Item]) -> Str {
@@ -53,7 +59,7 @@ fn json_set_value(
     path: &[Item],
     value: &str,
 ) -> Result<String, TooLarge> {
-    allowance.spend(json.len() + path.len() + value.len());
+    allowance.spend(json.len() + path.len() * STEPS_PER_LEVEL + value.len());
     if !path.iter().all(|step| matches!(step, Item::Integer(_) | Item::String(_) | Item::Key(_))) {
         return Ok(json.to_owned());
     }
@@ -88,7 +94,8 @@ fn list_to_json(allowance: &Allowance, kind: &str, list: &[Item]) -> Result<Stri
         JSON_OBJECT if list.chunks(2).all(is_pair) => (2, '{', '}'),
         _ => return Ok(JSON_INVALID.to_owned()),
     };
-    let mut json = String::from(open);
+    let mut json = String::with_capacity(2 + 10 * list.len());
+    json.push(open);
     for (index, entry) in list.chunks(width).enumerate() {
         if index > 0 {
             json.push(',');
@@ -100,6 +107,7 @@ fn list_to_json(allowance: &Allowance, kind: &str, list: &[Item]) -> Result<Stri
         allowance.allow_text(json.len())?;
     }
     json.push(close);
+    allowance.spend_at_least(list.len() * STEPS_PER_ITEM);
     Ok(json)
 }
 

@@ -184,7 +184,8 @@ impl<'run> Call<'run> {
     }
 
     /// Reads operands into `arguments`, pays for them, and gives the host that they are for. The
-    /// call stays borrowed for as long as either is used.
+    /// call stays borrowed for as long as either is used. `is_copied` says whether the lists will
+    /// be copied whatever the host does.
     ///
     /// # Safety
     /// Operands of these `types` are next in the record.
@@ -193,8 +194,9 @@ impl<'run> Call<'run> {
         &'call mut self,
         types: &[Type],
         arguments: &mut [Argument<'call>],
+        is_copied: bool,
     ) -> Interruptible<&'call mut dyn Host> {
-        let mut bytes = 0;
+        let (mut bytes, mut listed_text) = (0, 0_usize);
         for (argument, ty) in arguments.iter_mut().zip(types) {
             // SAFETY: each arm reads an operand of type `ty`. No slot is written during `'call`:
             // the rest of this function writes none, and `self` is borrowed for all of it.
@@ -210,13 +212,22 @@ impl<'run> Call<'run> {
             };
             bytes += match argument {
                 Argument::Text(text) => text.len(),
-                Argument::List(Items(items)) => items.len() * BYTES_PER_ITEM,
+                Argument::List(Items(items)) => {
+                    let text = self.allowance().spend_on_text_in(items);
+                    listed_text = listed_text.saturating_add(text);
+                    items.len() * BYTES_PER_ITEM
+                }
                 _ => 0,
             };
         }
         self.allowance().spend(bytes);
         self.allowance().spend_host_call();
         self.fit_literals()?;
+        if let Err(too_large) = self.allowance().allow_copy(listed_text)
+            && (is_copied || self.host().copies_lists())
+        {
+            return Err(self.refuse(too_large));
+        }
         Ok(self.host())
     }
 

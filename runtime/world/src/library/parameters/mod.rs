@@ -8,9 +8,9 @@ use self::writing::set_rules;
 use super::prelude::*;
 
 bindings! { call;
-    llSetPrimitiveParams(rules: List) => set_rules(call, LINK_THIS, &rules),
-    llSetLinkPrimitiveParams(link, rules: List) => set_rules(call, link, &rules),
-    llSetLinkPrimitiveParamsFast(link, rules: List) => set_rules(call, link, &rules),
-    llGetPrimitiveParams(rules: List) => read_rules(call.region, call.prim, LINK_THIS, &rules),
-    llGetLinkPrimitiveParams(link, rules: List) => read_rules(call.region, call.prim, link, &rules),
+    llSetPrimitiveParams(rules: ListRef) => set_rules(call, LINK_THIS, &rules),
+    llSetLinkPrimitiveParams(link, rules: ListRef) => set_rules(call, link, &rules),
+    llSetLinkPrimitiveParamsFast(link, rules: ListRef) => set_rules(call, link, &rules),
+    llGetPrimitiveParams(rules: ListRef) => read_rules(call, LINK_THIS, &rules),
+    llGetLinkPrimitiveParams(link, rules: ListRef) => read_rules(call, link, &rules),
 }

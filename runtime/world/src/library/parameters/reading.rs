@@ -24,13 +24,9 @@ pub(crate) fn read_one_rule(region: &RegionState, prim: PrimId, code: i32, face:
 }
 
 /// Reads a list of rules. A group of links, like a link that is not there, gives nothing.
-pub(super) fn read_rules(
-    region: &RegionState,
-    from: PrimId,
-    link: i32,
-    rules: &[Value],
-) -> Attempt<List> {
-    let (mut target, mut results) = (region.thing_at(from, link), Vec::new());
+pub(super) fn read_rules(call: &Call<'_>, link: i32, rules: &[ItemRef<'_>]) -> Attempt<List> {
+    let (region, from) = (&*call.region, call.prim);
+    let (mut target, mut results) = (region.thing_at(from, link), call.results());
     let mut rules = rules.iter().map(i32::from_value).enumerate();
     while let Some((index, code)) = rules.next() {
         let unknown =
@@ -43,11 +39,13 @@ pub(super) fn read_rules(
             (Some(link), _) if rule.code == PRIM_LINK_TARGET => {
                 target = region.thing_at(from, link)
             }
-            (Some(face), Some(thing)) => results.extend(read_rule(region, thing, rule, face)),
+            (Some(face), Some(thing)) if !results.is_full() => {
+                results.extend(read_rule(region, thing, rule, face))
+            }
             _ => {}
         }
     }
-    Ok(results)
+    Ok(results.finish())
 }
 
 /// Reads one rule of a prim or a sitter.

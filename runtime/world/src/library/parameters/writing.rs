@@ -2,10 +2,10 @@
 //! skipped.
 
 use crate::library::prelude::*;
-use crate::model::fuel::Work;
 use crate::model::parameters::field::{self, Field, Misfit};
 use crate::model::parameters::shape;
 use crate::model::parameters::table::{self, Rule};
+use crate::model::values::text_length;
 use crate::systems::{events, objects, placement, sitting};
 
 const HOVER_TEXT_BYTES: usize = 254;
@@ -15,7 +15,7 @@ const FACE: Field = field::integer("face number", 0);
 pub(in crate::library) fn set_rules(
     call: &mut Call<'_>,
     link: i32,
-    mut rules: &[Value],
+    mut rules: &[ItemRef<'_>],
 ) -> Attempt {
     let mut targets = targets_of(call, link);
     for number in 1.. {
@@ -53,7 +53,9 @@ pub(in crate::library) fn set_field(
     field: usize,
     value: impl IntoValue,
 ) {
-    let accepted = table::rule(code).map(|rule| rule.fields[field].accept(&value.into_value()));
+    let value = value.into_value();
+    let rule_and_item = table::rule(code).zip(ItemRef::of(&value));
+    let accepted = rule_and_item.map(|(rule, item)| rule.fields[field].accept(&item));
     let Some(Ok(value)) = accepted else { return };
     call.each_prim(link, |call, prim| {
         edit_faces(call, prim, code, face, |values| values[field] = value.clone());
@@ -64,12 +66,12 @@ pub(in crate::library) fn set_field(
 fn targets_of(call: &Call<'_>, link: i32) -> Vec<Thing> {
     match call.region.thing_at(call.prim, link) {
         Some(thing) => vec![thing],
-        None => call.region.prims_at(call.prim, link).into_iter().map(Thing::Prim).collect(),
+        None => call.region.walk(call.region.prims_at(call.prim, link)).map(Thing::Prim).collect(),
     }
 }
 
 fn set_rule(call: &mut Call<'_>, target: Thing, rule: &Rule, values: &[Value]) -> Attempt {
-    call.region.meter.charge(Work::Recipient);
+    call.charge(Work::Recipient);
     match (rule.code, target) {
         (PRIM_POSITION | PRIM_POS_LOCAL, _) => {
             placement::set_position(call.region, call.object, target, item(values, 0))?
@@ -106,12 +108,13 @@ fn set_face_rule(call: &mut Call<'_>, prim: PrimId, code: i32, face_and_values: 
 
 /// Edits a rule's values on each face that `face` names.
 fn edit_faces(call: &mut Call<'_>, id: PrimId, code: i32, face: i32, edit: impl Fn(&mut [Value])) {
-    let prim = &mut call.region[id];
-    let faces = prim.parameters.faces(face);
+    let faces = call.region[id].parameters.faces(face);
     for face in faces.clone() {
-        let mut values = prim.parameters.get(code, face).into_owned();
-        edit(&mut values);
-        prim.parameters.set(code, face, values);
+        let values = call.region[id].parameters.get_mut(code, face);
+        edit(values);
+        let (count, text) = (values.len(), values.iter().map(text_length).sum());
+        call.charge(Work::Values(count));
+        call.charge(Work::Text(text));
     }
     match code {
         _ if faces.is_empty() => {}
@@ -163,8 +166,11 @@ fn make_temporary(call: &mut Call<'_>, temporary: bool) {
 }
 
 /// The values that a prim keeps for those that a script has given, or what is wrong with them.
-fn accept<'a>(fields: impl Iterator<Item = &'a Field>, given: &[Value]) -> Result<List, String> {
-    let accept_one = |(number, (field, value)): (usize, (&Field, &Value))| {
+fn accept<'a>(
+    fields: impl Iterator<Item = &'a Field>,
+    given: &[ItemRef<'_>],
+) -> Result<List, String> {
+    let accept_one = |(number, (field, value)): (usize, (&Field, &ItemRef<'_>))| {
         field.accept(value).map_err(|misfit| match misfit {
             Misfit::Bounds { text } => format!("bounds error; {text}"),
             Misfit::Type { expected } => {

@@ -2,6 +2,7 @@
 
 use glam::{Quat, Vec3};
 use lslvm_compiler::Value;
+use lslvm_vm::ItemRef;
 
 use crate::model::values::{FromValue, IntoValue, cut};
 
@@ -90,14 +91,14 @@ impl Field {
     }
 
     /// The value that a prim keeps when a script gives this one.
-    pub fn accept(&self, given: &Value) -> Result<Value, Misfit> {
+    pub fn accept(&self, given: &ItemRef<'_>) -> Result<Value, Misfit> {
         /// Bounds the memory that a prim can be made to hold.
         const TEXT_BYTES: usize = 1024;
-        fn read<'a, T: FromValue<'a>>(given: &'a Value) -> Result<T, Misfit> {
+        fn read<'a, T: FromValue<'a>>(given: &'a ItemRef<'_>) -> Result<T, Misfit> {
             T::from_value(given).ok_or_else(|| Misfit::Type { expected: T::TYPE.to_string() })
         }
         Ok(match (self.bounds, self.initial) {
-            (Bounds::Untyped, _) if !given.ty().is_text() => given.clone(),
+            (Bounds::Untyped, _) if !given.ty().is_text() => given.to_value(),
             (Bounds::Untyped, _) | (_, Initial::Text(_)) => {
                 cut(read(given)?, TEXT_BYTES).into_value()
             }

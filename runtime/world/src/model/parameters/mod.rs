@@ -13,6 +13,7 @@ use std::ops::Range;
 
 use lslvm_compiler::Value;
 use lslvm_compiler::builtins::constants::PRIM_TYPE;
+use lslvm_vm::ItemRef;
 use serde::{Deserialize, Serialize};
 
 use self::field::Field;
@@ -32,12 +33,17 @@ portable!(Parameters { values });
 
 impl Parameters {
     pub fn get(&self, code: i32, face: usize) -> Cow<'_, [Value]> {
-        match self.values.get(&(code, face)) {
-            Some(values) => values.into(),
-            None => {
-                table::rule(code).iter().flat_map(|rule| rule.fields).map(Field::initial).collect()
-            }
-        }
+        self.values.get(&(code, face)).map_or_else(|| defaults(code).into(), Cow::from)
+    }
+
+    /// Gives `None` for a rule that has never been set.
+    pub fn get_if_set(&self, code: i32, face: usize) -> Option<&[Value]> {
+        self.values.get(&(code, face)).map(Vec::as_slice)
+    }
+
+    /// Whatever is put in must have been accepted by the rule's fields.
+    pub fn get_mut(&mut self, code: i32, face: usize) -> &mut [Value] {
+        self.values.entry((code, face)).or_insert_with(|| defaults(code))
     }
 
     /// The values must be ones that the rule's fields have accepted.
@@ -70,6 +76,10 @@ impl Parameters {
     }
 }
 
+fn defaults(code: i32) -> Vec<Value> {
+    table::rule(code).map_or(&[][..], |rule| rule.fields).iter().map(Field::initial).collect()
+}
+
 fn normalise_rule(code: i32, values: &mut [Value]) -> bool {
     let fields = match code {
         PRIM_TYPE => table::shape_fields(item(values, 0)),
@@ -77,7 +87,9 @@ fn normalise_rule(code: i32, values: &mut [Value]) -> bool {
     };
     let Some(fields) = fields.filter(|fields| fields.len() == values.len()) else { return false };
     for (field, value) in fields.iter().zip(values) {
-        let Ok(accepted) = field.accept(value) else { return false };
+        let Some(Ok(accepted)) = ItemRef::of(value).map(|given| field.accept(&given)) else {
+            return false;
+        };
         *value = accepted;
     }
     true

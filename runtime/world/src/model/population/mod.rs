@@ -7,6 +7,7 @@ pub mod avatar;
 pub mod grid;
 pub mod object;
 pub mod prim;
+pub mod roster;
 pub mod script;
 
 use glam::{Quat, Vec3};
@@ -17,6 +18,7 @@ use self::avatar::Avatar;
 use self::grid::Grid;
 use self::object::{Object, Whereabouts};
 use self::prim::Prim;
+use self::roster::Roster;
 use self::script::Script;
 use super::census::Census;
 use super::ids::{AvatarId, ObjectId, PrimId, ScriptId, Thing};
@@ -35,9 +37,24 @@ pub(crate) struct Population {
     pub by_key: FxHashMap<Key, Thing>,
     /// It is rebuilt on loading.
     pub grid: Grid,
+    /// It is rebuilt on loading.
+    pub roster: Roster,
 }
 
 impl Population {
+    pub fn add_avatar(&mut self, avatar: Avatar) -> AvatarId {
+        let id = self.avatars.insert(avatar);
+        self.roster.add(id, &self.avatars[id]);
+        id
+    }
+
+    /// Puts an avatar that has crossed in the place of the region's record of it.
+    pub fn replace_avatar(&mut self, id: AvatarId, avatar: Avatar) {
+        self.roster.remove(id, &self.avatars[id]);
+        self.roster.add(id, &avatar);
+        self.avatars[id] = avatar;
+    }
+
     /// Adds an object, and gives it its serial number.
     pub fn add_object(&mut self, mut object: Object) -> ObjectId {
         object.serial = self.census.next_object_serial();

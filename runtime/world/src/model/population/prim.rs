@@ -104,7 +104,11 @@ impl Prim {
 
     /// In cubic metres.
     pub fn volume(&self) -> f32 {
-        shape::volume(&self.parameters.get(PRIM_TYPE, 0), self.size)
+        match self.parameters.get_if_set(PRIM_TYPE, 0) {
+            Some(shape) => shape::volume(shape, self.size),
+            // A prim is a solid box until it is given a shape.
+            None => self.size.element_product(),
+        }
     }
 
     /// The values of an effect, which are none if it has never been set.

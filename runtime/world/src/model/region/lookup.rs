@@ -3,22 +3,15 @@
 use std::sync::Arc;
 
 use super::RegionState;
-use crate::model::ids::{AvatarId, ObjectId, PrimId, ScriptId, Thing};
+use crate::model::fuel::Work;
+use crate::model::ids::{AvatarId, ObjectId, PrimId, Thing};
 use crate::model::key::Key;
 use crate::model::population::avatar::Avatar;
 use crate::model::population::object::Object;
+use crate::model::population::roster::Handle;
 use crate::model::refusal::Refusal;
 
 impl RegionState {
-    /// The scripts of an object, in link order.
-    pub fn scripts_in(&self, object: ObjectId) -> impl Iterator<Item = ScriptId> {
-        self[object].prims.iter().flat_map(|&prim| &self[prim].scripts).copied()
-    }
-
-    pub fn script_named(&self, prim: PrimId, name: &str) -> Option<ScriptId> {
-        self[prim].scripts.iter().copied().find(|&script| *self[script].name == *name)
-    }
-
     pub fn object_of(&self, prim: PrimId) -> &Object {
         &self[self[prim].object]
     }
@@ -61,18 +54,16 @@ impl RegionState {
 
     /// The avatar with this key, whether it is in the region or has left.
     pub fn resident_with(&self, key: Key) -> Option<AvatarId> {
-        self.population.avatars.iter().find(|(_, avatar)| avatar.key == key).map(|(id, _)| id)
+        self.population.roster.find(&Handle::Key(key)).next()
     }
 
     /// Finds an avatar, even one that has left, by its legacy name or username in any letter case.
     pub fn resident_named(&self, name: &str) -> Option<&Avatar> {
+        // Changing the case of a character can take as long as a visit.
+        self.meter.charge(Work::Visits(name.len()));
         let name = name.trim().to_lowercase().replace(' ', ".");
         let name = name.strip_suffix(".resident").unwrap_or(&name);
-        self.population.avatars.values().find(|avatar| avatar.visitor.username() == name)
-    }
-
-    pub fn present_avatars(&self) -> impl Iterator<Item = AvatarId> {
-        self.population.avatars.iter().filter(|(_, avatar)| avatar.present).map(|(id, _)| id)
+        Some(&self[self.population.roster.find(&Handle::Username(name.into())).next()?])
     }
 
     /// Refuses an avatar that has left.

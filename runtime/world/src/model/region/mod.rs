@@ -3,6 +3,7 @@
 mod links;
 mod lookup;
 mod placement;
+mod walks;
 
 use std::ops::{Index, IndexMut};
 

@@ -4,6 +4,7 @@ use glam::Vec3;
 
 use super::RegionState;
 use crate::model::ids::{ObjectId, Thing};
+use crate::model::population::prim::Prim;
 use crate::model::space::Placement;
 
 /// Masses are in lindograms, which are hundreds of kilograms.
@@ -55,7 +56,7 @@ impl RegionState {
     /// The mass of an avatar, or of the whole object that a prim is in, in lindograms.
     pub fn mass_of(&self, thing: Thing) -> f32 {
         let Thing::Prim(prim) = thing else { return AVATAR_MASS };
-        let volumes = self.object_of(prim).prims.iter().map(|&prim| self[prim].volume());
+        let volumes = self.prims_in(self[prim].object).map(Prim::volume);
         volumes.sum::<f32>() * MASS_OF_CUBIC_METRE
     }
 }

@@ -168,7 +168,7 @@ impl Copier<'_> {
         let mut avatar = original.cross(record.actor, self);
         avatar.visitor.balance = avatar.balance().saturating_add(paid_while_away);
         self.to.population.by_key.insert(avatar.key, Thing::Avatar(new));
-        self.to[new] = avatar;
+        self.to.population.replace_avatar(new, avatar);
         self.copy_actor(original.actor);
     }
 
