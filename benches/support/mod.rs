@@ -4,12 +4,14 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use lslvm_compiler::Source;
+use lslvm_compiler::{Options, Source, compile_with};
 use lslvm_vm::{Profile, Program};
 use lslvm_world::{Region, WorldTime};
 
 pub fn program(text: &str) -> Arc<Program> {
-    let module = lslvm_compiler::compile(&Source::new(text)).module.unwrap();
+    let options = Options { extensions: true, ..Options::default() };
+    let (source, vocabulary) = (Source::new(text), Default::default());
+    let module = compile_with(&source, options, &vocabulary, Default::default()).module.unwrap();
     Arc::new(Program::new(module, Profile::Mono))
 }
 
