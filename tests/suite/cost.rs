@@ -108,11 +108,19 @@ fn a_message_pays_for_the_copy_that_its_recipient_makes() {
             "default {{ state_entry() {{ {LONG_TEXT} {send} }} {handler} }}"
         )))
     };
-    // Copying 65,536 bytes is a chore of 256, and the call's own prices come to 130.
+    // Copying 65,536 bytes is a chore of 256.
     assert_eq!(
         fuel("link_message(integer link, integer n, string text, key id) { }") - fuel(""),
-        256 - 130
+        256
     );
+}
+
+#[test]
+fn long_output_pays_for_being_shown() {
+    for call in ["print(s)", r#"llMessageLinked(LINK_THIS, 0, "", s)"#] {
+        assert!(ALONE.price(LONG_TEXT, call) >= 16_384 / 16, "{call}");
+    }
+    assert_eq!(ALONE.price("", r#"print("a short line")"#), 10);
 }
 
 #[test]

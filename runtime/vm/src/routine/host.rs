@@ -10,6 +10,9 @@ use crate::{Argument, FaultKind, Item, Reply};
 /// No library function takes more arguments; a test holds the table to it.
 const MAX_ARGUMENTS: usize = 12;
 
+/// What is printed must be escaped and written out, and has no bound on its length.
+const STEPS_PER_PRINTED_BYTE: usize = 4;
+
 /// Has the host carry out a library function.
 ///
 /// # Safety
@@ -52,10 +55,12 @@ pub(super) unsafe fn print(call: &mut Call) -> Interruptible {
     // SAFETY: `print` has one operand, a text.
     let host = unsafe { call.next_arguments(&[Type::String], &mut arguments, false) }?;
     let [Argument::Text(text)] = arguments else { unreachable!("a string is read as text") };
+    let steps = text.len() * STEPS_PER_PRINTED_BYTE;
     let reply = match host.print(text) {
         fault @ Reply::Fault(_) => fault,
         _ => Reply::Nothing,
     };
+    call.allowance().spend_at_least(steps);
     // SAFETY: `print` has no result.
     unsafe { deliver_reply(call, reply, None) }
 }

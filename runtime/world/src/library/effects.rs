@@ -14,7 +14,7 @@ pub(super) fn set_effect(call: &mut Call<'_>, link: i32, name: &'static str, val
     let value = lslvm_vm::csv(&values);
     call.each_prim(link, |call, prim| {
         call.charge(Work::Values(values.len()));
-        call.charge(Work::Text(value.len()));
+        call.charge(Work::Output(value.len()));
         call.report(HappeningKind::Setting { name, value: value.clone() });
         call.region[prim].effects.insert(name.into(), values.clone());
     });

@@ -4,6 +4,7 @@ use super::prelude::*;
 use crate::systems::events;
 
 fn message_linked(call: &mut Call<'_>, link: i32, number: i32, text: &str, key: &str) {
+    call.charge(Work::Output(text.len() + key.len()));
     call.report(HappeningKind::LinkMessage { link, number, text: text.into(), key: key.into() });
     let message = events::link_message(call.region.link_number(call.prim), number, text, key);
     call.each_prim(link, |call, prim| events::raise_in_prim(call.region, prim, &message));

@@ -29,6 +29,8 @@ pub(crate) enum Work {
     Values(usize),
     /// Copying or comparing this many bytes.
     Text(usize),
+    /// Escaping and printing this many bytes of a happening, which its observer does.
+    Output(usize),
     /// Wording an error, which may then be dropped.
     Complaint,
     /// Making this many prims, items or scripts, or starting a script afresh.
@@ -60,6 +62,7 @@ impl CallMeter {
             Work::Recipient => (&self.fees, 1, 10),
             Work::Search(count) => (&self.fees, count / STEPS_PER_FUEL as usize, 1),
             Work::Text(bytes) => (&self.chores, bytes, 1),
+            Work::Output(bytes) => (&self.chores, bytes, 4),
             Work::Visits(count) => (&self.chores, count, STEPS_PER_FUEL / 16),
             Work::Values(count) => (&self.chores, count, STEPS_PER_FUEL / 2),
             Work::Complaint => (&self.chores, 1, STEPS_PER_FUEL * 5),

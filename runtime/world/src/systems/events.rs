@@ -46,7 +46,7 @@ pub(crate) fn answer_prim(
 ) {
     // Nobody is there to pay when the answer is queued.
     let scripts = region.population.prims.get(prim).map_or(0, |prim| prim.scripts.len());
-    region.meter.charge(Work::Values(scripts));
+    region.meter.charge(Work::Values(2 * scripts));
     region.agenda.book(region.now.after(delay), Task::AnswerPrim(prim, raised));
 }
 
