@@ -39,7 +39,11 @@ impl Linker {
         self.natives.push((signature, native));
     }
 
-    pub fn link(&self, module: Verified, profile: Profile) -> Result<Arc<dyn Backend>, Unloadable> {
+    pub fn link(
+        &self,
+        module: Arc<Verified>,
+        profile: Profile,
+    ) -> Result<Arc<dyn Backend>, Unloadable> {
         self.finish(Program::new(module, profile))
     }
 

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 use std::ops::Range;
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, OnceLock};
 
 use lslvm_compiler::builtins::Builtin;
 use lslvm_compiler::ir::{
@@ -21,7 +21,7 @@ use crate::{Native, Profile, Reply, needs_host};
 /// visits and its caches ever change.
 pub struct Program {
     /// The module as it was compiled, which is what files and snapshots refer to.
-    original: Verified,
+    original: Arc<Verified>,
     /// The module as the back ends run it.
     module: Verified,
     profile: Profile,
@@ -60,13 +60,14 @@ pub(crate) enum SiteKind {
 }
 
 impl Program {
-    pub fn new(module: Verified, profile: Profile) -> Self {
+    pub fn new(module: impl Into<Arc<Verified>>, profile: Profile) -> Self {
+        let module = module.into();
         Self::lay_out(module.optimised(profile.frame(0)), module, profile)
     }
 
     /// A program that skips the optimiser, so that tests can compare it with one that does not.
     pub fn unoptimised(module: Verified, profile: Profile) -> Self {
-        Self::lay_out(module.clone(), module, profile)
+        Self::lay_out(module.clone(), module.into(), profile)
     }
 
     pub fn original(&self) -> &Verified {
@@ -78,7 +79,7 @@ impl Program {
         self.image.get_or_init(|| stored::pack(&self.original))
     }
 
-    fn lay_out(module: Verified, original: Verified, profile: Profile) -> Self {
+    fn lay_out(module: Verified, original: Arc<Verified>, profile: Profile) -> Self {
         let layouts: Vec<_> = module.functions.iter().map(FrameLayout::of).collect();
         let mut global_slots = vec![0];
         for global in &module.globals {

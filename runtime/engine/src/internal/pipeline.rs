@@ -25,7 +25,8 @@ pub struct Pipeline {
 
 /// A module, and what it has been linked into so far.
 pub struct CompiledScript {
-    module: Verified,
+    /// The programs that it is linked into share this.
+    module: Arc<Verified>,
     pipeline: Pipeline,
     linked: Mutex<HashMap<(Backend, Profile), Executable>>,
 }
@@ -86,7 +87,7 @@ impl Pipeline {
 
     /// Makes a module ready for linking to the host's functions as they are defined now.
     pub fn script(&self, module: Verified) -> CompiledScript {
-        CompiledScript { module, pipeline: self.clone(), linked: Mutex::default() }
+        CompiledScript { module: module.into(), pipeline: self.clone(), linked: Mutex::default() }
     }
 }
 
@@ -146,6 +147,6 @@ impl CompiledScript {
     }
 
     pub(crate) fn stripped(&self) -> Self {
-        self.pipeline.script(self.module.clone().stripped())
+        self.pipeline.script(self.module().clone().stripped())
     }
 }
