@@ -36,6 +36,7 @@ mod resaved;
 mod saved_files;
 mod scene_api;
 mod scenes;
+mod spare_slices;
 mod stored_forms;
 mod stress;
 mod support;

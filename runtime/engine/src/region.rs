@@ -202,7 +202,7 @@ impl Region {
     /// The world moves in frames, 45 a second. How its time is divided between calls changes nothing.
     pub fn advance(&mut self, time: Duration) -> Vec<Happening> {
         let end = self.world.now().after(time.into()).min(WorldTime::END);
-        while self.world.step(end).is_continue() {}
+        while self.world.stride(end).is_continue() {}
         self.world.skip_to(end);
         self.world.happenings().map(Happening).collect()
     }

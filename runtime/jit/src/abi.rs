@@ -8,6 +8,10 @@ use lslvm_vm::backend::Slot;
 /// Cranelift generates code for 64-bit processors only.
 pub const POINTER: Type = types::I64;
 
+/// Takes the place of fuel, to say that a function has stopped or is to be resumed. No script can
+/// owe so much.
+pub const SUSPENDED: i64 = i64::MIN;
+
 /// Slots are aligned to 8 bytes only, which is not enough for a vector.
 pub fn flags() -> MemFlagsData {
     MemFlagsData::new().with_notrap()
@@ -41,6 +45,10 @@ pub fn word_signature(convention: CallConv, parameters: usize, results: usize) -
     signature.params.resize(parameters, AbiParam::new(POINTER));
     signature.returns.resize(results, AbiParam::new(POINTER));
     signature
+}
+
+pub fn is_suspended(builder: &mut FunctionBuilder, fuel: Value) -> Value {
+    builder.ins().icmp_imm_s(IntCC::Equal, fuel, SUSPENDED)
 }
 
 pub fn slot_offset(slot: usize) -> i32 {

@@ -38,7 +38,9 @@ impl Entry {
     pub unsafe fn call(self, context: *mut Context, frame: *const Slot, starting: bool) -> bool {
         // SAFETY: the code has not been freed, and the trampoline reads from `frame` only the
         // parameters of the function that it is a frame of.
-        unsafe { (self.trampoline)(context, self.function, frame, starting.into()) >= 0 }
+        unsafe {
+            (self.trampoline)(context, self.function, frame, starting.into()) != abi::SUSPENDED
+        }
     }
 }
 
@@ -64,7 +66,7 @@ pub fn trampoline(
     builder.ins().store(abi::flags(), limit, context, NATIVE_STACK_LIMIT as i32);
 
     let fuel = builder.ins().load(types::I64, abi::flags(), context, Context::FUEL as i32);
-    let resuming = builder.ins().iconst(types::I64, -1);
+    let resuming = builder.ins().iconst(types::I64, abi::SUSPENDED);
     let mut arguments = vec![
         builder.ins().select(starting, fuel, resuming),
         builder.ins().load(types::I64, abi::flags(), context, Context::STACK as i32),
@@ -80,7 +82,7 @@ pub fn trampoline(
     let signature = builder.import_signature(abi::signature_of(callee));
     let call = builder.ins().call_indirect(signature, function, &arguments);
     let results = builder.inst_results(call).to_vec();
-    let stopped = builder.ins().icmp_imm_s(IntCC::SignedLessThan, results[0], 0);
+    let stopped = abi::is_suspended(&mut builder, results[0]);
     builder.ins().brif(stopped, end, [], returned, []);
 
     builder.switch_to_block(returned);

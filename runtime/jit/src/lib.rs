@@ -6,9 +6,9 @@
 //!
 //! A function is `f(fuel, stack, arguments..) -> (fuel, value)`, with the instance's context in
 //! a pinned register, and its frame on the native stack in the layout that both back ends share.
-//! A negative fuel coming out means that the script is stopping: each function hands its frame to
-//! the runtime, and returns. A negative fuel going in asks a function to take its frame back and
-//! jump to where it stopped.
+//! `abi::SUSPENDED` coming out in place of fuel means that the script is stopping: each function
+//! hands its frame to the runtime, and returns. Going in, it asks a function to take its frame back
+//! and jump to where it stopped.
 
 mod abi;
 mod backend;

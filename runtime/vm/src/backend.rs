@@ -20,7 +20,7 @@ use crate::random::Random;
 pub use crate::routine::Thunk;
 pub use crate::slot::Slot;
 pub use crate::thunks::thunk_of;
-use crate::{FaultKind, Host, Ledger, Program, Str};
+use crate::{FaultKind, Host, Ledger, Program, SpareSlices, Str};
 
 /// Executes one program, for any number of its instances.
 ///
@@ -58,10 +58,10 @@ pub(crate) enum Interrupt {
 
 /// All of an instance that running code can reach.
 pub struct Context {
-    /// What is left of the slice; never negative.
+    /// What is left of the slice. Work on text and lists may take it below zero, and the next
+    /// slices repay that. It stays far above `i64::MIN`.
     pub(crate) fuel: i64,
-    /// Fuel that routines have used beyond the slice.
-    pub(crate) fuel_owed: u64,
+    pub(crate) spares: SpareSlices,
     /// The stack's charge, up to and including the running frame.
     pub(crate) stack: u64,
     pub(crate) result: [Slot; 2],
@@ -97,6 +97,11 @@ impl Context {
     /// Offset of the fuel left, an `i64`. Back ends write it before a routine or a stop, and read
     /// it after a routine.
     pub const FUEL: usize = offset_of!(Self, fuel);
+    /// Offset of the number of spare slices left, a `u64`. A checkpoint that lacks only fuel takes
+    /// one if it can, and tries again.
+    pub const SPARES_LEFT: usize = offset_of!(Self, spares.left);
+    /// Offset of the fuel in a spare slice, an `i64`.
+    pub const SPARE_SIZE: usize = offset_of!(Self, spares.size);
     /// Offset of the stack's charge, a `u64`. Back ends write it before a routine.
     pub const STACK: usize = offset_of!(Self, stack);
     /// Offset of the `i64` that the stack's charge must not exceed on entering a function.
@@ -108,6 +113,11 @@ impl Context {
 
     pub(crate) fn globals(&self) -> *mut Slot {
         self.globals.as_ptr()
+    }
+
+    /// What has been used beyond the slices so far.
+    pub(crate) fn fuel_owed(&self) -> u64 {
+        self.fuel.min(0).unsigned_abs()
     }
 
     pub fn top_frame(&mut self) -> TopFrame {

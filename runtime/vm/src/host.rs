@@ -34,6 +34,10 @@ pub trait Host {
         true
     }
 
+    /// The script has gone on to this many of its [spare slices](crate::SpareSlices). It comes
+    /// before any call, reservation or `print` that follows them.
+    fn pass_slices(&mut self, _count: u64) {}
+
     /// LSL's `print`. Only a fault in the reply counts, since a script cannot wait there.
     fn print(&mut self, text: &str) -> Reply;
 }

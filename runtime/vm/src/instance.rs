@@ -16,7 +16,8 @@ use crate::program::SiteKind;
 use crate::random::Random;
 use crate::slot::Slot;
 use crate::{
-    Backend, Breakdown, DoesNotFit, Fault, FaultKind, Host, Ledger, MAX_LIMIT, MemoryUsage, Program,
+    Backend, Breakdown, DoesNotFit, Fault, FaultKind, Host, Ledger, MAX_LIMIT, MemoryUsage,
+    Program, SpareSlices,
 };
 
 /// How a slice of running ended.
@@ -55,7 +56,7 @@ impl Instance {
         let globals = vec![Slot::EMPTY; program.global_slot_count()].into_boxed_slice();
         let context = Context {
             fuel: 0,
-            fuel_owed: 0,
+            spares: SpareSlices::default(),
             stack: 0,
             result: [Slot::EMPTY; 2],
             globals: NonNull::from(Box::leak(globals)).cast(),
@@ -133,7 +134,7 @@ impl Instance {
 
     /// The fuel used since the instance was made. It does not depend on how that was sliced.
     pub fn fuel_used(&self) -> u64 {
-        self.fuel_paid + self.context.fuel_owed
+        self.fuel_paid + self.context.fuel_owed()
     }
 
     pub fn memory(&self) -> MemoryUsage {
@@ -188,23 +189,40 @@ impl Instance {
     /// # Panics
     /// If `backend` was made for another program.
     pub fn run(&mut self, backend: &dyn Backend, host: &mut dyn Host, fuel: &mut u32) -> Outcome {
+        self.run_with_spares(backend, host, fuel, SpareSlices::default())
+    }
+
+    /// Runs as [`Instance::run`] does, and then on `spares`. `fuel` becomes what is left of the last
+    /// slice that was begun.
+    pub fn run_with_spares(
+        &mut self,
+        backend: &dyn Backend,
+        host: &mut dyn Host,
+        fuel: &mut u32,
+        spares: SpareSlices,
+    ) -> Outcome {
         assert!(
             Arc::ptr_eq(backend.program(), &self.context.program),
             "another program's back end"
         );
         let context = &mut self.context;
-        let repaid = context.fuel_owed.min((*fuel).into());
-        context.fuel_owed -= repaid;
-        context.fuel = i64::from(*fuel) - repaid as i64;
+        context.fuel += i64::from(*fuel);
+        context.spares = spares;
         // SAFETY: only the lifetime changes. The pointer is used only by routines, which run inside
         // this call, and each run sets it afresh.
         context.host = Some(unsafe {
-            std::mem::transmute::<NonNull<dyn Host + '_>, NonNull<dyn Host>>(NonNull::from(host))
+            std::mem::transmute::<NonNull<dyn Host + '_>, NonNull<dyn Host>>(NonNull::from(
+                &mut *host,
+            ))
         });
         let outcome = self.drive(backend);
-        self.context.host = None;
-        let left = self.context.fuel as u32;
-        self.fuel_paid += u64::from(std::mem::replace(fuel, left) - left);
+        let context = &mut self.context;
+        context.host = None;
+        context.spares.settle(host);
+        let given = u64::from(*fuel) + context.spares.fuel_taken();
+        *fuel = context.fuel.max(0) as u32;
+        context.fuel = context.fuel.min(0);
+        self.fuel_paid += given - u64::from(*fuel);
         outcome
     }
 
@@ -278,7 +296,7 @@ impl Instance {
             }
             _ => {}
         }
-        (self.context.fuel == 0).then_some(Outcome::OutOfFuel)
+        (self.context.fuel <= 0).then_some(Outcome::OutOfFuel)
     }
 
     fn fault(&mut self, kind: FaultKind, cause: Option<SiteId>) -> Outcome {

@@ -20,6 +20,7 @@ mod program;
 mod random;
 pub mod routine;
 mod slot;
+mod spares;
 pub mod stored;
 mod thunks;
 mod value;
@@ -36,6 +37,7 @@ pub use memory::{
 };
 pub use phase::Phase;
 pub use program::Program;
+pub use spares::SpareSlices;
 pub use thunks::{is_replaceable, needs_host};
 pub use value::format::{cast_to_string, csv};
 use value::{Item, Str};

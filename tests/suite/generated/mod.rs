@@ -11,7 +11,7 @@ use lslvm_compiler::Value;
 use lslvm_compiler::builtins::{Builtin, Event};
 use lslvm_vm::{
     Argument, Backend, Host, Instance, Interpreter, MemoryUsage, Outcome, Profile, Program, Reply,
-    stored,
+    SpareSlices, stored,
 };
 use proptest::prelude::*;
 use proptest::sample::Index;
@@ -23,21 +23,29 @@ const FUEL: u32 = 3000;
 
 /// Writes down every call, with its floats exact.
 #[derive(Default)]
-struct Log(Vec<String>);
+struct Log {
+    lines: Vec<String>,
+    /// The spare slices that have been taken.
+    spares: u64,
+}
 
 impl Host for Log {
     fn call(&mut self, function: Builtin, arguments: &[Argument<'_>]) -> Reply {
-        self.0.push(format!("{function:?}{arguments:?}"));
+        self.lines.push(format!("{function:?}{arguments:?}"));
         match function.name {
             "llSleep" => Reply::Sleep(1.0),
             "llResetScript" => Reply::Reset,
-            "llGetObjectName" => Reply::Value(Value::String(format!("call {}", self.0.len()))),
+            "llGetObjectName" => Reply::Value(Value::String(format!("call {}", self.lines.len()))),
             _ => Reply::Nothing,
         }
     }
 
+    fn pass_slices(&mut self, count: u64) {
+        self.spares += count;
+    }
+
     fn print(&mut self, text: &str) -> Reply {
-        self.0.push(text.to_owned());
+        self.lines.push(text.to_owned());
         Reply::Nothing
     }
 }
@@ -52,6 +60,11 @@ struct Trace {
 /// Runs a program in slices, taking the back ends in turn from one suspension to the next. To reach
 /// one that has another copy of the program, it is saved and restored.
 fn trace(backends: &[Arc<dyn Backend>], limit: u32, slice: u32) -> Trace {
+    trace_with_spares(backends, limit, slice, 0)
+}
+
+/// Each run also has up to so many spare slices.
+fn trace_with_spares(backends: &[Arc<dyn Backend>], limit: u32, slice: u32, spares: u32) -> Trace {
     let mut instance = Instance::new(backends[0].program().clone(), limit, 1).unwrap();
     let starting_heap = instance.memory().heap;
     let (mut log, mut fuel) = (Log::default(), FUEL);
@@ -67,10 +80,11 @@ fn trace(backends: &[Arc<dyn Backend>], limit: u32, slice: u32) -> Trace {
         }
         let mut left = slice.min(fuel);
         fuel -= left;
-        let outcome = instance.run(&**backend, &mut log, &mut left);
-        fuel += left;
+        let spares = SpareSlices::new(spares.min(fuel / slice) as u16, slice);
+        let outcome = instance.run_with_spares(&**backend, &mut log, &mut left, spares);
+        fuel = fuel + left - slice * std::mem::take(&mut log.spares) as u32;
         if outcome != Outcome::OutOfFuel {
-            log.0.push(format!("{outcome:?} with {:?}", instance.memory()));
+            log.lines.push(format!("{outcome:?} with {:?}", instance.memory()));
         }
         let goes_on = match outcome {
             Outcome::OutOfFuel => fuel > 0,
@@ -89,7 +103,7 @@ fn trace(backends: &[Arc<dyn Backend>], limit: u32, slice: u32) -> Trace {
         }
     }
 
-    let trace = Trace { log: log.0, fuel: instance.fuel_used(), memory: instance.memory() };
+    let trace = Trace { log: log.lines, fuel: instance.fuel_used(), memory: instance.memory() };
     instance.reset();
     assert_eq!(instance.memory().heap, starting_heap, "a value is still charged");
     trace
@@ -106,6 +120,7 @@ fn check(text: &str, profile: Profile, room: u32, route: &[Index], slice: u32) {
         for slice in [FUEL, 1, 3] {
             assert_eq!(trace(backends, limit, slice), expected, "slices of {slice}");
         }
+        assert_eq!(trace_with_spares(backends, limit, slice, 5), expected, "spares of {slice}");
     }
     let all = [plain, both.clone()].concat();
     let stops: Vec<_> = route.iter().map(|stop| stop.get(&all).clone()).collect();

@@ -27,7 +27,7 @@ impl Translator<'_, '_> {
         let call = self.builder.ins().call(function, &arguments);
         let results = self.builder.inst_results(call).to_vec();
         self.builder.def_var(self.fuel, results[0]);
-        let stopping = self.builder.ins().icmp_imm_s(IntCC::SignedLessThan, results[0], 0);
+        let stopping = abi::is_suspended(&mut self.builder, results[0]);
         self.stop_if(stopping, site);
 
         if self.program.module()[callee].result.is_some_and(Ty::is_reference) {

@@ -12,7 +12,7 @@ use crate::residency::TightLoop;
 use crate::unwind::{self, NATIVE_STACK_LIMIT};
 
 pub struct Stops {
-    /// Takes a site: saves the frame, and returns negative fuel.
+    /// Takes a site: saves the frame, and returns [`abi::SUSPENDED`].
     unwind: Block,
     /// The same, for a stop that starts in this function and has yet to report the fuel.
     begin_unwind: Block,
@@ -53,10 +53,12 @@ impl Translator<'_, '_> {
         self.builder.def_var(self.stack, stack);
 
         let (refused, stopping) = (cold_block(&mut self.builder), cold_block(&mut self.builder));
-        let exhausted = self.builder.ins().icmp_imm_s(IntCC::SignedLessThanOrEqual, fuel, 0);
+        let (start, is_starting) = (self.builder.create_block(), cold_block(&mut self.builder));
+        self.builder.ins().jump(start, []);
+        self.builder.switch_to_block(start);
+        let exhausted = self.is_out_of_fuel();
         self.leave_if(exhausted, refused, &[]);
-        let room = self.load_field(Context::STACK_ROOM);
-        let new_peak = self.builder.ins().icmp(IntCC::SignedGreaterThan, stack, room);
+        let new_peak = self.is_new_peak(stack);
         self.leave_if(new_peak, stopping, &[]);
         if self.function.makes_calls() {
             let (here, limit) = (
@@ -70,7 +72,15 @@ impl Translator<'_, '_> {
         self.builder.ins().jump(body, []);
 
         self.builder.switch_to_block(refused);
-        self.builder.ins().brif(fuel, self.stops.dispatch, [], stopping, []);
+        let fuel = self.builder.use_var(self.fuel);
+        let is_resuming = abi::is_suspended(&mut self.builder, fuel);
+        self.builder.ins().brif(is_resuming, self.stops.dispatch, [], is_starting, []);
+        // A call that may collide does so in this slice, and not in the next.
+        self.builder.switch_to_block(is_starting);
+        let (new_peak, has_room) = (self.is_new_peak(stack), cold_block(&mut self.builder));
+        self.builder.ins().brif(new_peak, stopping, [], has_room, []);
+        self.builder.switch_to_block(has_room);
+        self.take_spare_slice(start, stopping);
         self.builder.switch_to_block(stopping);
         parameters().for_each(|(register, value)| self.store(register, value));
         self.begin_unwind(site);
@@ -92,11 +102,13 @@ impl Translator<'_, '_> {
 
     /// Resuming goes to the head of the block and ticks again, so the loop keeps its one entry.
     pub(super) fn tick(&mut self, site: SiteId) {
-        let (exhausted, body) = (cold_block(&mut self.builder), self.builder.create_block());
-        let fuel = self.builder.use_var(self.fuel);
-        self.builder.ins().brif(fuel, body, [], exhausted, []);
+        let [exhausted, stopping] = [(); 2].map(|()| cold_block(&mut self.builder));
+        let (body, is_exhausted) = (self.builder.create_block(), self.is_out_of_fuel());
+        self.builder.ins().brif(is_exhausted, exhausted, [], body, []);
 
         self.builder.switch_to_block(exhausted);
+        self.take_spare_slice(self.blocks[self.current.index()], stopping);
+        self.builder.switch_to_block(stopping);
         let changed = self.live_in_machine(self.current, |tight_loop, register| {
             tight_loop.written.contains(register)
         });
@@ -121,11 +133,8 @@ impl Translator<'_, '_> {
         let (fuel, stack) = (self.builder.use_var(self.fuel), self.builder.use_var(self.stack));
         let is_short = self.builder.ins().icmp_imm_s(IntCC::SignedLessThan, fuel, i64::from(cost));
         self.leave_if(is_short, fallback, &[]);
-        let (deeper, room) = (
-            self.builder.ins().iadd_imm_u(stack, charge as i64),
-            self.load_field(Context::STACK_ROOM),
-        );
-        let new_peak = self.builder.ins().icmp(IntCC::SignedGreaterThan, deeper, room);
+        let deeper = self.builder.ins().iadd_imm_u(stack, charge as i64);
+        let new_peak = self.is_new_peak(deeper);
         self.leave_if(new_peak, fallback, &[]);
         let left = self.builder.ins().iadd_imm_s(fuel, -i64::from(cost));
         self.builder.def_var(self.fuel, left);
@@ -187,7 +196,7 @@ impl Translator<'_, '_> {
         let site = self.builder.block_params(unwind)[0];
         let arguments = [self.slot_address(0), self.word(self.layout.slots), site];
         self.call_helper(unwind::save_frame as *const (), &arguments, false);
-        let mut results = vec![self.builder.ins().iconst(types::I64, -1)];
+        let mut results = vec![self.builder.ins().iconst(types::I64, abi::SUSPENDED)];
         results.extend(self.function.result.map(|ty| match Constant::default_of(ty) {
             Some(_) if abi::machine_type(ty) == types::F64 => self.builder.ins().f64const(0.0),
             Some(unused) => self.constant(unused),
@@ -242,6 +251,29 @@ impl Translator<'_, '_> {
     fn begin_unwind(&mut self, site: SiteId) {
         let site = self.site_number(site);
         self.builder.ins().jump(self.stops.begin_unwind, &[site.into()]);
+    }
+
+    fn is_out_of_fuel(&mut self) -> Value {
+        let fuel = self.builder.use_var(self.fuel);
+        self.builder.ins().icmp_imm_s(IntCC::SignedLessThanOrEqual, fuel, 0)
+    }
+
+    fn is_new_peak(&mut self, stack: Value) -> Value {
+        let room = self.load_field(Context::STACK_ROOM);
+        self.builder.ins().icmp(IntCC::SignedGreaterThan, stack, room)
+    }
+
+    /// Adds a spare slice to the fuel and goes back to `checkpoint`, or finds none left.
+    fn take_spare_slice(&mut self, checkpoint: Block, none_left: Block) {
+        let (left, taking) = (self.load_field(Context::SPARES_LEFT), cold_block(&mut self.builder));
+        self.builder.ins().brif(left, taking, [], none_left, []);
+        self.builder.switch_to_block(taking);
+        let (context, fewer) = (self.context(), self.builder.ins().iadd_imm_s(left, -1));
+        self.builder.ins().store(abi::flags(), fewer, context, Context::SPARES_LEFT as i32);
+        let (fuel, size) = (self.builder.use_var(self.fuel), self.load_field(Context::SPARE_SIZE));
+        let refilled = self.builder.ins().iadd(fuel, size);
+        self.builder.def_var(self.fuel, refilled);
+        self.builder.ins().jump(checkpoint, []);
     }
 
     fn pay_fuel(&mut self) {

@@ -187,10 +187,9 @@ impl Machine {
                     if $goes_on { jump!() } else { self.ip = self.ip.add($words) }
                 }};
             }
-            macro_rules! may_enter {
+            macro_rules! has_room {
                 () => {
-                    self.fuel > 0
-                        && self.stack as i64 <= (*context).heap.meter.stack_room
+                    self.stack as i64 <= (*context).heap.meter.stack_room
                         && self.fp.addr() <= (*context).backend_words[LAST_FRAME]
                 };
             }
@@ -366,8 +365,14 @@ impl Machine {
                 Opcode::IfFKLt => jump_if!(3, Less, late_k, a, f64),
                 Opcode::IfFKGe => jump_if!(3, NotLess, late_k, a, f64),
 
-                Opcode::Enter if !may_enter!() => return Flow::Stop,
-                Opcode::Tick if self.fuel <= 0 => return Flow::Stop,
+                Opcode::Enter if !has_room!() => return Flow::Stop,
+                // With a spare slice, the same instruction is tried again.
+                Opcode::Enter | Opcode::Tick if self.fuel <= 0 => {
+                    std::hint::cold_path();
+                    if !(*context).spares.take(&mut self.fuel) {
+                        return Flow::Stop;
+                    }
+                }
                 Opcode::Enter | Opcode::Tick => {
                     self.fuel -= 1;
                     self.ip = self.ip.add(1);
@@ -378,11 +383,15 @@ impl Machine {
                     (*callee.add(CALLER_FRAME)).link = self.fp.cast();
                     self.stack += u64::from(*self.ip.add(2));
                     (self.fp, self.ip) = (callee, self.ip.offset(*self.ip.add(1) as i32 as isize));
-                    if !may_enter!() {
-                        return Flow::Stop;
+                    // The callee's `Enter` is done here, unless it has more to do than to pay.
+                    if self.fuel > 0 && has_room!() {
+                        self.fuel -= 1;
+                        self.ip = self.ip.add(1);
+                    } else {
+                        std::hint::cold_path();
+                        // The barrier keeps this a branch, so that the next fetch need not wait.
+                        std::sync::atomic::compiler_fence(std::sync::atomic::Ordering::SeqCst);
                     }
-                    self.fuel -= 1;
-                    self.ip = self.ip.add(1);
                 }
                 Opcode::Return => leave!(()),
                 Opcode::ReturnOne => leave!(Slot),

@@ -59,7 +59,7 @@ impl Instance {
         (instance.state, instance.faulted, instance.fuel_paid) =
             (snapshot.state, snapshot.faulted, snapshot.fuel_paid);
         let context = &mut instance.context;
-        (context.next_state, context.fuel_owed) = (snapshot.next_state, snapshot.fuel_owed);
+        (context.next_state, context.fuel) = (snapshot.next_state, -(snapshot.fuel_owed as i64));
         context.random = snapshot.random.clone();
 
         let texts = snapshot.texts().ok_or_else(|| Unloadable::damaged("its texts are broken"))?;

@@ -126,7 +126,7 @@ impl Instance {
             next_state: context.next_state,
             faulted: self.faulted,
             fuel_paid: self.fuel_paid,
-            fuel_owed: context.fuel_owed,
+            fuel_owed: context.fuel_owed(),
             random: context.random.clone(),
             history: context.heap.meter.history(),
             literals: literals.collect(),

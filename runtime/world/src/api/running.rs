@@ -21,7 +21,13 @@ impl Region {
 
     /// Does the next task if one is due by `deadline`, and otherwise says why not.
     pub fn step(&mut self, deadline: WorldTime) -> ControlFlow<Ending> {
-        scheduler::step(&mut self.state, &mut LibraryRunner, deadline)
+        scheduler::step(&mut self.state, &mut LibraryRunner, deadline, WorldTime::ZERO)
+    }
+
+    /// Does what [`Region::step`] does, but a script that is alone in having work may run on through
+    /// several frames, which is quicker. All that it does to the region is done in the last of them.
+    pub fn stride(&mut self, deadline: WorldTime) -> ControlFlow<Ending> {
+        scheduler::step(&mut self.state, &mut LibraryRunner, deadline, deadline)
     }
 
     /// Moves the clock on to `time`, or to the next task if that comes sooner.
@@ -30,14 +36,14 @@ impl Region {
     }
 
     /// Runs every frame up to and including `deadline`, or until `observe` breaks. It is called
-    /// after each task with what happened in it, which may be nothing.
+    /// after each [stride](Region::stride) with what happened in it, which may be nothing.
     pub fn run_until<B>(
         &mut self,
         deadline: WorldTime,
         mut observe: impl FnMut(&[Happening]) -> ControlFlow<B>,
     ) -> ControlFlow<B, Ending> {
         loop {
-            if let ControlFlow::Break(ending) = self.step(deadline) {
+            if let ControlFlow::Break(ending) = self.stride(deadline) {
                 return ControlFlow::Continue(ending);
             }
             observe(self.state.happenings.drain(..).as_slice())?;

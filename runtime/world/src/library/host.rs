@@ -2,7 +2,7 @@
 
 use lslvm_compiler::builtins::Builtin;
 use lslvm_compiler::{Type, Value};
-use lslvm_vm::{Argument, Backend, Host, Instance, Outcome, Reply};
+use lslvm_vm::{Argument, Backend, Host, Instance, Outcome, Reply, SpareSlices};
 
 use super::call::Call;
 use super::table::binding_of;
@@ -13,7 +13,7 @@ use crate::model::key::Key;
 use crate::model::region::RegionState;
 use crate::model::values::IntoValue;
 use crate::systems::pools;
-use crate::systems::scheduler::ScriptRunner;
+use crate::systems::scheduler::{self, ScriptRunner};
 
 /// Runs scripts for the scheduler, with the library answering their calls.
 pub(crate) struct LibraryRunner;
@@ -26,8 +26,9 @@ impl ScriptRunner for LibraryRunner {
         instance: &mut Instance,
         backend: &dyn Backend,
         fuel: &mut u32,
+        spares: SpareSlices,
     ) -> Outcome {
-        instance.run(backend, &mut ScriptHost { region, script }, fuel)
+        instance.run_with_spares(backend, &mut ScriptHost { region, script }, fuel, spares)
     }
 }
 
@@ -95,6 +96,10 @@ impl Host for ScriptHost<'_> {
     fn reserve(&mut self, limit: u32) -> bool {
         self.region.meter.begin_call();
         pools::reserve(self.region, self.script, limit)
+    }
+
+    fn pass_slices(&mut self, count: u64) {
+        scheduler::pass_slices(self.region, self.script, count);
     }
 
     fn print(&mut self, text: &str) -> Reply {

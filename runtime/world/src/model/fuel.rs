@@ -102,6 +102,22 @@ impl Load {
         self.this_frame = self.this_frame.saturating_add((u64::from(used) > threshold).into());
     }
 
+    /// The most that `recent` can become while one script has all the turns, from this one on.
+    pub fn ceiling_for_one(&self) -> u32 {
+        self.recent.max(self.this_frame.saturating_add(1))
+    }
+
+    /// Moves on by some frames, in each of which one more script uses up its slice.
+    pub fn pass_busy_frames(&mut self, frames: u64) {
+        for _ in 0..frames {
+            self.this_frame = self.this_frame.saturating_add(1);
+            self.pass_frames(1);
+            if self.recent == 1 {
+                break;
+            }
+        }
+    }
+
     /// Moves on by some frames. A high count fades by an eighth in each, so that scripts gain
     /// nothing by all resting in the same frames.
     pub fn pass_frames(&mut self, frames: u64) {

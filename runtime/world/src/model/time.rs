@@ -39,6 +39,11 @@ impl WorldTime {
         self.0.div_ceil(Self::FRAME.0)
     }
 
+    /// How many frames have ended in this much time.
+    pub(crate) fn whole_frames(self) -> u64 {
+        self.0 / Self::FRAME.0
+    }
+
     pub fn seconds(self) -> f64 {
         self.0 as f64 / Self::SECOND as f64
     }

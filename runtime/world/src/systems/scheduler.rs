@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use lslvm_vm::{Backend, Instance, Outcome};
+use lslvm_vm::{Backend, Instance, Outcome, SpareSlices};
 
 use super::{
     animations, attachments, contacts, controls, events, mail, motion, objects, scripts, sensors,
@@ -22,6 +22,10 @@ const SLICE: u32 = 10_000;
 /// As in Second Life, this many scripts can use up their slices. More of them share as much fuel.
 const FULL_SLICES: u32 = 128;
 
+/// The most frames that one task runs on through. It bounds the real time between two looks at the
+/// region, by a host that has a limit on that.
+const MAX_SPARE_SLICES: u16 = 512;
+
 /// Why a run ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ending {
@@ -36,7 +40,8 @@ pub enum Ending {
 /// The library implements it. Whatever watches scripts run can wrap that implementation.
 pub(crate) trait ScriptRunner {
     /// Runs the handler in progress until it ends or stops. The instance is out of the region
-    /// meanwhile, so that a call can borrow the whole region.
+    /// meanwhile, so that a call can borrow the whole region. The spare slices that it takes go to
+    /// [`pass_slices`].
     fn run(
         &mut self,
         region: &mut RegionState,
@@ -44,14 +49,19 @@ pub(crate) trait ScriptRunner {
         instance: &mut Instance,
         backend: &dyn Backend,
         fuel: &mut u32,
+        spares: SpareSlices,
     ) -> Outcome;
 }
 
 /// Does the next task if one is due by `deadline`, and otherwise says why not.
+///
+/// A script that is alone in having work may run on through the frames up to `horizon`, which is
+/// no later than `deadline`. It stops in the frame in which it first reaches the region.
 pub(crate) fn step(
     region: &mut RegionState,
     runner: &mut impl ScriptRunner,
     deadline: WorldTime,
+    horizon: WorldTime,
 ) -> ControlFlow<Ending> {
     let Some(time) = region.agenda.next_time() else { return ControlFlow::Break(Ending::Quiet) };
     skip_to(region, deadline);
@@ -59,7 +69,7 @@ pub(crate) fn step(
         return ControlFlow::Break(Ending::TimeUp);
     }
     if let Some(task) = region.agenda.pop() {
-        perform(region, runner, task);
+        perform(region, runner, task, horizon);
         debug_assert!(region.population.objects.len() > 100 || region.population.grid_is_right());
     }
     ControlFlow::Continue(())
@@ -75,7 +85,34 @@ pub(crate) fn skip_to(region: &mut RegionState, time: WorldTime) {
     }
 }
 
-fn perform(region: &mut RegionState, runner: &mut impl ScriptRunner, task: Task) {
+/// Catches up with a running script that has gone on to `count` spare slices, by doing what each of
+/// those turns would have done.
+pub(crate) fn pass_slices(region: &mut RegionState, id: ScriptId, count: u64) {
+    region.load.pass_busy_frames(count);
+    region.now = region.now.after(WorldTime::frames(count));
+    region[id].asleep_until = region.next_frame();
+}
+
+/// A slice for each of the next frames in which the running script's turn would be the only task.
+fn spare_slices(region: &RegionState, horizon: WorldTime) -> SpareSlices {
+    let before_next_task = region.agenda.next_time().map(|next| next.since(WorldTime::FRAME));
+    let free = before_next_task.map_or(horizon, |time| time.min(horizon)).since(region.now);
+    let are_slices_full = region.load.ceiling_for_one() <= FULL_SLICES;
+    // Only a damaged file has a turn between two frames.
+    let count = if are_slices_full && region.now == region.now.next_frame() {
+        free.whole_frames()
+    } else {
+        0
+    };
+    SpareSlices::new(count.min(MAX_SPARE_SLICES.into()) as u16, SLICE)
+}
+
+fn perform(
+    region: &mut RegionState,
+    runner: &mut impl ScriptRunner,
+    task: Task,
+    horizon: WorldTime,
+) {
     match task {
         // Only a damaged file books these for what has gone.
         Task::Sweep(script) | Task::CheckTargets(script)
@@ -84,7 +121,7 @@ fn perform(region: &mut RegionState, runner: &mut impl ScriptRunner, task: Task)
             if !region.population.objects.contains_key(object) => {}
         Task::RepeatKeys(avatar) if !region.population.avatars.contains_key(avatar) => {}
         Task::EndAnimation(actor, _) if !region.animations.playlists.contains_key(actor) => {}
-        Task::Run(script) => run_slice(region, runner, script),
+        Task::Run(script) => run_slice(region, runner, script, horizon),
         Task::Answer(script, raised) => events::queue(region, script, &raised, region.now),
         Task::AnswerPrim(prim, raised) => events::queue_in_prim(region, prim, &raised, region.now),
         Task::Sweep(script) => sensors::sweep(region, script),
@@ -101,7 +138,12 @@ fn perform(region: &mut RegionState, runner: &mut impl ScriptRunner, task: Task)
 }
 
 /// Gives a script its turn, and books the next one.
-fn run_slice(region: &mut RegionState, runner: &mut impl ScriptRunner, id: ScriptId) {
+fn run_slice(
+    region: &mut RegionState,
+    runner: &mut impl ScriptRunner,
+    id: ScriptId,
+    horizon: WorldTime,
+) {
     let next_frame = region.next_frame();
     let script = &mut region.population.scripts[id];
     script.turn = None;
@@ -109,7 +151,10 @@ fn run_slice(region: &mut RegionState, runner: &mut impl ScriptRunner, id: Scrip
     let mut instance = script.instance.take().expect("only one script runs at a time");
     let slice = SLICE * FULL_SLICES / region.load.recent.clamp(FULL_SLICES, SLICE);
     let mut fuel = slice;
-    let outcome = run_handlers(region, runner, id, &mut instance, &mut fuel);
+    // Most handlers end within their first slice, and should not pay for the reckoning.
+    let spares =
+        if instance.is_busy() { spare_slices(region, horizon) } else { SpareSlices::default() };
+    let outcome = run_handlers(region, runner, id, &mut instance, &mut fuel, spares);
     let script = &mut region.population.scripts[id];
     let turn = region.now.frame_number() + u64::from(script.serial);
     region.load.count_turn(slice - fuel, slice, turn);
@@ -130,17 +175,19 @@ fn run_slice(region: &mut RegionState, runner: &mut impl ScriptRunner, id: Scrip
     }
 }
 
-/// Runs handlers until there is nothing to do, or one of them stops before its end.
+/// Runs handlers until there is nothing to do, or one of them stops before its end. Only the first
+/// may take `spares`.
 fn run_handlers(
     region: &mut RegionState,
     runner: &mut impl ScriptRunner,
     id: ScriptId,
     instance: &mut Instance,
     fuel: &mut u32,
+    mut spares: SpareSlices,
 ) -> Outcome {
     let code = region.assets.codes[region[id].code].clone();
     while instance.is_busy() || begin_next_handler(region, id, instance) {
-        match runner.run(region, id, instance, &*code.backend, fuel) {
+        match runner.run(region, id, instance, &*code.backend, fuel, std::mem::take(&mut spares)) {
             Outcome::Finished { next_state: None } => {}
             Outcome::Finished { next_state: Some(state) } => {
                 region[id].run_state.phase.head_for(state)

@@ -28,6 +28,10 @@ impl Camera {
 }
 
 impl Observer for Camera {
+    fn watches_every_frame(&self) -> bool {
+        true
+    }
+
     fn at_rest(&mut self, regions: &mut Regions, next: WorldTime) {
         self.record(regions.first_mut(), next.seconds());
     }

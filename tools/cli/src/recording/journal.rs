@@ -82,6 +82,10 @@ impl Observer for Journal {
         Ok(())
     }
 
+    fn watches_every_frame(&self) -> bool {
+        true
+    }
+
     fn at_rest(&mut self, regions: &mut Regions, next: WorldTime) {
         let is_frame_over = next > regions.now();
         if is_frame_over && regions.now().seconds() >= self.next_sample {

@@ -6,6 +6,7 @@ use lslvm_compiler::{Value, Vector, suggest};
 use lslvm_vm::{Instance, csv};
 use lslvm_world::{AvatarId, Region};
 
+use super::regions::Progress;
 use super::{Player, Stop, World};
 use crate::Problem;
 use crate::language::step::{AvatarCondition, Condition, Filter, ScriptCondition};
@@ -25,7 +26,7 @@ impl Player<'_> {
     pub(super) fn check(&mut self, condition: &Condition, time: Duration) -> Result<(), Stop> {
         self.settle()?;
         let test = self.world.test_of(condition)?;
-        self.wait_until(time.into(), |world| test(world).is_ok())?;
+        self.wait_in(Progress::Steps, time.into(), |world| test(world).is_ok())?;
         test(self.world).map_err(|problem| self.unmet(problem, ""))
     }
 }

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use lslvm_world::{Ending, HappeningKind, Region, WorldTime};
 
+use super::regions::Progress;
 use super::{Player, Stop, World};
 use crate::Error;
 
@@ -17,7 +18,7 @@ impl Player<'_> {
     pub fn run_on(&mut self, deadline: WorldTime) -> Result<Ending, Error> {
         let deadline = deadline.min(self.world.end()).max(self.world.now());
         loop {
-            if let ControlFlow::Break(ending) = self.step(deadline)? {
+            if let ControlFlow::Break(ending) = self.step(deadline, Progress::Strides)? {
                 return Ok(ending);
             }
         }
@@ -33,16 +34,27 @@ impl Player<'_> {
         self.wait_until(time, |_| false).map(drop)
     }
 
-    /// Lets `time` pass, or less if `done` comes true first. Gives whether it did.
+    /// Lets `time` pass, or less if `done` comes true first. Gives whether it did. `done` must not
+    /// look inside a script, since a stride passes over frames in which only that changes.
     pub(super) fn wait_until(
         &mut self,
+        time: WorldTime,
+        done: impl Fn(&World) -> bool,
+    ) -> Result<bool, Stop> {
+        self.wait_in(Progress::Strides, time, done)
+    }
+
+    /// Does what [`Self::wait_until`] does. With [`Progress::Steps`], `done` may look at anything.
+    pub(super) fn wait_in(
+        &mut self,
+        progress: Progress,
         time: WorldTime,
         done: impl Fn(&World) -> bool,
     ) -> Result<bool, Stop> {
         let (wanted, end) = (self.world.now().after(time).next_frame(), self.world.end());
         let deadline = wanted.min(end);
         while !done(self.world) {
-            if self.step(deadline)?.is_break() {
+            if self.step(deadline, progress)?.is_break() {
                 self.skip_to(deadline)?;
                 return if wanted > end.next_frame() { Err(Stop::TimeUp) } else { Ok(false) };
             }
@@ -63,12 +75,18 @@ impl Player<'_> {
     }
 
     /// Does the next task that is due, and passes on what it makes happen.
-    fn step(&mut self, deadline: WorldTime) -> Result<ControlFlow<Ending>, Error> {
+    fn step(
+        &mut self,
+        deadline: WorldTime,
+        wanted: Progress,
+    ) -> Result<ControlFlow<Ending>, Error> {
         if let Some(next) = self.world.regions.next_time() {
             self.rest_until(next.min(deadline))?;
         }
+        let is_watched = self.world.paced_from.is_some()
+            || self.observers.iter().any(|observer| observer.watches_every_frame());
         let World { regions, loaded, watcher, unsimulated, .. } = &mut *self.world;
-        let flow = regions.step(deadline);
+        let flow = regions.step(deadline, if is_watched { Progress::Steps } else { wanted });
         let has_neighbours = regions.all.len() > 1;
         for region in &mut regions.all {
             let name = has_neighbours.then(|| region.name().to_owned());

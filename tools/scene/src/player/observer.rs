@@ -31,6 +31,11 @@ pub trait Observer {
     /// because taking a pose fills a cache: an observer must change nothing that a script can see.
     fn at_rest(&mut self, _regions: &mut Regions, _next: WorldTime) {}
 
+    /// Whether [`Observer::at_rest`] must come between every two frames in which a script runs.
+    fn watches_every_frame(&self) -> bool {
+        false
+    }
+
     /// The world stands still while clips load. `done` is from 0 to 1, or `None` once it is over.
     fn loading_clips(&mut self, _done: Option<f32>) {}
 }

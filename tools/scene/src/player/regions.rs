@@ -7,6 +7,13 @@ use lslvm_world::{AvatarId, Ending, MemoryReport, PrimId, Refusal, Region, World
 
 const MAX_REGIONS: usize = 256;
 
+/// Whether regions go on by [`Region::step`] or by [`Region::stride`].
+#[derive(Clone, Copy)]
+pub(crate) enum Progress {
+    Steps,
+    Strides,
+}
+
 pub struct Regions {
     /// Never empty.
     pub(crate) all: Vec<Region>,
@@ -65,17 +72,27 @@ impl Regions {
     }
 
     /// Does the next task of the region whose task is due first.
-    pub(crate) fn step(&mut self, deadline: WorldTime) -> ControlFlow<Ending> {
+    pub(crate) fn step(&mut self, deadline: WorldTime, progress: Progress) -> ControlFlow<Ending> {
+        let advance = match progress {
+            Progress::Steps => Region::step,
+            Progress::Strides => Region::stride,
+        };
         if let [only] = &mut self.all[..] {
-            return only.step(deadline);
+            return advance(only, deadline);
         }
         let Some(time) = self.next_time() else { return ControlFlow::Break(Ending::Quiet) };
         self.skip_to(deadline);
-        self.all
-            .iter_mut()
-            .find(|it| it.next_time() == Some(time))
-            .expect("one has that time")
-            .step(deadline)
+        let first =
+            self.all.iter().position(|it| it.next_time() == Some(time)).expect("one has that time");
+        // A stride must end before any other region has something to do.
+        let others = self.all[..first].iter().chain(&self.all[first + 1..]);
+        let next_elsewhere = others.filter_map(Region::next_time).min();
+        let limit = next_elsewhere
+            .map_or(deadline, |next| next.since(WorldTime::FRAME).max(time).min(deadline));
+        let flow = advance(&mut self.all[first], limit);
+        let now = self.all[first].now();
+        self.all.iter_mut().for_each(|region| region.skip_to(now));
+        flow
     }
 
     pub(crate) fn skip_to(&mut self, time: WorldTime) {

@@ -125,12 +125,7 @@ impl<'run> Call<'run> {
         let mut call = Call { context, frame, record, first_operand: next, next, literal_bytes: 0 };
         let outcome = body(&mut call);
         let Call { context, next, .. } = call;
-        let due = context.allowance.take_fuel();
-        if due > 0 {
-            let paid = due.min(context.fuel as u64);
-            context.fuel -= paid as i64;
-            context.fuel_owed += due - paid;
-        }
+        context.fuel -= context.allowance.take_fuel() as i64;
         if outcome.is_ok() { next } else { ptr::null() }
     }
 
@@ -159,7 +154,9 @@ impl<'run> Call<'run> {
         let mut host = self.context.host.expect("the instance is running");
         // SAFETY: `Instance::run` has borrowed the host exclusively for longer than this call, and
         // the result borrows `self`, so there is one at a time.
-        (&mut self.context.heap.meter, unsafe { host.as_mut() })
+        let host = unsafe { host.as_mut() };
+        self.context.spares.settle(host);
+        (&mut self.context.heap.meter, host)
     }
 
     #[inline(always)]
