@@ -1,14 +1,17 @@
-//! Times both back ends beside ports of the same programs, and checks every output. A peer that is
-//! not installed is left out. Run it with `cargo bench --bench peers [-- PROGRAM...]`.
+//! Times the back ends beside ports of the same programs, and checks every output. A peer that is
+//! not installed is left out. Run it with `cargo bench --bench peers [-- [--rounds N] PROGRAM...]`.
 //!
 //! All take turns, and each one's best time counts, so that a busy machine favours none.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Instant;
 use std::{env, fs};
 
-const SCALAR: [&str; 8] = [
+use Peer::{Auto, Gcc, Interpreter, Jit, LuaInterpreter, LuaJit, Mono, Node};
+
+const SCALAR: &[&str] = &[
     "recursion",
     "integer_hash",
     "mandelbrot",
@@ -17,100 +20,200 @@ const SCALAR: [&str; 8] = [
     "calls",
     "branches",
     "physics",
+    "queens",
+    "followers",
+    "lift",
 ];
-const TEXTUAL: [&str; 3] = ["strings", "lists", "parsing"];
+const TEXTUAL: &[&str] = &[
+    "sieve",
+    "heapsort",
+    "gestures",
+    "sha256",
+    "spelling",
+    "cipher",
+    "calculator",
+    "strings",
+    "unicode",
+    "lists",
+    "visitors",
+    "parsing",
+    "messages",
+    "json",
+];
 const ROUNDS: usize = 15;
 
-const PEERS: [&str; 6] =
-    ["gcc -O2", "lslvm, JIT", "Mono", "LuaJIT", "lslvm, interpreter", "luajit -joff"];
+const SCALAR_COLUMNS: &[Column] = &[
+    Column::Time("gcc -O2", Gcc),
+    Column::Ratio("JIT ÷ gcc", Jit, &[Gcc]),
+    Column::Ratio("auto ÷ gcc", Auto, &[Gcc]),
+    Column::Ratio("Mono ÷ gcc", Mono, &[Gcc]),
+    Column::Ratio("LuaJIT ÷ gcc", LuaJit, &[Gcc]),
+    Column::Ratio("interpreter ÷ gcc", Interpreter, &[Gcc]),
+    Column::Ratio("JIT ÷ Mono", Jit, &[Mono]),
+    Column::Ratio("interpreter ÷ -joff", Interpreter, &[LuaInterpreter]),
+];
+const TEXTUAL_COLUMNS: &[Column] = &[
+    Column::Time("LuaJIT", LuaJit),
+    Column::Time("Node", Node),
+    Column::Ratio("JIT ÷ the better", Jit, &[LuaJit, Node]),
+    Column::Ratio("auto ÷ the better", Auto, &[LuaJit, Node]),
+    Column::Time("luajit -joff", LuaInterpreter),
+    Column::Ratio("interpreter ÷ -joff", Interpreter, &[LuaInterpreter]),
+];
 
-/// Seconds, for each of [`PEERS`] that ran.
-type Times = [Option<f64>; PEERS.len()];
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Peer {
+    Interpreter,
+    Jit,
+    Auto,
+    Gcc,
+    Mono,
+    LuaJit,
+    LuaInterpreter,
+    Node,
+}
+
+/// Seconds, for each peer that ran.
+type Times = HashMap<Peer, f64>;
+
+/// Each has its heading first.
+enum Column {
+    Time(&'static str, Peer),
+    /// One peer's time as a multiple of the best among some others.
+    Ratio(&'static str, Peer, &'static [Peer]),
+}
 
 fn main() {
-    let named: Vec<_> = env::args().skip(1).filter(|it| !it.starts_with('-')).collect();
-    for programs in [&SCALAR[..], &TEXTUAL] {
-        let programs =
-            programs.iter().filter(|it| named.is_empty() || named.iter().any(|name| name == *it));
-        print_table(&programs.map(|&program| (program, time(program))).collect::<Vec<_>>());
+    let (mut rounds, mut named) = (ROUNDS, Vec::new());
+    let mut arguments = env::args().skip(1);
+    while let Some(argument) = arguments.next() {
+        if argument == "--rounds" {
+            let number = arguments.next().and_then(|text| text.parse().ok());
+            rounds = number.filter(|&number| number > 0).expect("--rounds takes a number from 1");
+        } else if !argument.starts_with('-') {
+            assert!([SCALAR, TEXTUAL].concat().contains(&&*argument), "no program is {argument}");
+            named.push(argument);
+        }
+    }
+    for (programs, columns) in [(SCALAR, SCALAR_COLUMNS), (TEXTUAL, TEXTUAL_COLUMNS)] {
+        let is_wanted = |program: &&&str| named.is_empty() || named.iter().any(|it| it == *program);
+        let rows: Vec<_> =
+            programs.iter().filter(is_wanted).map(|&name| (name, time(name, rounds))).collect();
+        if !rows.is_empty() {
+            print_table(columns, &rows);
+        }
     }
 }
 
-/// As multiples of the first peer's time, or of LuaJIT's where there is no port to C.
-fn print_table(columns: &[(&str, Times)]) {
-    let row =
-        |peer: usize| columns.iter().map(|(_, times)| times[peer]).collect::<Option<Vec<_>>>();
-    let Some((base, bases)) = [0, 3, 1]
-        .into_iter()
-        .find_map(|peer| Some((peer, row(peer)?)))
-        .filter(|_| !columns.is_empty())
-    else {
-        return;
-    };
-    let cells = |cells: Vec<String>| cells.join(" | ");
-    println!("\n| | {} | geometric mean |", cells(columns.iter().map(|it| it.0.into()).collect()));
-    println!("|---|{}---|", "---|".repeat(columns.len()));
-    println!(
-        "| {} | {} | |",
-        PEERS[base],
-        cells(bases.iter().map(|it| format!("{:.1} ms", it * 1e3)).collect())
-    );
-    for (peer, name) in PEERS.iter().enumerate().filter(|&(peer, _)| peer != base) {
-        let Some(times) = row(peer) else { continue };
-        let ratios = times.iter().zip(&bases).map(|(time, base)| time / base);
-        let mean = ratios.clone().product::<f64>().powf(1.0 / columns.len() as f64);
-        println!(
-            "| {name} | {} | {mean:.2} |",
-            cells(ratios.map(|it| format!("{it:.2}")).collect())
-        );
+impl Column {
+    fn heading(&self) -> String {
+        match self {
+            Self::Time(heading, _) => format!("{heading}, ms"),
+            Self::Ratio(heading, ..) => heading.to_string(),
+        }
+    }
+
+    fn ratio(&self, times: &Times) -> Option<f64> {
+        let Self::Ratio(_, peer, others) = self else { return None };
+        let best = others.iter().filter_map(|other| times.get(other).copied()).reduce(f64::min)?;
+        Some(times.get(peer)? / best)
+    }
+
+    fn cell(&self, times: &Times) -> Option<String> {
+        match self {
+            Self::Time(_, peer) => Some(format!("{:.1}", times.get(peer)? * 1e3)),
+            Self::Ratio(..) => Some(format!("{:.2}", self.ratio(times)?)),
+        }
     }
 }
 
-fn time(program: &str) -> Times {
-    let built =
-        |extension| Path::new(env!("CARGO_TARGET_TMPDIR")).join(program).with_extension(extension);
-    let (native, assembly) = (built("bin"), built("exe"));
-    let [native, assembly, c, cs, lua] =
-        [native, assembly, file(program, "c"), file(program, "cs"), file(program, "lua")]
-            .map(|it| it.display().to_string());
-    let build = |source: &str, words: &[&str]| {
-        let status = Path::new(source)
-            .exists()
-            .then(|| Command::new(words[0]).args(&words[1..]).status().ok())??;
-        assert!(status.success(), "{} failed on {source}", words[0]);
-        Some(())
+fn print_table(columns: &[Column], rows: &[(&str, Times)]) {
+    let print_row = |name: &str, cell: &dyn Fn(&Column) -> Option<String>| {
+        let cells: Vec<_> = columns.iter().map(|it| cell(it).unwrap_or_default()).collect();
+        println!("| {name} | {} |", cells.join(" | "));
     };
-    let ports = [
-        build(&c, &["gcc", "-O2", "-fwrapv", "-o", &native, &c, "-lm"]).map(|()| vec![&*native]),
-        None,
-        build(&cs, &["mcs", "-optimize", &format!("-out:{assembly}"), &cs])
-            .map(|()| vec!["mono", &assembly]),
-        Some(vec!["luajit", "-jon", &lua]),
-        None,
-        Some(vec!["luajit", "-joff", &lua]),
-    ];
+    let print_summary = |name, summary: fn(&[f64]) -> f64| {
+        print_row(name, &|column| {
+            let ratios: Vec<_> = rows.iter().filter_map(|(_, times)| column.ratio(times)).collect();
+            (!ratios.is_empty()).then(|| format!("**{:.2}**", summary(&ratios)))
+        })
+    };
+    println!();
+    print_row("Program", &|column| Some(column.heading()));
+    println!("|---|{}", "---|".repeat(columns.len()));
+    for (program, times) in rows {
+        print_row(program, &|column| column.cell(times));
+    }
+    print_summary("**Geometric mean**", |all| {
+        all.iter().product::<f64>().powf(1.0 / all.len() as f64)
+    });
+    print_summary("**Worst**", |all| all.iter().copied().fold(0.0, f64::max));
+}
 
+fn time(program: &str, rounds: usize) -> Times {
+    let ports = ports(program);
     let script = fs::read_to_string(file(program, "lsl")).unwrap();
     let repeat = script.split("REPEAT = ").nth(1).and_then(|rest| rest.split(';').next()).unwrap();
-    check_output(program, &lslvm(program, &["run", "--for", "1day"]));
+    check_output(program, &lslvm(program, &["run"]));
+
+    let keep_best = |times: &mut Times, peer, time: f64| {
+        times.entry(peer).and_modify(|best| *best = best.min(time)).or_insert(time);
+    };
     // A port's time with nothing to repeat is that of starting a process, and is taken off.
-    let mut best = [[f64::INFINITY, 0.0]; PEERS.len()];
-    for round in 0..ROUNDS {
+    let (mut times, mut starts) = (Times::new(), Times::new());
+    for _ in 0..rounds {
         let report: serde_json::Value =
             serde_json::from_slice(&lslvm(program, &["bench", "--json", "--runs", "1"])).unwrap();
-        for (peer, name) in [(1, "jit"), (4, "interp")] {
-            best[peer][0] = best[peer][0].min(report[name]["run_s"].as_f64().unwrap());
+        for (peer, name) in [(Interpreter, "interp"), (Jit, "jit"), (Auto, "auto")] {
+            if let Some(time) = report[name]["run_s"].as_f64() {
+                keep_best(&mut times, peer, time);
+            }
         }
-        for (words, [whole, start]) in ports.iter().zip(&mut best) {
-            let Some((time, output)) = words.as_ref().and_then(|words| run(words, repeat)) else {
-                continue;
-            };
+        for (peer, words) in &ports {
+            let Some((time, output)) = run(words, repeat) else { continue };
             check_output(program, &output);
-            let empty = run(words.as_ref().unwrap(), "0").unwrap().0;
-            (*whole, *start) = (whole.min(time), if round == 0 { empty } else { start.min(empty) });
+            keep_best(&mut times, *peer, time);
+            keep_best(&mut starts, *peer, run(words, "0").unwrap().0);
         }
     }
-    best.map(|[whole, start]| whole.is_finite().then_some(whole - start))
+    times.into_iter().map(|(peer, time)| (peer, time - starts.get(&peer).unwrap_or(&0.0))).collect()
+}
+
+/// The command for each of a program's ports, which are built if they need it.
+fn ports(program: &str) -> Vec<(Peer, Vec<String>)> {
+    let source = |extension| {
+        let path = file(program, extension);
+        path.exists().then(|| path.display().to_string())
+    };
+    let built = |extension| format!("{}/{program}.{extension}", env!("CARGO_TARGET_TMPDIR"));
+    let (native, assembly) = (built("bin"), built("exe"));
+
+    let mut ports = Vec::new();
+    let mut add = |peer, words: &[&str]| {
+        ports.push((peer, words.iter().map(|word| word.to_string()).collect()));
+    };
+    if source("c").is_some_and(|c| build(&["gcc", "-O2", "-fwrapv", "-o", &native, &c, "-lm"])) {
+        add(Gcc, &[&native]);
+    }
+    if source("cs").is_some_and(|cs| build(&["mcs", "-optimize", &format!("-out:{assembly}"), &cs]))
+    {
+        add(Mono, &["mono", &assembly]);
+    }
+    if let Some(lua) = source("lua") {
+        add(LuaJit, &["luajit", "-jon", &lua]);
+        add(LuaInterpreter, &["luajit", "-joff", &lua]);
+    }
+    if let Some(js) = source("js") {
+        add(Node, &["node", &js]);
+    }
+    ports
+}
+
+/// `false` if the compiler is not installed.
+fn build(words: &[&str]) -> bool {
+    let Ok(status) = Command::new(words[0]).args(&words[1..]).status() else { return false };
+    assert!(status.success(), "`{}` failed", words.join(" "));
+    true
 }
 
 fn file(program: &str, extension: &str) -> PathBuf {
@@ -120,15 +223,16 @@ fn file(program: &str, extension: &str) -> PathBuf {
 
 fn lslvm(program: &str, arguments: &[&str]) -> Vec<u8> {
     let mut command = Command::new(env!("CARGO_BIN_EXE_lslvm"));
-    let output = command.args(arguments).arg(file(program, "lsl")).output().unwrap();
+    command.args(arguments).args(["--for", "1day"]).arg(file(program, "lsl"));
+    let output = command.output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     output.stdout
 }
 
 /// `None` if the program is not installed.
-fn run(words: &[&str], repeat: &str) -> Option<(f64, Vec<u8>)> {
+fn run(words: &[String], repeat: &str) -> Option<(f64, Vec<u8>)> {
     let start = Instant::now();
-    let output = Command::new(words[0]).args(&words[1..]).arg(repeat).output().ok()?;
+    let output = Command::new(&words[0]).args(&words[1..]).arg(repeat).output().ok()?;
     Some((start.elapsed().as_secs_f64(), output.stdout))
 }
 
