@@ -26,6 +26,7 @@ jobs:
           fetch-depth: 0
       - run: rustup update stable && rustup default stable
       - run: sudo apt-get update && sudo apt-get install --yes valgrind
+      - uses: mamba-org/setup-micromamba@v2
       - uses: Swatinem/rust-cache@v2
       - run: .ci/run
 

@@ -1,12 +1,20 @@
 -- Port of lists.lsl for LuaJIT. Argument: REPEAT.
 local tobit = bit.tobit
 
+---@alias Row { score: integer, name: string, hits: integer }
+
+---@param rows Row[]
+---@param name string
+---@return Row?
 local function find(rows, name)
     for i = 1, #rows do
         if rows[i].name == name then return rows[i] end
     end
 end
 
+---@param a Row
+---@param b Row
+---@return boolean
 local function by_score(a, b) return a.score < b.score end
 
 local seed, sum = 4321, 0

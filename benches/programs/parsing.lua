@@ -2,6 +2,9 @@
 local COMMANDS = { "move", "rename", "COLOUR", "ping", "score" }
 local names, total = {}, 0
 
+---@param items string[]
+---@param wanted string
+---@return boolean
 local function has(items, wanted)
     for _, item in ipairs(items) do
         if item == wanted then return true end
@@ -9,6 +12,7 @@ local function has(items, wanted)
     return false
 end
 
+---@param message string
 local function handle(message)
     local parts = {}
     for part in message:gmatch("[^|]+") do parts[#parts + 1] = part end

@@ -7,13 +7,13 @@ const WORDS = ["teleport", "inventory", "animation", "landmark", "notecard", "at
  * @returns {number}
  */
 function distance(a, b) {
+    /** @type {number[]} */
     const row = [];
     for (let j = 0; j <= b.length; ++j) row.push(j);
     for (let i = 0; i < a.length; ++i) {
         let diagonal = row[0];
         row[0] = i + 1;
         for (let j = 1; j <= b.length; ++j) {
-            /** @type {number} */
             const above = row[j];
             row[j] = Math.min(a[i] === b[j - 1] ? diagonal : diagonal + 1, above + 1, row[j - 1] + 1);
             diagonal = above;

@@ -2,6 +2,8 @@
 local tobit = bit.tobit
 local LETTERS = "abcdefghijklmnopqrstuvwxyz"
 
+---@param s string
+---@return string
 local function reverse(s)
     local out = ""
     for i = #s, 1, -1 do out = out .. s:sub(i, i) end
