@@ -211,3 +211,41 @@ fn bench_runs_to_the_end_and_compares_the_outputs() {
     assert!((line["speedup"].as_f64().unwrap() * jit / interpreter - 1.0).abs() < 1e-6);
     assert!(line["jit"]["compile_s"].is_f64() && line["jit"]["memory"]["limit"] == 65_536);
 }
+
+#[cfg(feature = "jit")]
+#[test]
+fn bench_shows_where_the_outputs_first_differ() {
+    let workdir = Workdir::with(on_entry("print(1); llOwnerSay((string)llGetMemoryLimit());"));
+    let bench = workdir.lslvm("bench a.lsl --runs 1");
+    for words in ["on interp: a: 16384", "on jit: a: 65536", "`--memory` gives them the same"] {
+        bench.says(1, words);
+    }
+    assert!(bench.out.contains("the outputs DIFFER"), "{}", bench.out);
+}
+
+#[cfg(feature = "jit")]
+#[test]
+fn bench_times_folders_and_scenes_under_one_profile() {
+    let large = on_entry("string s = \"x\"; while (llStringLength(s) < 16000) s += s;");
+    let chatty = "default { touch_start(integer n) { llOwnerSay((string)llGetMemoryLimit()); } }";
+    let scene = "avatar ann\nobject box box\nann touches box\nexpect owner_say \"65536\"";
+    let workdir = Workdir::with("")
+        .and("box/large.lsl", large)
+        .and("box/chatty.lsl", chatty)
+        .and("a.scene", scene);
+    let bench = workdir.lslvm("bench box a.scene --json --runs 1");
+    let lines = bench.json();
+    assert_eq!((bench.status, lines.len()), (0, 2), "{}", bench.errors);
+    for (line, file) in lines.iter().zip(["box", "a.scene"]) {
+        let fields = ["file", "same_output", "scripts", "ran_to_end"].map(|it| line[it].clone());
+        assert_eq!(Value::from_iter(fields), json!([file, true, 2, true]));
+        for backend in ["interp", "jit"] {
+            let memory = &line[backend]["memory"];
+            assert!(memory["profile"] == "mono" && memory["peak"].as_u64() > Some(32_768));
+        }
+    }
+    workdir.lslvm("bench box --runs 1").prints(0, "of 2 scripts, `large` came nearest");
+    workdir.lslvm("bench box --runs 1 --memory lso").says(1, "Stack-Heap Collision");
+    workdir.lslvm("bench a.scene --runs 1 --memory-limit 70000").says(1, "a.scene:4");
+    workdir.and("b.scene", "avatar ann").lslvm("bench b.scene").says(2, "has no script to time");
+}

@@ -37,7 +37,7 @@ pub enum Command {
     Check(CheckOptions),
     /// Run, and explain where each script's memory went
     Memory(MemoryOptions),
-    /// Time the interpreter against the JIT
+    /// Time the back ends on scripts, folders or scenes
     Bench(BenchOptions),
     /// Work on BVH and .anim files
     #[command(subcommand)]
@@ -235,12 +235,12 @@ pub struct CheckOptions {
 
 #[derive(Args)]
 pub struct BenchOptions {
-    /// The scripts
+    /// Scripts, objects' folders or scenes, each timed by itself
     #[arg(required = true)]
-    pub files: Vec<PathBuf>,
+    pub paths: Vec<PathBuf>,
     #[command(flatten)]
     pub world: WorldOptions,
-    /// Ignored: both are always timed
+    /// Ignored: all are always timed
     #[arg(long, value_enum)]
     pub backend: Option<BackendNames>,
     /// Timed runs on each back end [default: 5 to 25, as fit in a second]

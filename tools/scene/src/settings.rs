@@ -29,6 +29,8 @@ pub struct BuildSettings {
     /// `None` is the default back end, under `mono` even where that is the interpreter.
     pub backend: Option<Backend>,
     pub memory: MemoryChoice,
+    /// Whether scripts get the profile that they would have if `backend` were `None`.
+    pub ignores_backend_profile: bool,
     /// Whether scripts count how often each line runs.
     pub counts_visits: bool,
     /// Surveys the scripts' memory under this profile, even those that are too large for it.

@@ -76,9 +76,11 @@ impl Scripts {
         item: &ItemSettings,
     ) -> Result<Arc<ScriptCode>, Error> {
         let BuildSettings { memory, surveyed, .. } = settings;
-        let chosen = item.backend.map(Into::into).or(settings.backend);
+        let items_own = item.backend.map(Into::into);
+        let chosen = items_own.or(settings.backend);
+        let priced_as = if settings.ignores_backend_profile { items_own } else { chosen };
         let asked = surveyed.or(item.memory.map(Into::into)).or(memory.profile).or(*saved_profile);
-        let profile = asked.unwrap_or(memory.profile_on(chosen));
+        let profile = asked.unwrap_or(memory.profile_on(priced_as));
         let mut limit = memory.limit_under(profile);
         if surveyed.is_some() {
             // A script that is too large gets no room to spare, so that it starts and stops at once.

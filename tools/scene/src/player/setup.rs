@@ -1,5 +1,7 @@
 //! The lines that bring avatars and objects in, and arrange the regions.
 
+use std::time::Instant;
+
 use lslvm_vm::stored::Kind;
 use lslvm_world::{AvatarId, Placement, PrimId, Region, Traveller};
 
@@ -61,10 +63,12 @@ impl Player<'_> {
             self.world.regions.focus = self.world.regions.find_or_make(name)?;
         }
         let owner = self.world.avatar(object.owner.as_deref().unwrap_or_default());
+        let start = Instant::now();
         let root = match stored::kind_of(&*self.world.project.files, &object.path) {
             Some(Kind::Object) => self.world.restore_object(object, owner)?,
             _ => self.place_object(object, owner)?,
         };
+        self.world.loading_time += start.elapsed();
         self.name_object(&object.name, root);
         if let Some(point) = object.worn_on {
             self.world.region().presence(owner)?;

@@ -1,7 +1,7 @@
 //! All that a run has made: its regions, the names that the scene gave, and what has been seen.
 
 use std::collections::{BTreeSet, HashMap};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use lslvm_animation::ClipId;
 use lslvm_engine::Backend;
@@ -21,6 +21,7 @@ pub struct World {
     pub paced_from: Option<Instant>,
     pub(crate) project: Project,
     pub(super) loaded: Loaded,
+    pub(super) loading_time: Duration,
     /// Where the world's clock stood at the start: later than zero if it was saved.
     pub(super) epoch: WorldTime,
     /// The names that lines have given, oldest first.
@@ -49,6 +50,7 @@ impl World {
             // A program counts its lines' visits, so it must not be shared with another world.
             project: Project { pipeline: project.pipeline.fresh(), ..project.clone() },
             loaded: Loaded::default(),
+            loading_time: Duration::ZERO,
             epoch: WorldTime::ZERO,
             avatars: Vec::new(),
             objects: Vec::new(),
@@ -72,6 +74,11 @@ impl World {
 
     pub fn scripts(&self) -> &Scripts {
         &self.loaded.scripts
+    }
+
+    /// The real time that has gone on reading objects and compiling their scripts.
+    pub fn loading_time(&self) -> Duration {
+        self.loading_time
     }
 
     /// Whether any object has come in, so that there is something to report on.

@@ -1,91 +1,68 @@
 //! One timed compilation and run.
 
-use std::collections::BTreeSet;
-use std::hash::{DefaultHasher, Hash, Hasher};
-use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
-use lslvm_scene::files::{Disk, stem};
-use lslvm_scene::{BackendName, Error, Project, SourceFile};
-use lslvm_vm::{Fault, MemoryUsage, Profile};
-use lslvm_world::{Ending, HappeningKind, Region, Settings, Visitor, WorldTime};
+use lslvm_scene::{BackendName, Observer, Player, Problem, Warning};
+use lslvm_world::{Ending, MemoryReport, WorldTime};
 
+use super::subject::Subject;
+use super::transcript::Transcript;
+use crate::commands::run::verdict;
 use crate::failure::Failure;
-use crate::options::WorldOptions;
 
 pub struct Trial {
-    /// From source text to code that is ready to run.
+    /// From the objects' files to code that is ready to run.
     pub compile_time: Duration,
     pub run_time: Duration,
     pub world_time: WorldTime,
     pub ending: Ending,
-    /// A hash of everything that happened, but not of when.
-    pub output: u64,
-    pub fault: Option<Fault>,
-    pub unsimulated: BTreeSet<&'static str>,
-    pub profile: Profile,
-    pub memory: MemoryUsage,
+    pub transcript: Transcript,
+    pub warnings: Vec<Warning>,
+    /// How `run` would have ended.
+    pub verdict: Result<(), Failure>,
+    pub scripts: usize,
+    /// Of the script that came nearest to its limit.
+    pub memory: MemoryReport,
 }
 
 impl Trial {
-    /// `patience` is a limit on real time.
+    /// Plays the subject's scene, and runs on until `deadline`.
     pub fn run(
-        project: &Project,
-        file: &SourceFile,
+        subject: &Subject,
         backend: BackendName,
-        options: &WorldOptions,
         deadline: WorldTime,
-        patience: Option<Duration>,
+        mut transcript: Transcript,
     ) -> Result<Self, Failure> {
-        let memory = options.limits.choice();
-        let asked = memory.profile.or(file.saved_profile());
-        let profile = asked.unwrap_or(memory.profile_on(Some(backend.into())));
+        let mut world = subject.world(backend);
+        let mut warnings = Vec::new();
         let start = Instant::now();
-        let compilation = project.compile(file, project.dialect.compiler_options());
-        let script = project.pipeline.script(compilation.output.ok_or(Failure::SCRIPT)?);
-        let code = script
-            .for_region(backend.into(), profile, memory.limit_under(profile), file.path())
-            .map_err(|cause| Error::unrunnable(file.path(), cause))?;
-        let compile_time = start.elapsed();
+        let observers: [&mut dyn Observer; 2] = [&mut transcript, &mut warnings];
+        let mut player = Player::new(&mut world, observers);
+        let ended = player.play(&subject.scene).and_then(|()| player.run_on(deadline));
+        let total_time = start.elapsed();
+        let ending = ended.map_err(|error| {
+            // A fault is the likeliest reason for a scene's line to fail.
+            let fault = transcript.fault.take().unwrap_or_default();
+            Failure::Described { status: 0, text: fault }.and(error.into())
+        })?;
 
-        let name = stem(&Disk, file.path().as_ref());
-        let mut region = Region::new(Settings { seed: options.seed, shuffle: options.shuffle });
-        let owner = region.add_avatar(Visitor::new("owner"));
-        region.place_script(&name, code, owner);
-        let mut output = DefaultHasher::new();
-        let mut unsimulated = BTreeSet::new();
-        let mut fault = None;
-        let start = Instant::now();
-        let ended = region.run_until(deadline, |happenings| {
-            for happening in happenings {
-                if let HappeningKind::Unsimulated { function } = happening.kind {
-                    unsimulated.insert(function);
-                }
-                match &happening.kind {
-                    // A collision's figures belong to the profile.
-                    HappeningKind::Fault(stop) => {
-                        fault.insert(stop.clone()).to_string().hash(&mut output)
-                    }
-                    other => format!("{other:?}").hash(&mut output),
-                }
-            }
-            let impatient = patience.is_some_and(|patience| start.elapsed() > patience);
-            if impatient { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-        });
+        let reports: Vec<_> = world.regions.memory_reports().collect();
+        let scripts = reports.len();
+        let room = |report: &MemoryReport| i64::from(report.usage.limit) - report.usage.peak as i64;
+        let memory = reports.into_iter().min_by_key(room).ok_or_else(|| {
+            let name = subject.name();
+            Failure::unusable(Problem::new(format_args!("`{name}` has no script to time")))
+        })?;
         Ok(Self {
-            compile_time,
-            run_time: start.elapsed(),
-            world_time: region.now(),
-            ending: ended.continue_value().unwrap_or(Ending::TimeUp),
-            output: output.finish(),
-            fault,
-            unsimulated,
-            profile,
-            memory: region
-                .memory_reports()
-                .next()
-                .expect("the script is reported even if it has gone")
-                .usage,
+            compile_time: world.loading_time(),
+            run_time: total_time.saturating_sub(world.loading_time()),
+            world_time: world.now(),
+            ending,
+            transcript,
+            warnings,
+            verdict: verdict(&world),
+            scripts,
+            memory,
         })
     }
 }
