@@ -78,7 +78,7 @@ fn the_options_choose_the_budget() {
         ("--backend interp --memory mono", "65536"),
         ("--memory lso", "16384"),
         ("--memory-limit 100000", "100000"),
-        #[cfg(feature = "jit")]
+        ("--backend auto", "65536"),
         ("--seed 0", "65536"),
     ] {
         assert_eq!(workdir.lslvm(&format!("run a.lsl --json {options}")).json()[0]["text"], limit);

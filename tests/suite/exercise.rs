@@ -8,6 +8,7 @@ pub const PUBLIC_BACKENDS: &[Backend] = &[
     Backend::Interpreter,
     #[cfg(feature = "jit")]
     Backend::Jit,
+    Backend::Auto,
 ];
 
 /// A stored file's magic number, version and length.

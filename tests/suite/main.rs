@@ -3,6 +3,7 @@
 mod anim;
 mod api;
 mod arrivals;
+mod auto;
 mod cases;
 mod command;
 mod cost;

@@ -196,6 +196,7 @@ fn the_jit_is_the_default_where_it_is_built_in() {
         assert_eq!((Backend::default(), on_jit), (Backend::Interpreter, Err(ErrorKind::Backend)));
     }
     assert_eq!([Backend::Interpreter as u8, Backend::Jit as u8], [0, 1]);
+    script.instantiate(Backend::Auto, Budget::MONO).expect("it needs no JIT");
 }
 
 #[test]

@@ -7,6 +7,7 @@ use lslvm_vm::{Backend, Profile};
 use lslvm_world::{Ending, Happening, Region, Settings, WorldTime};
 
 use crate::support::{add_script, backends, on_entry, program};
+use crate::workdir::Workdir;
 
 const SPIN: &str = "spin(integer turns) { while (turns--); }";
 
@@ -113,4 +114,24 @@ fn slices_grow_back_after_a_crowd() {
     let mut texts = vec![spinning("spin(21000);", ""); 200];
     texts.push(spinning("spin(400000); llOwnerSay((string)llGetTime());", ""));
     check(&texts);
+}
+
+/// A report makes the player go frame by frame.
+#[test]
+fn a_scene_in_two_regions_plays_as_it_does_frame_by_frame() {
+    let counter = "integer n; default { state_entry() {
+        while (TRUE) { integer i; while (++i < 173456); ++n; while (--i); llOwnerSay((string)llGetTime()); } } }";
+    let ticker =
+        "default { state_entry() { llSetTimerEvent(0.3); } timer() { llOwnerSay(\"tick\"); } }";
+    let scene = "avatar ann\nobject a a.lsl\nobject b b.lsl in \"East\"\n\
+        expect a.a global n is 2 within 5s\nann says \"seen\"\nexpect owner_say \"2.*\" within 5s\n\
+        ann says \"heard\"\nwait 500ms";
+    let workdir = Workdir::with(counter).and("b.lsl", ticker).and("a.scene", scene);
+    let [strides, steps] = ["", " --report a.html"].map(|option| {
+        let line = format!("run a.scene --backend interp --json --for 4s{option}");
+        let run = workdir.lslvm(&line);
+        run.prints(0, "heard");
+        run.out
+    });
+    assert_eq!(strides, steps);
 }

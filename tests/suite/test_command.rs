@@ -42,6 +42,7 @@ fn it_finds_the_scenes_and_sums_them_up() {
     let verdicts: Vec<_> =
         lines.iter().map(|it| (it["backend"].as_str().unwrap(), it["ok"] == true)).collect();
     assert_eq!(verdicts, BACKENDS.iter().map(|&backend| (backend, true)).collect::<Vec<_>>());
+    assert_eq!(suite().lslvm("test good.scene --json").json()[0]["backend"], "auto");
 }
 
 #[test]

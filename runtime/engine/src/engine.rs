@@ -10,7 +10,7 @@ use lslvm_vm::Native;
 use crate::internal::Pipeline;
 use crate::{Diagnostic, Error, HostFunction, Instance, Region, Reply, Script, Value, host};
 
-/// What executes a script. Both give the same results, and what one has saved the other resumes.
+/// What executes a script. All give the same results, and what one has saved any other resumes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Backend {
@@ -20,6 +20,9 @@ pub enum Backend {
     /// Machine code from Cranelift. It is the default with the `jit` feature, and an error without it.
     #[cfg_attr(feature = "jit", default)]
     Jit,
+    /// Starts in the interpreter, and moves hot code to the JIT, which compiles it on a thread of its
+    /// own. Where there is no JIT, it only interprets.
+    Auto,
 }
 
 /// Compiles scripts, and opens what has been saved. It touches no file and no network.

@@ -35,6 +35,10 @@ impl Jit {
         CodeGenerator::new(program)?.listing(stage)
     }
 
+    pub(crate) fn is_compiled(&self, function: FunctionId) -> bool {
+        self.entries[function.index()].get().is_some()
+    }
+
     fn entry(&self, function: FunctionId) -> Result<Entry, JitError> {
         if let Some(&entry) = self.entries[function.index()].get() {
             return Ok(entry);
@@ -44,7 +48,10 @@ impl Jit {
     }
 
     #[cold]
-    fn compile(&self, roots: impl IntoIterator<Item = FunctionId>) -> Result<(), JitError> {
+    pub(crate) fn compile(
+        &self,
+        roots: impl IntoIterator<Item = FunctionId>,
+    ) -> Result<(), JitError> {
         let mut generator = self.generator.lock().map_err(|_| JitError::Broken)?;
         for (function, entry) in generator.compile_reachable(roots)? {
             self.entries[function.index()].get_or_init(|| entry);

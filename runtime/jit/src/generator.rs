@@ -49,6 +49,9 @@ static THOROUGH: Target = LazyLock::new(|| target("speed", "backtracking"));
 static QUICK: Target = LazyLock::new(|| target("none", "single_pass"));
 
 fn target(optimisation: &str, allocator: &str) -> Result<OwnedTargetIsa, String> {
+    if !cfg!(any(target_arch = "x86_64", target_arch = "aarch64")) {
+        return Err("Cranelift has no pinned register for it".into());
+    }
     let mut flags = settings::builder();
     for (name, value) in [
         ("opt_level", optimisation),

@@ -11,6 +11,7 @@
 //! and jump to where it stopped.
 
 mod abi;
+mod auto;
 mod backend;
 mod entry;
 mod generator;
@@ -18,5 +19,6 @@ mod residency;
 mod translate;
 mod unwind;
 
+pub use auto::Auto;
 pub use backend::Jit;
 pub use generator::{JitError, Stage};

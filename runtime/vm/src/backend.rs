@@ -62,6 +62,8 @@ pub struct Context {
     /// slices repay that. It stays far above `i64::MIN`.
     pub(crate) fuel: i64,
     pub(crate) spares: SpareSlices,
+    /// The sum of what routines have used, which wraps round.
+    pub(crate) routine_fuel: i64,
     /// The stack's charge, up to and including the running frame.
     pub(crate) stack: u64,
     pub(crate) result: [Slot; 2],
@@ -113,6 +115,19 @@ impl Context {
 
     pub(crate) fn globals(&self) -> *mut Slot {
         self.globals.as_ptr()
+    }
+
+    /// Calls `resume` with at most `most` fuel and no spare slice, so that it comes back soon. Also
+    /// gives the fuel that it has used outside routines.
+    #[inline]
+    pub fn ration<T>(&mut self, most: u32, resume: impl FnOnce(&mut Self) -> T) -> (T, u64) {
+        self.spares.withdraw();
+        let held_back = (self.fuel - i64::from(most)).max(0);
+        let before = self.fuel.wrapping_add(self.routine_fuel);
+        self.fuel -= held_back;
+        let end = resume(self);
+        self.fuel += held_back;
+        (end, before.wrapping_sub(self.fuel.wrapping_add(self.routine_fuel)) as u64)
     }
 
     /// What has been used beyond the slices so far.

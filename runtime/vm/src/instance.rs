@@ -57,6 +57,7 @@ impl Instance {
         let context = Context {
             fuel: 0,
             spares: SpareSlices::default(),
+            routine_fuel: 0,
             stack: 0,
             result: [Slot::EMPTY; 2],
             globals: NonNull::from(Box::leak(globals)).cast(),

@@ -109,7 +109,16 @@ fn trace_with_spares(backends: &[Arc<dyn Backend>], limit: u32, slice: u32, spar
     trace
 }
 
-fn check(text: &str, profile: Profile, room: u32, route: &[Index], slice: u32) {
+/// A back end that moves each function to machine code once it has used `fuel`, if there is a JIT.
+#[cfg_attr(not(feature = "jit"), expect(unused_variables))]
+fn switching_after(program: &Arc<Program>, fuel: u64) -> Option<Arc<dyn Backend>> {
+    cfg_select! {
+        feature = "jit" => Some(Arc::new(lslvm_jit::Auto::switching_after(program.clone(), fuel))),
+        _ => None,
+    }
+}
+
+fn check(text: &str, profile: Profile, room: u32, route: &[Index], slice: u32, switch: u64) {
     let program = program(text, profile);
     let limit = profile.starting_size(program.module().footprint) as u32 + room;
     let read_back = stored::unpack(program.image()).unwrap();
@@ -121,6 +130,10 @@ fn check(text: &str, profile: Profile, room: u32, route: &[Index], slice: u32) {
             assert_eq!(trace(backends, limit, slice), expected, "slices of {slice}");
         }
         assert_eq!(trace_with_spares(backends, limit, slice, 5), expected, "spares of {slice}");
+    }
+    if let Some(auto) = switching_after(both[0].program(), switch) {
+        let actual = trace_with_spares(&[auto], limit, slice, 2);
+        assert_eq!(actual, expected, "switching after {switch}, in slices of {slice}");
     }
     let all = [plain, both.clone()].concat();
     let stops: Vec<_> = route.iter().map(|stop| stop.get(&all).clone()).collect();
@@ -143,8 +156,9 @@ proptest! {
         room in prop_oneof![1 => 1..2000_u32, 2 => Just(20_000)],
         route in prop::collection::vec(any::<Index>(), 7),
         slice in 1..8_u32,
+        switch in prop_oneof![0..10_u64, 0..300_u64],
     ) {
-        check(&text.0, profile, room, &route, slice);
+        check(&text.0, profile, room, &route, slice, switch);
     }
 }
 

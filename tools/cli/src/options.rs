@@ -55,7 +55,7 @@ pub struct RunOptions {
     /// A script, an object's folder, a `.scene` file, or a saved object or world
     #[arg(required_unless_present = "interactive")]
     pub path: Option<PathBuf>,
-    /// What executes the scripts [default: jit, if it is built in]
+    /// What executes the scripts [default: auto]
     #[arg(long, value_enum)]
     pub backend: Option<BackendName>,
     #[command(flatten)]
@@ -85,7 +85,7 @@ pub struct RunOptions {
 pub struct MemoryOptions {
     /// A script, an object's folder, or a `.scene` file
     pub path: PathBuf,
-    /// What executes the scripts [default: jit, if it is built in]
+    /// What executes the scripts [default: auto]
     #[arg(long, value_enum)]
     pub backend: Option<BackendName>,
     #[command(flatten)]
@@ -177,7 +177,7 @@ pub struct TestOptions {
     /// Scenes, or folders to find `.scene` files under
     #[arg(default_value = ".")]
     pub paths: Vec<PathBuf>,
-    /// What executes the scripts [default: jit, if it is built in]
+    /// What executes the scripts [default: auto]
     #[arg(long, value_enum)]
     pub backend: Option<BackendNames>,
     #[command(flatten)]
@@ -202,7 +202,9 @@ pub enum BackendNames {
     Interp,
     /// Machine code from Cranelift; its own profile is mono
     Jit,
-    /// Each in turn
+    /// The interpreter, and then machine code for what is hot; its own profile is mono
+    Auto,
+    /// Interp and jit in turn
     Both,
 }
 
@@ -211,6 +213,7 @@ impl BackendNames {
         match self {
             Self::Interp => &[BackendName::Interp],
             Self::Jit => &[BackendName::Jit],
+            Self::Auto => &[BackendName::Auto],
             Self::Both => &[BackendName::Interp, BackendName::Jit],
         }
     }

@@ -46,7 +46,7 @@ impl DryRun {
                 _ => continue,
             };
             let result = if stored::kind_of(files, path) == Some(Kind::Object) {
-                let backend = settings.backend.unwrap_or_default();
+                let backend = settings.backend();
                 stored::read(files, path, |bytes| project.pipeline.read_traveller(bytes, backend))
                     .map(drop)
             } else {

@@ -26,7 +26,7 @@ pub struct WorldSettings {
 /// How scripts are built, where an item's own settings do not say.
 #[derive(Clone, Copy, Default)]
 pub struct BuildSettings {
-    /// `None` is the default back end, under `mono` even where that is the interpreter.
+    /// `None` is the command's default.
     pub backend: Option<Backend>,
     pub memory: MemoryChoice,
     /// Whether scripts get the profile that they would have if `backend` were `None`.
@@ -37,6 +37,12 @@ pub struct BuildSettings {
     pub surveyed: Option<Profile>,
 }
 
+impl BuildSettings {
+    pub fn backend(self) -> Backend {
+        self.backend.unwrap_or(BackendName::default().into())
+    }
+}
+
 /// What is `None` follows from the back end.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub struct MemoryChoice {
@@ -45,10 +51,11 @@ pub struct MemoryChoice {
 }
 
 impl MemoryChoice {
-    /// The chosen profile, or else the back end's own.
-    pub fn profile_on(self, backend: Option<Backend>) -> Profile {
-        let own = if backend == Some(Backend::Interpreter) { Profile::Lso } else { Profile::Mono };
-        self.profile.unwrap_or(own)
+    /// The chosen profile; or else the one that the script's file was `saved` for, by `//lsl2` or
+    /// `//mono`; or else the back end's own.
+    pub fn profile_on(self, backend: Backend, saved: Option<Profile>) -> Profile {
+        let own = if backend == Backend::Interpreter { Profile::Lso } else { Profile::Mono };
+        self.profile.or(saved).unwrap_or(own)
     }
 
     /// A limit that was chosen together with a profile does not apply to the other profile.
@@ -60,7 +67,7 @@ impl MemoryChoice {
 
 // The command's help shows the comments on the variants of these two.
 
-#[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Deserialize)]
 #[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
 pub enum BackendName {
@@ -68,6 +75,9 @@ pub enum BackendName {
     Interp,
     /// Machine code from Cranelift; its own profile is mono
     Jit,
+    /// The interpreter, and then machine code for what is hot; its own profile is mono
+    #[default]
+    Auto,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
@@ -85,13 +95,8 @@ impl BackendName {
         match self {
             Self::Interp => "interp",
             Self::Jit => "jit",
+            Self::Auto => "auto",
         }
-    }
-}
-
-impl Default for BackendName {
-    fn default() -> Self {
-        if Backend::default() == Backend::Jit { Self::Jit } else { Self::Interp }
     }
 }
 
@@ -100,6 +105,7 @@ impl From<BackendName> for Backend {
         match name {
             BackendName::Interp => Backend::Interpreter,
             BackendName::Jit => Backend::Jit,
+            BackendName::Auto => Backend::Auto,
         }
     }
 }

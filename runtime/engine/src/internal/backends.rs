@@ -24,6 +24,7 @@ pub enum Listing {
 pub(crate) struct Linkers {
     interpreter: Linker,
     jit: Linker,
+    auto: Linker,
 }
 
 impl Listing {
@@ -52,12 +53,13 @@ impl Linkers {
         match backend {
             Backend::Interpreter => &self.interpreter,
             Backend::Jit => &self.jit,
+            Backend::Auto => &self.auto,
         }
     }
 
     pub fn define(&mut self, signature: &Import, native: &Native) {
-        let Self { interpreter, jit } = self;
-        for linker in [interpreter, jit] {
+        let Self { interpreter, jit, auto } = self;
+        for linker in [interpreter, jit, auto] {
             linker.define(signature.clone(), native.clone());
         }
     }
@@ -66,15 +68,20 @@ impl Linkers {
 impl Default for Linkers {
     fn default() -> Self {
         Self {
-            interpreter: Linker::new(|program| Ok(Arc::new(Interpreter::new(program)))),
+            interpreter: Linker::new(interpreted),
             jit: Linker::new(jit::compiled_on_first_use),
+            auto: Linker::new(jit::compiled_when_hot),
         }
     }
 }
 
+fn interpreted(program: Arc<Program>) -> Result<Executable, String> {
+    Ok(Arc::new(Interpreter::new(program)))
+}
+
 #[cfg(feature = "jit")]
 mod jit {
-    use lslvm_jit::{Jit, Stage};
+    use lslvm_jit::{Auto, Jit, Stage};
 
     use super::{Arc, Executable, Listing, Program};
 
@@ -86,6 +93,10 @@ mod jit {
         let jit = Jit::new(program).map_err(|error| error.to_string())?;
         jit.compile_handlers().map_err(|error| error.to_string())?;
         Ok(Arc::new(jit))
+    }
+
+    pub fn compiled_when_hot(program: Arc<Program>) -> Result<Executable, String> {
+        Ok(Arc::new(Auto::new(program)))
     }
 
     pub fn listing(program: Arc<Program>, listing: Listing) -> Result<String, String> {
@@ -104,6 +115,10 @@ mod jit {
 
     pub fn compiled_on_first_use(_: Arc<Program>) -> Result<Executable, String> {
         Err(MISSING.into())
+    }
+
+    pub fn compiled_when_hot(program: Arc<Program>) -> Result<Executable, String> {
+        super::interpreted(program)
     }
 
     pub fn listing(_: Arc<Program>, _: Listing) -> Result<String, String> {

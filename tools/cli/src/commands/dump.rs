@@ -3,10 +3,10 @@
 use std::io::{self, IsTerminal, Write};
 
 use lslvm_compiler::string_literals;
+use lslvm_engine::Backend;
 use lslvm_engine::internal::Listing;
 use lslvm_scene::wording::{Printable, is_unsafe};
-use lslvm_scene::{Error, Problem, Project, SourceFile};
-use lslvm_vm::Profile;
+use lslvm_scene::{Error, MemoryChoice, Problem, Project, SourceFile};
 
 use super::compiling::{compile, reported};
 use crate::failure::Failure;
@@ -19,17 +19,18 @@ pub fn dump(options: &DumpOptions, out: &mut dyn Write) -> Result<(), Failure> {
     }
     let project = options.dialect.project();
     let file = project.read_script(&options.file)?;
-    let listed = |listing: Listing, usual: Profile| {
-        let profile = options.memory.map(Profile::from).or(file.saved_profile()).unwrap_or(usual);
+    let listed = |listing: Listing, backend: Backend| {
+        let memory = MemoryChoice { profile: options.memory.map(Into::into), limit: None };
+        let profile = memory.profile_on(backend, file.saved_profile());
         let text = listing.of(compile(&project, &file)?, profile);
         text.map_err(|cause| Failure::from(Error::NoJit(cause)))
     };
     let text = match options.stage {
         DumpStage::Source => return write_source(&project, &file, options.original, out),
         DumpStage::Ir => compile(&project, &file)?.to_string(),
-        DumpStage::Bytecode => listed(Listing::Bytecode, Profile::Lso)?,
-        DumpStage::Clif => listed(Listing::Clif, Profile::Mono)?,
-        DumpStage::Asm => listed(Listing::Assembly, Profile::Mono)?,
+        DumpStage::Bytecode => listed(Listing::Bytecode, Backend::Interpreter)?,
+        DumpStage::Clif => listed(Listing::Clif, Backend::Jit)?,
+        DumpStage::Asm => listed(Listing::Assembly, Backend::Jit)?,
     };
     Ok(write!(out, "{}", Printable(&text))?)
 }

@@ -10,7 +10,7 @@ use lslvm_vm::{Profile, Program};
 use lslvm_world::ScriptCode;
 
 use super::prim_toml::ItemSettings;
-use crate::{BuildSettings, Compilation, Error, Problem, Project, Warning};
+use crate::{BackendName, BuildSettings, Compilation, Error, Problem, Project, Warning};
 
 #[derive(Default)]
 pub struct Scripts {
@@ -76,23 +76,23 @@ impl Scripts {
         item: &ItemSettings,
     ) -> Result<Arc<ScriptCode>, Error> {
         let BuildSettings { memory, surveyed, .. } = settings;
-        let items_own = item.backend.map(Into::into);
-        let chosen = items_own.or(settings.backend);
-        let priced_as = if settings.ignores_backend_profile { items_own } else { chosen };
-        let asked = surveyed.or(item.memory.map(Into::into)).or(memory.profile).or(*saved_profile);
-        let profile = asked.unwrap_or(memory.profile_on(priced_as));
+        let backend = item.backend.map_or(settings.backend(), Into::into);
+        let is_priced_by_default = settings.ignores_backend_profile && item.backend.is_none();
+        let priced_as = if is_priced_by_default { BackendName::default().into() } else { backend };
+        let imposed = surveyed.or(item.memory.map(Into::into));
+        let profile = imposed.unwrap_or(memory.profile_on(priced_as, *saved_profile));
         let mut limit = memory.limit_under(profile);
         if surveyed.is_some() {
             // A script that is too large gets no room to spare, so that it starts and stops at once.
             let size = profile.starting_size(script.module().footprint);
             limit = limit.max(u32::try_from(size + 1).unwrap_or(0));
         }
-        let code = script.for_region(chosen.unwrap_or_default(), profile, limit, file);
+        let code = script.for_region(backend, profile, limit, file);
         let code = code.map_err(|cause| Error::unrunnable(file, cause))?;
-        let executable = script.link(chosen.unwrap_or_default(), profile).expect("it is linked");
+        let executable = script.link(backend, profile).expect("it is linked");
         if !self.linked.iter().any(|(_, known)| Arc::ptr_eq(known, &executable)) {
             // An item keeps its own back end when it crosses to another region.
-            project.pipeline.offer_to(settings.backend.unwrap_or_default(), &executable);
+            project.pipeline.offer_to(settings.backend(), &executable);
             self.linked.push((file.into(), executable));
         }
         Ok(code)

@@ -130,7 +130,7 @@ impl World {
 
     /// The back end for scripts that are restored.
     pub(crate) fn backend(&self) -> Backend {
-        self.settings.build.backend.unwrap_or_default()
+        self.settings.build.backend()
     }
 
     /// The region that the current line is about.

@@ -125,7 +125,9 @@ impl<'run> Call<'run> {
         let mut call = Call { context, frame, record, first_operand: next, next, literal_bytes: 0 };
         let outcome = body(&mut call);
         let Call { context, next, .. } = call;
-        context.fuel -= context.allowance.take_fuel() as i64;
+        let cost = context.allowance.take_fuel() as i64;
+        context.fuel -= cost;
+        context.routine_fuel = context.routine_fuel.wrapping_add(cost);
         if outcome.is_ok() { next } else { ptr::null() }
     }
 

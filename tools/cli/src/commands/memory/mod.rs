@@ -23,7 +23,7 @@ pub fn memory(options: &MemoryOptions, out: &mut dyn Write) -> Result<(), Failur
     let mut page =
         options.report.page(&project, "Memory of", std::slice::from_ref(&options.path))?;
     let mut settings = options.world.settings(options.backend);
-    let own_profile = settings.build.memory.profile_on(settings.build.backend);
+    let own_profile = settings.build.memory.profile_on(settings.build.backend(), None);
     let mut accounts = Vec::new();
     let mut verdict = Ok(());
     for profile in [Profile::Lso, Profile::Mono] {
