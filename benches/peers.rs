@@ -165,9 +165,7 @@ fn time(program: &str, rounds: usize) -> Times {
         let report: serde_json::Value =
             serde_json::from_slice(&lslvm(program, &["bench", "--json", "--runs", "1"])).unwrap();
         for (peer, name) in [(Interpreter, "interp"), (Jit, "jit"), (Auto, "auto")] {
-            if let Some(time) = report[name]["run_s"].as_f64() {
-                keep_best(&mut times, peer, time);
-            }
+            keep_best(&mut times, peer, report[name]["run_s"].as_f64().unwrap());
         }
         for (peer, words) in &ports {
             let Some((time, output)) = run(words, repeat) else { continue };

@@ -239,7 +239,7 @@ fn bench_times_folders_and_scenes_under_one_profile() {
     for (line, file) in lines.iter().zip(["box", "a.scene"]) {
         let fields = ["file", "same_output", "scripts", "ran_to_end"].map(|it| line[it].clone());
         assert_eq!(Value::from_iter(fields), json!([file, true, 2, true]));
-        for backend in ["interp", "jit"] {
+        for backend in ["interp", "jit", "auto"] {
             let memory = &line[backend]["memory"];
             assert!(memory["profile"] == "mono" && memory["peak"].as_u64() > Some(32_768));
         }

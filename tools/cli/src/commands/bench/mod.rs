@@ -22,7 +22,7 @@ use subject::{Kind, Subject};
 use transcript::Transcript;
 use trial::Trial;
 
-const BACKENDS: [BackendName; 2] = [BackendName::Interp, BackendName::Jit];
+const BACKENDS: [BackendName; 3] = [BackendName::Interp, BackendName::Jit, BackendName::Auto];
 
 /// What has not finished in this much real time is taken to have no end.
 const PATIENCE: Duration = Duration::from_secs(5);
@@ -89,7 +89,7 @@ fn measure(subject: &Subject, runs: Option<u32>) -> Result<Comparison, Failure> 
 
 /// A deadline that lets the scripts of one object end by themselves, if they ever do.
 fn natural_end(subject: &Subject, progress: &ProgressBar) -> Result<WorldTime, Failure> {
-    let mut world = subject.world(BackendName::Jit);
+    let mut world = subject.world(BackendName::Auto);
     let mut player = Player::new(&mut world, []);
     player.play(&subject.scene)?;
     let start = Instant::now();

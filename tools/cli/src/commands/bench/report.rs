@@ -136,7 +136,7 @@ impl Comparison {
         if subject.kind != Kind::Script {
             let Trial { scripts, world_time, memory, .. } = self.first();
             table += &format!(
-                "  {:.2}s of world time; the time to run includes making machine code\n",
+                "  {:.2}s of world time; the times to run include making machine code\n",
                 world_time.seconds()
             );
             if *scripts > 1 {
