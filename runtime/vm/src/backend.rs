@@ -83,8 +83,8 @@ pub struct Context {
     /// Set only while the instance runs.
     pub(crate) host: Option<NonNull<dyn Host>>,
     pub(crate) program: Arc<Program>,
-    /// Two words for the running back end to use as it likes.
-    pub backend_words: [usize; 2],
+    /// Words for the running back end to use as it likes.
+    pub backend_words: [usize; 4],
 }
 
 /// The innermost frame of a call stack.

@@ -71,7 +71,7 @@ impl Instance {
             host: None,
             ledger: None,
             program,
-            backend_words: [0; 2],
+            backend_words: [0; 4],
         };
         let mut instance = Self { context, state: StateId(0), faulted: false, fuel_paid: 0 };
         instance.reset();

@@ -6,10 +6,10 @@ use lslvm_compiler::ir::Comparison::{Equal, Less, NotEqual, NotLess};
 use lslvm_compiler::ir::{FloatOp, IntOp, float_to_int};
 use lslvm_compiler::{Rotation, Vector, geometry};
 
-use super::dispatch::Stop;
+use super::dispatch::{Stop, UNWOUND};
 use super::fusion::{Fusion, Step};
 use super::opcode::{CALL_WORDS, Opcode};
-use super::{CALLER_FRAME, RETURN_ADDRESS, SCRATCH};
+use super::{CALLER_FRAME, RETURN_ADDRESS, SCRATCH, native_stack};
 use crate::backend::{self, Context, Thunk};
 use crate::library::{math, vectors};
 use crate::routine::record;
@@ -19,6 +19,10 @@ use crate::slot::{Scalar, Slot};
 pub(super) const LAST_FRAME: usize = 0;
 /// The context's back-end word with the address of the routines' thunks.
 pub(super) const THUNKS: usize = 1;
+/// The context's back-end word with the lowest address that the native stack may reach unnoticed.
+pub(super) const STACK_LIMIT: usize = 2;
+/// The context's back-end word with the address of the frame that was running at a [`Stop`].
+pub(super) const FINAL_FRAME: usize = 3;
 
 /// What stays in the processor's registers.
 pub(super) struct Machine {
@@ -36,6 +40,8 @@ pub(super) enum Flow {
     Stop,
     /// The frame that was resumed has returned.
     Halt,
+    /// The script goes on at this instruction, once the handlers have let go of the native stack.
+    Unwind,
 }
 
 impl Machine {
@@ -52,8 +58,14 @@ impl Machine {
     #[inline(always)]
     pub unsafe fn finish(self, flow: Flow) -> Stop {
         // SAFETY: the context is alive, and no routine is running that could borrow it.
-        unsafe { (*self.context).fuel = self.fuel };
-        if flow == Flow::Stop { (self.ip, self.fp) } else { (ptr::null(), ptr::null_mut()) }
+        let context = unsafe { &mut *self.context };
+        (context.fuel, context.stack) = (self.fuel, self.stack);
+        context.backend_words[FINAL_FRAME] = self.fp.expose_provenance();
+        match flow {
+            Flow::Stop => self.ip,
+            Flow::Unwind => self.ip.map_addr(|address| address + UNWOUND),
+            Flow::Next | Flow::Halt => ptr::null(),
+        }
     }
 
     /// # Safety
@@ -159,15 +171,28 @@ impl Machine {
                     set!(1, a = Rotation(array::from_fn(|$index| $value)))
                 }};
             }
+            // It comes last in an instruction, so that the script gets on however deep the stack is.
+            macro_rules! probe {
+                () => {
+                    if native_stack::is_deep(context) {
+                        return Flow::Unwind;
+                    }
+                };
+            }
             macro_rules! jump {
                 () => {{
                     let distance = *self.ip.add(1) as i32 as isize;
                     self.ip = self.ip.offset(distance);
-                    if distance < 0 && self.fuel > 0 {
+                    if distance < 0 {
                         // The barrier keeps this a branch, so that the next fetch need not wait.
                         std::sync::atomic::compiler_fence(std::sync::atomic::Ordering::SeqCst);
-                        self.fuel -= 1;
-                        self.ip = self.ip.add(1);
+                        if self.fuel > 0 {
+                            self.fuel -= 1;
+                            self.ip = self.ip.add(1);
+                            probe!();
+                        } else {
+                            std::hint::cold_path();
+                        }
                     }
                 }};
             }
@@ -201,6 +226,7 @@ impl Machine {
                     let call = self.ip.sub(CALL_WORDS);
                     self.stack -= u64::from(*call.add(2));
                     self.fp.add((*call >> 8) as usize).cast::<$type>().write(value);
+                    probe!();
                 }};
             }
 
@@ -372,10 +398,16 @@ impl Machine {
                     if !(*context).spares.take(&mut self.fuel) {
                         return Flow::Stop;
                     }
+                    probe!();
                 }
                 Opcode::Enter | Opcode::Tick => {
                     self.fuel -= 1;
                     self.ip = self.ip.add(1);
+                    probe!();
+                }
+                Opcode::Probe => {
+                    self.ip = self.ip.add(1);
+                    probe!();
                 }
                 Opcode::Call => {
                     let callee = self.fp.add(*self.ip.add(3) as usize);
@@ -387,6 +419,7 @@ impl Machine {
                     if self.fuel > 0 && has_room!() {
                         self.fuel -= 1;
                         self.ip = self.ip.add(1);
+                        probe!();
                     } else {
                         std::hint::cold_path();
                         // The barrier keeps this a branch, so that the next fetch need not wait.

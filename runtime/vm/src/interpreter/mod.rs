@@ -10,6 +10,7 @@ mod dispatch;
 mod encode;
 mod fusion;
 mod machine;
+mod native_stack;
 mod opcode;
 mod run;
 

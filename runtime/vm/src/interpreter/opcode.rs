@@ -291,6 +291,8 @@ opcodes! {
     Enter: Bare,
     /// Starts a turn of a loop: pays a unit of fuel, or stops.
     Tick: Bare,
+    /// Only probes the native stack, as a checkpoint, a jump backward, a call and a return also do.
+    Probe: Bare,
     /// Calls a function whose arguments are already in the frame after this one. It also does the
     /// work of the `Enter` that it lands on.
     Call: Call,

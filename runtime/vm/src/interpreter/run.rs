@@ -29,8 +29,7 @@ pub(super) unsafe fn resume(code: &Bytecode, context: &mut Context) -> RunEnd {
         let start = code.words.as_ptr().add(code.resume_points[top.site.index()] as usize);
         context.backend_words[LAST_FRAME] = slots.end.sub(headroom).addr();
         context.backend_words[THUNKS] = thunks::all().as_ptr().expose_provenance();
-        let (fuel, stack) = (context.fuel, context.stack);
-        let (ip, mut frame) = execute(start, resumed, context, fuel, stack);
+        let (ip, mut frame) = execute(start, resumed, context);
         if ip.is_null() {
             context.result = resumed.add(SCRATCH).cast::<[Slot; 2]>().read();
             return RunEnd::Returned;

@@ -3,6 +3,7 @@
 mod compute;
 mod fuse;
 mod operands;
+mod probes;
 
 use lslvm_compiler::ir::{
     BlockId, Comparison, Constant, Exit, Function, FunctionId, Instr, Liveness, Operand, Place,
@@ -15,6 +16,7 @@ use super::{Bytecode, SCRATCH};
 use crate::Program;
 use crate::layout::FrameLayout;
 use crate::slot::Slot;
+use probes::Probes;
 
 pub(super) fn encode(program: &Program) -> Bytecode {
     let module = program.module();
@@ -25,8 +27,18 @@ pub(super) fn encode(program: &Program) -> Bytecode {
         code.entries.push(code.words.len() as u32);
         code.largest_frame = code.largest_frame.max(layout.slots);
         let (jumps, outgoing) = (Vec::new(), FxHashMap::default());
-        Encoder { program, function, layout, code: &mut code, calls: &mut calls, jumps, outgoing }
-            .function();
+        let probes = Probes::new(function.blocks.len());
+        Encoder {
+            program,
+            function,
+            layout,
+            code: &mut code,
+            calls: &mut calls,
+            jumps,
+            outgoing,
+            probes,
+        }
+        .function();
     }
     for (at, callee) in calls {
         patch(&mut code.words, at, code.entries[callee.index()] as usize);
@@ -48,6 +60,7 @@ struct Encoder<'a> {
     jumps: Vec<(usize, BlockId)>,
     /// Registers whose present value is an argument, and was computed in the callee's frame.
     outgoing: FxHashMap<Register, usize>,
+    probes: Probes,
 }
 
 impl Encoder<'_> {
@@ -56,7 +69,9 @@ impl Encoder<'_> {
         let mut starts = Vec::with_capacity(function.blocks.len());
         for id in (0..function.blocks.len() as u32).map(BlockId) {
             starts.push(self.code.words.len());
+            self.probes.begin_block(id, self.code.words.len());
             self.block(id, &liveness.reads_in(function, id).results);
+            self.probes.end_block(function[id].exit.successors(), self.code.words.len());
         }
         for (at, target) in self.jumps {
             patch(&mut self.code.words, at, starts[target.index()]);
@@ -81,6 +96,7 @@ impl Encoder<'_> {
         };
         let mut index = 0;
         while let Some(instr) = block.instrs.get(index) {
+            self.probe_before(instr);
             let is_for_next = only_reader(index) == Some(index + 1);
             match block.instrs.get(index + 1) {
                 None if self.fuse_branch(instr, &block.exit, next, is_for_next).is_some() => return,
@@ -98,6 +114,7 @@ impl Encoder<'_> {
             }
             index += 1;
         }
+        self.probe_if_due();
         self.exit(&block.exit, next);
     }
 
@@ -147,6 +164,7 @@ impl Encoder<'_> {
         for (position, &operand) in operands.iter().enumerate() {
             if operand.register().is_none_or(|register| self.outgoing.remove(&register).is_none()) {
                 self.load(self.parameter_slot(callee, position), operand);
+                self.probe_if_due();
             }
         }
         let returns_reference = self.program.module()[callee].result.is_some_and(Ty::is_reference);
