@@ -3,6 +3,7 @@
 use crate::allowance::{Allowance, TooLarge};
 use crate::routine::bindings;
 use crate::value::format::{self, Style};
+use crate::value::scan::{self, Block, Mask};
 use crate::value::{Item, Str};
 
 /// Only this many separators, and this many spacers, are looked at.
@@ -10,6 +11,9 @@ const MOST_DELIMITERS: usize = 8;
 
 /// Each field is a new string, beyond the item that holds it.
 const STEPS_PER_FIELD: usize = 4;
+
+/// Most texts that are split have no more pieces than this.
+const USUAL_PIECES: usize = 8;
 
 /// The items with `separator` between them.
 fn dump_list_to_string(
@@ -27,14 +31,18 @@ fn list_to_csv(allowance: &Allowance, list: &[Item]) -> Result<Str, TooLarge> {
 
 /// The strings between the commas outside `<` and `>`, each less one leading space.
 fn csv_to_list(allowance: &Allowance, text: &str) -> Vec<Item> {
-    let field = |field: &str| Item::String(field.strip_prefix(' ').unwrap_or(field).into());
-    let mut fields = Vec::new();
+    let is_ascii = scan::is_ascii(text);
+    let field = |field: &str| {
+        let field = field.strip_prefix(' ').unwrap_or(field);
+        Item::String(if is_ascii { Str::from_ascii(field) } else { field.into() })
+    };
+    let mut fields = Vec::with_capacity(USUAL_PIECES);
     let (mut start, mut depth) = (0, 0_usize);
-    for (offset, byte) in text.bytes().enumerate() {
-        match byte {
+    for offset in scan::offsets(text, |block| block.any_of(*b"<>,")) {
+        match text.as_bytes()[offset] {
             b'<' => depth += 1,
             b'>' => depth = depth.saturating_sub(1),
-            b',' if depth == 0 => {
+            _ if depth == 0 => {
                 fields.push(field(&text[start..offset]));
                 start = offset + 1;
             }
@@ -74,33 +82,72 @@ fn split(
     spacers: &[Item],
     keep_empty: bool,
 ) -> Vec<Item> {
-    let mut opens_delimiter = [false; 256];
-    for delimiter in delimiters(separators).chain(delimiters(spacers)) {
-        opens_delimiter[usize::from(delimiter.as_bytes()[0])] = true;
+    if let ([Item::String(only)], []) = (separators, spacers)
+        && let &[byte] = only.as_bytes()
+    {
+        // This is by far the commonest case, and needs no walk through the lists.
+        let at_candidate = |_: &[u8], steps: &mut usize| {
+            *steps += 1;
+            Some(Delimiter::Separator(1))
+        };
+        return split_at(allowance, text, keep_empty, |block| block.any_of([byte]), at_candidate);
     }
-    let bytes = text.as_bytes();
-    let mut pieces = Vec::new();
-    let (mut start, mut offset, mut steps) = (0, 0, text.len());
-    while let Some(gap) = bytes[offset..].iter().position(|&byte| opens_delimiter[byte as usize]) {
-        offset += gap;
+    let (mut first_bytes, mut count) = ([0; 2 * MOST_DELIMITERS], 0);
+    delimiters(separators).chain(delimiters(spacers)).for_each(|delimiter| {
+        first_bytes[count] = delimiter.as_bytes()[0];
+        count += 1;
+    });
+    let candidates = |block: Block| {
+        first_bytes[..count].iter().fold(0, |mask, &byte| mask | block.any_of([byte]))
+    };
+    split_at(allowance, text, keep_empty, candidates, |rest, steps| {
         let mut is_here = |delimiter: &&Str| {
-            steps += 1 + delimiter.len() / 16;
+            *steps += 1 + delimiter.len() / 16;
             let wanted = delimiter.as_bytes();
-            wanted[0] == bytes[offset] && (wanted.len() == 1 || bytes[offset..].starts_with(wanted))
+            wanted[0] == rest[0] && (wanted.len() == 1 || rest.starts_with(wanted))
         };
         let separator = delimiters(separators).find(&mut is_here);
-        let Some(delimiter) = separator.or_else(|| delimiters(spacers).find(is_here)) else {
-            offset += 1;
+        let separator = separator.map(|found| Delimiter::Separator(found.len()));
+        separator.or_else(|| delimiters(spacers).find(is_here).map(Delimiter::Spacer))
+    })
+}
+
+enum Delimiter<'a> {
+    /// It is dropped, so only its length in bytes matters.
+    Separator(usize),
+    Spacer(&'a Str),
+}
+
+/// `candidates` picks the bytes at which a delimiter may start. `delimiter_at` is given the text from
+/// such a byte on, and counts the steps that it takes.
+#[inline(always)]
+fn split_at<'a>(
+    allowance: &Allowance,
+    text: &Str,
+    keep_empty: bool,
+    candidates: impl Fn(Block) -> Mask,
+    delimiter_at: impl Fn(&[u8], &mut usize) -> Option<Delimiter<'a>>,
+) -> Vec<Item> {
+    let mut pieces = Vec::with_capacity(USUAL_PIECES);
+    let (mut start, mut steps) = (0, text.len());
+    for offset in scan::offsets(text, candidates) {
+        if offset < start {
+            continue;
+        }
+        let Some(delimiter) = delimiter_at(&text.as_bytes()[offset..], &mut steps) else {
             continue;
         };
         if keep_empty || start < offset {
             pieces.push(Item::String(text.part(start..offset)));
         }
-        if separator.is_none() {
-            pieces.push(Item::String(delimiter.clone()));
-        }
-        offset += delimiter.len();
-        start = offset;
+        start = offset
+            + match delimiter {
+                Delimiter::Separator(length) => length,
+                Delimiter::Spacer(spacer) => {
+                    pieces.push(Item::String(spacer.clone()));
+                    spacer.len()
+                }
+            };
     }
     if keep_empty || start < text.len() {
         pieces.push(Item::String(text.part(start..text.len())));

@@ -2,17 +2,19 @@
 
 use lslvm_compiler::{Rotation, Value, Vector};
 
-use super::{Item, Str};
+use super::{Item, Str, StrBuilder};
 use crate::allowance::{Allowance, TooLarge};
 
 /// Decimals of a float, and of a vector's or rotation's components inside a list.
 const DECIMALS: usize = 6;
 /// Decimals of a vector's or rotation's components in a cast.
 const COMPONENT_DECIMALS: usize = 5;
-/// Room for a rotation of four negative floats with 39 digits before the point.
-const LONGEST_NUMERAL: usize = 200;
+/// Room for most floats, with a separator.
+const FLOAT_BYTES: usize = 12;
+/// Text that joins more than this grows as it is written, since it may be refused half-way.
+const MOST_RESERVED_BYTES: usize = 4096;
 
-const POWERS_OF_TEN: [u64; 14] = {
+pub(super) const POWERS_OF_TEN: [u64; 14] = {
     let mut powers = [1; 14];
     let mut exponent = 1;
     while exponent < powers.len() {
@@ -35,12 +37,12 @@ pub enum Style {
 
 /// Values as `llDumpList2String` joins them with a comma and a space.
 pub fn csv(values: &[Value]) -> String {
-    let mut text = String::new();
+    let mut text = StrBuilder::with_capacity(0);
     for (index, item) in Item::all(values).iter().enumerate() {
-        text += if index > 0 { ", " } else { "" };
+        text.push(if index > 0 { ", " } else { "" });
         push_item(&mut text, item, Style::Dump);
     }
-    text
+    text.as_str().into()
 }
 
 /// `(string)` of any value.
@@ -66,17 +68,17 @@ pub fn integer(value: i32) -> Str {
 
 /// `(string)` of a float.
 pub fn float(value: f32) -> Str {
-    Numeral::new().float(value, DECIMALS, Style::Cast).as_str().into()
+    written(FLOAT_BYTES, |text| push_float::<DECIMALS>(text, value, Style::Cast))
 }
 
 /// `(string)` of a vector.
 pub fn vector(value: Vector) -> Str {
-    Numeral::new().components(&value.0, COMPONENT_DECIMALS, Style::Cast).as_str().into()
+    cast_components(&value.0)
 }
 
 /// `(string)` of a rotation.
 pub fn rotation(value: Rotation) -> Str {
-    Numeral::new().components(&value.0, COMPONENT_DECIMALS, Style::Cast).as_str().into()
+    cast_components(&value.0)
 }
 
 /// `(string)` of a list: its items with nothing between them.
@@ -87,9 +89,10 @@ pub fn list(allowance: &Allowance, items: &[Item]) -> Result<Str, TooLarge> {
 /// One item as `(string)` of its list shows it. Text is shared, not copied.
 #[inline]
 pub fn item(item: &Item) -> Str {
-    match item.text() {
-        Some(text) => text.clone(),
-        None => Numeral::new().item(item, Style::Cast).into(),
+    match item {
+        Item::String(text) | Item::Key(text) => text.clone(),
+        Item::Integer(value) => integer(*value),
+        _ => written(likely_length(item), |text| push_item(text, item, Style::Cast)),
     }
 }
 
@@ -104,122 +107,139 @@ pub fn join(
         return Ok(text.clone());
     }
     allowance.spend(items.len());
-    let mut joined = String::with_capacity(items.len() * 8);
+    let mut joined = builder_for(items, separator.len());
     for (index, item) in items.iter().enumerate() {
         if index > 0 {
-            joined.push_str(separator);
+            joined.push(separator);
         }
         push_item(&mut joined, item, style);
         allowance.allow_text(joined.len())?;
     }
-    Ok(joined.into())
+    Ok(joined.finish())
+}
+
+/// A builder that is likely to have room for `items`, each with `extra` bytes beside it.
+#[inline]
+pub fn builder_for(items: &[Item], extra: usize) -> StrBuilder {
+    let bytes: u64 = items.iter().map(|item| (likely_length(item) + extra) as u64).sum();
+    StrBuilder::with_capacity(bytes.min(MOST_RESERVED_BYTES as u64) as usize)
+}
+
+#[inline]
+fn likely_length(item: &Item) -> usize {
+    match item {
+        Item::String(text) | Item::Key(text) => text.len(),
+        Item::Integer(_) => FLOAT_BYTES / 2,
+        Item::Float(_) => FLOAT_BYTES,
+        Item::Vector(_) | Item::Rotation(_) => 4 * FLOAT_BYTES,
+    }
+}
+
+#[inline(always)]
+fn written(capacity: usize, write: impl FnOnce(&mut StrBuilder)) -> Str {
+    let mut text = StrBuilder::with_capacity(capacity);
+    write(&mut text);
+    text.finish()
+}
+
+fn cast_components(components: &[f32]) -> Str {
+    written(components.len() * FLOAT_BYTES, |text| {
+        push_components::<COMPONENT_DECIMALS>(text, components, Style::Cast)
+    })
 }
 
 /// Appends the text of one item.
-pub fn push_item(text: &mut String, item: &Item, style: Style) {
+#[inline(always)]
+pub fn push_item(text: &mut StrBuilder, item: &Item, style: Style) {
     match item {
-        Item::String(own) | Item::Key(own) => text.push_str(own),
-        Item::Integer(value) => text.push_str(itoa::Buffer::new().format(*value)),
-        _ => text.push_str(Numeral::new().item(item, style)),
+        Item::String(own) | Item::Key(own) => text.push(own),
+        Item::Integer(value) => push_integer(text, *value),
+        Item::Float(value) => push_float::<DECIMALS>(text, *value, style),
+        Item::Vector(value) => push_components::<DECIMALS>(text, &value.0, style),
+        Item::Rotation(value) => push_components::<DECIMALS>(text, &value.0, style),
     }
 }
 
-/// The text of one number, vector or rotation, built on the stack.
-struct Numeral {
-    bytes: [u8; LONGEST_NUMERAL],
-    length: usize,
+fn push_integer(text: &mut StrBuilder, value: i32) {
+    match value {
+        0..10 => text.push_ascii([b'0' + value as u8]),
+        _ => text.push(itoa::Buffer::new().format(value)),
+    }
 }
 
-impl Numeral {
-    fn new() -> Self {
-        Self { bytes: [0; LONGEST_NUMERAL], length: 0 }
+fn push_components<const PLACES: usize>(text: &mut StrBuilder, components: &[f32], style: Style) {
+    text.push_ascii(*b"<");
+    for (index, &component) in components.iter().enumerate() {
+        if index > 0 {
+            text.push_ascii(*b", ");
+        }
+        push_float::<PLACES>(text, component, style);
     }
+    text.push_ascii(*b">");
+}
 
-    fn as_str(&self) -> &str {
-        str::from_utf8(&self.bytes[..self.length]).expect("numerals are ASCII")
+fn push_float<const PLACES: usize>(text: &mut StrBuilder, value: f32, style: Style) {
+    let exact = style == Style::Exact;
+    let size = f64::from(value.abs());
+    if size >= 1e7 || value.is_nan() {
+        return push_unusual_float::<PLACES>(text, value, exact);
     }
+    let one = POWERS_OF_TEN[PLACES];
+    let units = if exact {
+        (size * one as f64).round_ties_even() as u64
+    } else {
+        round_twice(size, PLACES)
+    };
+    let signed = match style {
+        // A negative number that rounds to zero loses its sign, yet -0.0 keeps it.
+        Style::Cast => units != 0 || size == 0.0,
+        Style::Dump => units != 0,
+        Style::Exact => true,
+    };
+    if signed && value.is_sign_negative() {
+        text.push_ascii(*b"-");
+    }
+    push_integer(text, (units / one) as i32);
+    push_fraction::<PLACES>(text, (units % one) as u32);
+}
 
-    #[inline]
-    fn push(&mut self, text: &str) -> &mut Self {
-        self.bytes[self.length..][..text.len()].copy_from_slice(text.as_bytes());
-        self.length += text.len();
-        self
+/// Writes a NaN, or a size of eight digits or more, which as an `f32` is whole or infinite.
+#[cold]
+fn push_unusual_float<const PLACES: usize>(text: &mut StrBuilder, value: f32, exact: bool) {
+    if value.is_nan() {
+        return text.push(if exact { "nan" } else { "NaN" });
     }
+    text.push(if value < 0.0 { "-" } else { "" });
+    if value.is_infinite() {
+        return text.push(if exact { "inf" } else { "Infinity" });
+    }
+    let mut whole = value.abs() as u128;
+    if !exact {
+        let step = 10_u128.pow(whole.ilog10() - 6);
+        whole = (whole / step + u128::from(whole % step >= step / 2)) * step;
+    }
+    text.push(itoa::Buffer::new().format(whole));
+    push_fraction::<PLACES>(text, 0);
+}
 
-    fn item<'a>(&'a mut self, item: &'a Item, style: Style) -> &'a str {
-        match item {
-            Item::String(text) | Item::Key(text) => text,
-            Item::Integer(value) => self.push(itoa::Buffer::new().format(*value)).as_str(),
-            Item::Float(value) => self.float(*value, DECIMALS, style).as_str(),
-            Item::Vector(value) => self.components(&value.0, DECIMALS, style).as_str(),
-            Item::Rotation(value) => self.components(&value.0, DECIMALS, style).as_str(),
-        }
+#[inline(always)]
+fn push_fraction<const PLACES: usize>(text: &mut StrBuilder, mut units: u32) {
+    let mut digits = [0; PLACES];
+    for digit in digits.iter_mut().rev() {
+        *digit = b'0' + (units % 10) as u8;
+        units /= 10;
     }
-
-    fn components(&mut self, components: &[f32], decimals: usize, style: Style) -> &mut Self {
-        let mut before = "<";
-        for &component in components {
-            self.push(before).float(component, decimals, style);
-            before = ", ";
-        }
-        self.push(">")
-    }
-
-    fn float(&mut self, value: f32, decimals: usize, style: Style) -> &mut Self {
-        let exact = style == Style::Exact;
-        if value.is_nan() {
-            return self.push(if exact { "nan" } else { "NaN" });
-        }
-        let size = f64::from(value.abs());
-        if size >= 1e7 {
-            return self.push(if value < 0.0 { "-" } else { "" }).large(size, decimals, exact);
-        }
-        let one = POWERS_OF_TEN[decimals];
-        let units = if exact {
-            (size * one as f64).round_ties_even() as u64
-        } else {
-            round_twice(size, decimals)
-        };
-        let signed = match style {
-            // A negative number that rounds to zero loses its sign, yet -0.0 keeps it.
-            Style::Cast => units != 0 || size == 0.0,
-            Style::Dump => units != 0,
-            Style::Exact => true,
-        };
-        if signed && value.is_sign_negative() {
-            self.push("-");
-        }
-        self.push(itoa::Buffer::new().format(units / one)).fraction(units % one, decimals)
-    }
-
-    /// Writes a size of eight digits or more, which as an `f32` is whole or infinite.
-    #[cold]
-    fn large(&mut self, size: f64, decimals: usize, exact: bool) -> &mut Self {
-        if size.is_infinite() {
-            return self.push(if exact { "inf" } else { "Infinity" });
-        }
-        let mut whole = size as u128;
-        if !exact {
-            let step = 10_u128.pow(whole.ilog10() - 6);
-            whole = (whole / step + u128::from(whole % step >= step / 2)) * step;
-        }
-        self.push(itoa::Buffer::new().format(whole)).fraction(0, decimals)
-    }
-
-    fn fraction(&mut self, mut digits: u64, decimals: usize) -> &mut Self {
-        self.push(".");
-        for byte in self.bytes[self.length..][..decimals].iter_mut().rev() {
-            *byte = b'0' + (digits % 10) as u8;
-            digits /= 10;
-        }
-        self.length += decimals;
-        self
-    }
+    text.push_ascii(*b".");
+    text.push_ascii(digits);
 }
 
 /// Rounds a size below 1e7 to seven significant digits and then to `decimals`, halves going up
 /// both times. The result counts units of the last decimal.
+#[inline(always)]
 fn round_twice(size: f64, decimals: usize) -> u64 {
+    if size == 0.0 {
+        return 0;
+    }
     // An `f32` times a power of ten up to 1e12 is exact in `f64`, so ties are seen as ties.
     let scaled = |shift: usize| size * POWERS_OF_TEN[shift] as f64;
     let Some(shift) = (0..POWERS_OF_TEN.len()).find(|&shift| scaled(shift) >= 1e6) else {

@@ -3,6 +3,8 @@
 use lslvm_compiler::{Rotation, Vector};
 use uuid::Uuid;
 
+use super::format::POWERS_OF_TEN;
+
 /// `(integer)` of a string. Sizes that fit 32 bits wrap, and larger ones give -1.
 pub fn integer(text: &str) -> i32 {
     let (negative, size) = match strip_hex_prefix(text) {
@@ -41,11 +43,13 @@ pub fn is_valid_key(text: &str) -> bool {
 }
 
 /// Drops leading white space, which for LSL is that of C's `isspace`.
+#[inline]
 pub fn trim_start(text: &str) -> &str {
     &text[text.bytes().take_while(is_space).count()..]
 }
 
 /// Drops trailing white space.
+#[inline]
 pub fn trim_end(text: &str) -> &str {
     &text[..text.len() - text.bytes().rev().take_while(is_space).count()]
 }
@@ -69,8 +73,34 @@ fn components<const N: usize>(mut text: &str) -> Option<[f32; N]> {
 /// The float that `text` starts with, and what follows it.
 fn leading_float(text: &str) -> Option<(f32, &str)> {
     let (negative, text) = strip_sign(trim_start(text));
-    let (size, rest) = hex_float(text).or_else(|| decimal_float(text)).or_else(|| word(text))?;
+    let (size, rest) = plain_float(text).or_else(|| any_float(text))?;
     Some((if negative { -size } else { size } as f32, rest))
+}
+
+/// Reads a dozen or so digits, with at most a point among them. They and the power of ten are
+/// exact in an `f64`, so the one division rounds as `strtod` does.
+#[inline(always)]
+fn plain_float(text: &str) -> Option<(f64, &str)> {
+    let (mut units, mut length, mut point) = (0_u64, 0, None);
+    for byte in text.bytes() {
+        match byte {
+            _ if length == POWERS_OF_TEN.len() - 1 => return None,
+            b'0'..=b'9' => units = units * 10 + u64::from(byte - b'0'),
+            b'.' if point.is_none() => point = Some(length),
+            b'e' | b'E' | b'x' | b'X' => return None,
+            _ => break,
+        }
+        length += 1;
+    }
+    let decimals = point.map_or(0, |point| length - point - 1);
+    let has_digit = length > usize::from(point.is_some());
+    has_digit
+        .then(|| (units as i64 as f64 / POWERS_OF_TEN[decimals] as i64 as f64, &text[length..]))
+}
+
+#[inline(never)]
+fn any_float(text: &str) -> Option<(f64, &str)> {
+    hex_float(text).or_else(|| decimal_float(text)).or_else(|| word(text))
 }
 
 fn decimal_float(text: &str) -> Option<(f64, &str)> {
@@ -179,6 +209,21 @@ mod tests {
         ] {
             assert_eq!(float(text), expected, "{text}");
         }
+    }
+
+    #[test]
+    fn the_short_path_reads_what_the_general_one_does() {
+        let random = crate::random::Random::new(1);
+        let mut taken = 0;
+        for _ in 0..20_000 {
+            let character = |_| char::from(b"0123456789012345678900..ex, "[random.below(28)]);
+            let text: String = (0..random.below(17)).map(character).collect();
+            if let Some(read) = plain_float(&text) {
+                assert_eq!(Some(read), any_float(&text), "{text}");
+                taken += 1;
+            }
+        }
+        assert!(taken > 5000);
     }
 
     #[test]

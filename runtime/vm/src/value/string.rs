@@ -1,12 +1,16 @@
 //! Reference-counted text behind one thin pointer, so that it fits a frame slot.
 #![allow(unsafe_code)]
 
+mod builder;
+
 use std::alloc::Layout;
 use std::cell::Cell;
 use std::fmt;
 use std::mem::ManuallyDrop;
 use std::ops::{Deref, Range};
 use std::ptr::NonNull;
+
+pub(crate) use builder::StrBuilder;
 
 use super::{Header, Shape, blocks};
 

@@ -5,6 +5,7 @@
 //! costs no stack and faults off the path go unnoticed.
 
 mod edit;
+mod marks;
 mod read;
 #[cfg(test)]
 mod tests;
@@ -14,7 +15,7 @@ use read::{Kind, Value};
 
 use crate::allowance::{Allowance, TooLarge};
 use crate::routine::bindings;
-use crate::value::{Item, Str, parse};
+use crate::value::{Item, Str, format, parse};
 
 const JSON_INVALID: &str = "\u{FDD0}";
 const JSON_OBJECT: &str = "\u{FDD1}";
@@ -32,6 +33,9 @@ const STEPS_PER_LEVEL: usize = 16;
 
 /// The least that writing an item costs, however short it comes out.
 const STEPS_PER_ITEM: usize = 16;
+
+/// Two quotes, and a comma or a colon.
+const PUNCTUATION_PER_ITEM: usize = 3;
 
 /// The value at `path`: a string unquoted, a number or container as written, and a constant for
 /// `true`, `false` and `null`. `JSON_INVALID` if there is none.
@@ -58,13 +62,15 @@ fn json_set_value(
     json: &str,
     path: &[Item],
     value: &str,
-) -> Result<String, TooLarge> {
+) -> Result<Str, TooLarge> {
     allowance.spend(json.len() + path.len() * STEPS_PER_LEVEL + value.len());
     if !path.iter().all(|step| matches!(step, Item::Integer(_) | Item::String(_) | Item::Key(_))) {
-        return Ok(json.to_owned());
+        return copied(allowance, json);
     }
-    let edited = edit::set(allowance, Value::new(json), path, trim(value))?;
-    Ok(edited.unwrap_or_else(|| JSON_INVALID.to_owned()))
+    match edit::set(allowance, Value::new(json), path, trim(value))? {
+        Some(edited) => edited.finish_within(allowance),
+        None => copied(allowance, JSON_INVALID),
+    }
 }
 
 /// The elements of an array, or the keys and values of an object, with inner containers as text.
@@ -86,19 +92,19 @@ fn json_to_list(allowance: &Allowance, json: &str) -> Vec<Item> {
 
 /// `list` as a `JSON_ARRAY`, or as a `JSON_OBJECT` from its pairs of a string and a value.
 /// `JSON_INVALID` for any other `kind`, or a list that is not such pairs.
-fn list_to_json(allowance: &Allowance, kind: &str, list: &[Item]) -> Result<String, TooLarge> {
+fn list_to_json(allowance: &Allowance, kind: &str, list: &[Item]) -> Result<Str, TooLarge> {
     let is_pair = |pair: &[Item]| matches!(pair, [Item::String(_), _]);
     allowance.spend(list.len());
     let (width, open, close) = match kind {
-        JSON_ARRAY => (1, '[', ']'),
-        JSON_OBJECT if list.chunks(2).all(is_pair) => (2, '{', '}'),
-        _ => return Ok(JSON_INVALID.to_owned()),
+        JSON_ARRAY => (1, b'[', b']'),
+        JSON_OBJECT if list.chunks(2).all(is_pair) => (2, b'{', b'}'),
+        _ => return copied(allowance, JSON_INVALID),
     };
-    let mut json = String::with_capacity(2 + 10 * list.len());
-    json.push(open);
+    let mut json = format::builder_for(list, PUNCTUATION_PER_ITEM);
+    json.push_ascii([open]);
     for (index, entry) in list.chunks(width).enumerate() {
         if index > 0 {
-            json.push(',');
+            json.push_ascii(*b",");
         }
         if let [Item::String(key), _] = entry {
             write::key(&mut json, key);
@@ -106,14 +112,19 @@ fn list_to_json(allowance: &Allowance, kind: &str, list: &[Item]) -> Result<Stri
         write::item(allowance, &mut json, &entry[width - 1]);
         allowance.allow_text(json.len())?;
     }
-    json.push(close);
+    json.push_ascii([close]);
     allowance.spend_at_least(list.len() * STEPS_PER_ITEM);
-    Ok(json)
+    json.finish_within(allowance)
+}
+
+fn copied(allowance: &Allowance, text: &str) -> Result<Str, TooLarge> {
+    allowance.allow_text(text.len()).map(|()| text.into())
 }
 
 fn to_item(value: Value) -> Item {
     let text = value.text();
     match value.kind() {
+        Kind::Number if let Ok(integer) = text.parse() => Item::Integer(integer),
         Kind::Number if text.contains(['.', 'e', 'E']) => Item::Float(parse::float(text)),
         // Unlike the cast, this stops at the ends of the integers' range.
         Kind::Number => Item::Integer(text.parse::<f64>().map_or(0, |number| number as i32)),
@@ -123,7 +134,15 @@ fn to_item(value: Value) -> Item {
     }
 }
 
+#[inline(always)]
 fn trim(text: &str) -> &str {
+    let is_visible = |byte: Option<&u8>| byte.is_some_and(|&byte| byte > b' ');
+    let bytes = text.as_bytes();
+    if is_visible(bytes.first()) && is_visible(bytes.last()) { text } else { trim_spaces(text) }
+}
+
+#[inline(never)]
+fn trim_spaces(text: &str) -> &str {
     parse::trim_end(parse::trim_start(text))
 }
 

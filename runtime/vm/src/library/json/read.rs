@@ -2,13 +2,14 @@
 
 use std::borrow::Cow;
 
+use super::marks::Marks;
 use super::{
     JSON_ARRAY, JSON_FALSE, JSON_INVALID, JSON_NULL, JSON_NUMBER, JSON_OBJECT, JSON_STRING,
     JSON_TRUE, trim,
 };
 use crate::allowance::Allowance;
-use crate::value::Item;
 use crate::value::parse::{split_digits, trim_start};
+use crate::value::{Item, scan};
 
 const STEPS_PER_BYTE: usize = 2;
 
@@ -80,6 +81,7 @@ fn array_index(allowance: &Allowance, step: &Item) -> Option<usize> {
 }
 
 impl<'a> Value<'a> {
+    #[inline(always)]
     pub fn new(text: &'a str) -> Self {
         Self(trim(text))
     }
@@ -88,6 +90,7 @@ impl<'a> Value<'a> {
         self.0
     }
 
+    #[inline]
     pub fn kind(self) -> Kind {
         match self.0.as_bytes() {
             [b'{', .., b'}'] => Kind::Object,
@@ -102,12 +105,16 @@ impl<'a> Value<'a> {
     }
 
     /// The text that a string stands for. `\u` is no escape: it reads as `u`.
+    #[inline(always)]
     pub fn unquoted(self) -> Cow<'a, str> {
         let inside = self.inside();
-        if !inside.contains('\\') {
-            return inside.into();
-        }
-        let mut characters = inside.chars();
+        let has_escape = scan::offsets(inside, |block| block.any_of(*b"\\")).next().is_some();
+        if has_escape { self.unescaped().into() } else { inside.into() }
+    }
+
+    #[inline(never)]
+    fn unescaped(self) -> String {
+        let mut characters = self.inside().chars();
         let unescaped = std::iter::from_fn(|| match characters.next()? {
             '\\' => Some(match characters.next().unwrap_or('\\') {
                 'b' => '\u{8}',
@@ -119,7 +126,9 @@ impl<'a> Value<'a> {
             }),
             plain => Some(plain),
         });
-        unescaped.collect()
+        let mut text = String::with_capacity(self.0.len());
+        text.extend(unescaped);
+        text
     }
 
     /// Visits an array's elements. Gives `None`, perhaps after some visits, for anything else.
@@ -135,14 +144,26 @@ impl<'a> Value<'a> {
         allowance: &Allowance,
         mut visit: impl FnMut(Cow<'a, str>, Self),
     ) -> Option<()> {
-        self.entries(allowance, Kind::Object, |Entry { key, value, is_last }| match key {
-            Some(key) => (key.kind() == Kind::String).then(|| visit(key.unquoted(), value)),
-            // Only the last member may go without a key, as the one after a trailing comma does.
-            None => is_last.then(|| visit(Cow::default(), value)),
+        self.entries(allowance, Kind::Object, |Entry { key, value, is_last, is_plain }| {
+            let key = match key {
+                Some(key) if matches!(key.0.as_bytes(), [b'"', .., b'"']) => {
+                    if is_plain {
+                        key.inside().into()
+                    } else {
+                        key.unquoted()
+                    }
+                }
+                // Only the last member may go without a key, as the one after a trailing comma does.
+                None if is_last => Cow::default(),
+                _ => return None,
+            };
+            visit(key, value);
+            Some(())
         })
     }
 
     /// Visits what lies between the commas of a container of the given kind.
+    #[inline(always)]
     fn entries(
         self,
         allowance: &Allowance,
@@ -158,34 +179,34 @@ impl<'a> Value<'a> {
             return Some(());
         }
         let bytes = text.as_bytes();
-        let (mut start, mut offset, mut key) = (0, 0, None);
-        while let Some(&byte) = bytes.get(offset) {
-            match byte {
-                b'"' => {
-                    // A string displaces whatever came before it: `["a" "b"]` holds only `b`.
-                    start = offset;
-                    offset = closing_quote(bytes, offset);
-                }
-                b'[' => offset = closing_bracket(bytes, offset, b']'),
-                b'{' => offset = closing_bracket(bytes, offset, b'}'),
+        let (mut marks, mut start, mut key) = (Marks::new(text), 0, None);
+        loop {
+            let (offset, mark) = marks.next().map_or((text.len(), b','), |at| (at, bytes[at]));
+            match mark {
+                // A string displaces whatever came before it: `["a" "b"]` holds only `b`.
+                b'"' => start = offset,
+                b'[' | b'{' => marks.skip_container(mark),
                 b':' if key.is_some() => return None,
                 b':' => {
                     key = Some(Self::new(&text[start..offset]));
                     start = offset + 1;
                 }
                 b',' => {
-                    let value = Self::new(&text[start..offset]);
-                    visit(Entry { key: key.take(), value, is_last: false })?;
+                    let (value, is_last) = (Self::new(&text[start..offset]), offset == text.len());
+                    let is_plain = !marks.may_have_passed_backslash();
+                    visit(Entry { key: key.take(), value, is_last, is_plain })?;
+                    if is_last {
+                        return Some(());
+                    }
                     start = offset + 1;
                 }
                 _ => {}
             }
-            offset += 1;
         }
-        visit(Entry { key, value: Self::new(&text[start..]), is_last: true })
     }
 
     /// What lies between the quotes or brackets of a string or container.
+    #[inline(always)]
     fn inside(self) -> &'a str {
         &self.0[1..self.0.len() - 1]
     }
@@ -195,34 +216,8 @@ struct Entry<'a> {
     key: Option<Value<'a>>,
     value: Value<'a>,
     is_last: bool,
-}
-
-/// The offset of the quote that closes the one at `opening`, or one past the text.
-fn closing_quote(bytes: &[u8], opening: usize) -> usize {
-    let mut offset = opening + 1;
-    loop {
-        match bytes.get(offset) {
-            None | Some(b'"') => return offset,
-            Some(b'\\') => offset += 2,
-            Some(_) => offset += 1,
-        }
-    }
-}
-
-/// The offset of the bracket that closes the one at `opening`, or one past the text.
-fn closing_bracket(bytes: &[u8], opening: usize, closer: u8) -> usize {
-    let (mut offset, mut depth) = (opening + 1, 0_usize);
-    while let Some(&byte) = bytes.get(offset) {
-        match byte {
-            b'"' => offset = closing_quote(bytes, offset),
-            _ if byte == closer && depth == 0 => break,
-            _ if byte == closer => depth -= 1,
-            _ if byte == bytes[opening] => depth += 1,
-            _ => {}
-        }
-        offset += 1;
-    }
-    offset
+    /// It is known to hold no backslash.
+    is_plain: bool,
 }
 
 /// JSON's numbers with any part missing, such as `.5`, `1e` and `-`; an exponent needs a digit

@@ -83,7 +83,7 @@ fn an_objects_keys_must_be_strings() {
 fn depth_costs_fuel_but_no_stack() {
     let (allowance, path) = (allowance(), vec![Item::Integer(0); 30_000]);
     let deep = json_set_value(&allowance, "", &path, "7").unwrap();
-    assert_eq!(deep, format!("{}7{}", "[".repeat(30_000), "]".repeat(30_000)));
+    assert_eq!(deep.as_str(), format!("{}7{}", "[".repeat(30_000), "]".repeat(30_000)));
     allowance.take_fuel();
     assert_eq!(json_value_type(&allowance, &deep, &path[..50]).as_str(), JSON_ARRAY);
     assert!(allowance.take_fuel() > 50_000);

@@ -3,58 +3,69 @@
 use super::read::{Kind, Value};
 use super::{JSON_FALSE, JSON_INVALID, JSON_NULL, JSON_TRUE};
 use crate::allowance::Allowance;
-use crate::value::Item;
 use crate::value::format::{self, Style};
+use crate::value::{Item, StrBuilder, scan};
 
 /// Appends a list item. A string that spells a number stays a string.
-pub fn item(allowance: &Allowance, json: &mut String, item: &Item) {
+pub fn item(allowance: &Allowance, json: &mut StrBuilder, item: &Item) {
     match item {
         Item::Integer(_) | Item::Float(_) => format::push_item(json, item, Style::Exact),
         Item::String(text) => {
             allowance.spend(text.len());
             let text = Value::new(text);
-            if text.kind() == Kind::Number { quoted(json, text.text()) } else { value(json, text) }
+            match text.kind() {
+                Kind::Number => quoted(json, text.text()),
+                kind => value_of_kind(json, text, kind),
+            }
         }
         Item::Key(_) | Item::Vector(_) | Item::Rotation(_) => {
-            json.push('"');
+            json.push_ascii(*b"\"");
             format::push_item(json, item, Style::Exact);
-            json.push('"');
+            json.push_ascii(*b"\"");
         }
     }
 }
 
 /// Appends text as it is if it looks like JSON, and otherwise as a string.
-pub fn value(json: &mut String, value: Value) {
+pub fn value(json: &mut StrBuilder, value: Value) {
+    value_of_kind(json, value, value.kind())
+}
+
+fn value_of_kind(json: &mut StrBuilder, value: Value, kind: Kind) {
     match value.text() {
-        JSON_TRUE => json.push_str("true"),
-        JSON_FALSE => json.push_str("false"),
-        JSON_NULL => json.push_str("null"),
+        JSON_TRUE => json.push("true"),
+        JSON_FALSE => json.push("false"),
+        JSON_NULL => json.push("null"),
         JSON_INVALID => {}
-        text if value.kind() == Kind::Invalid => quoted(json, text),
-        text => json.push_str(text),
+        text if kind == Kind::Invalid => quoted(json, text),
+        text => json.push(text),
     }
 }
 
 /// Appends a member's key and its colon.
-pub fn key(json: &mut String, key: &str) {
+pub fn key(json: &mut StrBuilder, key: &str) {
     quoted(json, key);
-    json.push(':');
+    json.push_ascii(*b":");
 }
 
 /// Control characters without a short escape are left as they are.
-fn quoted(json: &mut String, text: &str) {
-    json.reserve(text.len() + 2);
-    json.push('"');
-    for character in text.chars() {
-        match character {
-            '\u{8}' => json.push_str("\\b"),
-            '\u{C}' => json.push_str("\\f"),
-            '\n' => json.push_str("\\n"),
-            '\r' => json.push_str("\\r"),
-            '\t' => json.push_str("\\t"),
-            '"' | '\\' | '/' => json.extend(['\\', character]),
-            _ => json.push(character),
-        }
+fn quoted(json: &mut StrBuilder, text: &str) {
+    json.push_ascii(*b"\"");
+    let mut start = 0;
+    for offset in scan::offsets(text, |block| block.at_most(b'\r') | block.any_of(*b"\"\\/")) {
+        let escape = match text.as_bytes()[offset] {
+            0x08 => b'b',
+            0x0C => b'f',
+            b'\n' => b'n',
+            b'\r' => b'r',
+            b'\t' => b't',
+            byte @ (b'"' | b'\\' | b'/') => byte,
+            _ => continue,
+        };
+        json.push(&text[start..offset]);
+        json.push_ascii([b'\\', escape]);
+        start = offset + 1;
     }
-    json.push('"');
+    json.push(&text[start..]);
+    json.push_ascii(*b"\"");
 }
