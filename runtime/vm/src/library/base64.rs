@@ -27,6 +27,10 @@ fn string_to_base64(text: &str) -> String {
 fn base64_to_string(allowance: &Allowance, base64: &str) -> String {
     allowance.spend(base64.len());
     let bytes = decode(base64);
+    // Looking at every byte, with no early end, lets the compiler look at many at once.
+    if bytes.iter().fold(true, |all, byte| all & (b' '..=b'~').contains(byte)) {
+        return String::from_utf8(bytes).expect("ASCII is UTF-8");
+    }
     let mut rest = bytes.strip_suffix(b"\0").unwrap_or(&bytes);
     let mut text = String::with_capacity(rest.len());
     let mut sequences = 0;
@@ -112,8 +116,9 @@ fn xor_bytes(
     }
     allowance.spend(2 * (data.len() + key.len()));
     let (mut data, key) = (decode(data), decode(key));
-    for (byte, mask) in data.iter_mut().zip(key[..period(&key)].iter().cycle()) {
-        *byte ^= mask;
+    let key = &key[..period(&key)];
+    for chunk in data.chunks_mut(key.len().max(1)) {
+        chunk.iter_mut().zip(key).for_each(|(byte, mask)| *byte ^= mask);
     }
     encode(&data)
 }
@@ -149,6 +154,10 @@ pub fn encode(bytes: &[u8]) -> String {
 
 /// The bytes that the leading digits of `base64` encode.
 pub fn decode(base64: &str) -> Vec<u8> {
+    // Most Base64 is valid, and needs no search for the end of its digits.
+    if let Ok(bytes) = ENGINE.decode(base64.trim_end_matches('=')) {
+        return bytes;
+    }
     let digits = base64.bytes().map_while(|byte| digit_value(byte.into())).count();
     // A last digit that is alone in its group holds no whole byte.
     ENGINE.decode(&base64[..digits - usize::from(digits % 4 == 1)]).unwrap_or_default()

@@ -26,6 +26,8 @@ const PAIRED: &[RangeInclusive<u32>] = &[
 const GEORGIAN_CAPITALS: RangeInclusive<char> = 'Ⴀ'..='Ⴥ';
 const TO_MODERN_GEORGIAN: u32 = 'ა' as u32 - 'Ⴀ' as u32;
 
+const TO_SMALL_CYRILLIC: u32 = 'а' as u32 - 'А' as u32;
+
 const STEPS_PER_LOOKUP: usize = 16;
 
 /// `text` in small letters.
@@ -38,22 +40,46 @@ fn to_upper(allowance: &Allowance, text: &Str) -> Result<Str, TooLarge> {
     convert(allowance, text, str::make_ascii_uppercase, upper)
 }
 
+#[inline(always)]
 fn convert(
     allowance: &Allowance,
     text: &Str,
-    in_ascii: fn(&mut str),
-    mapping: fn(char) -> char,
+    in_ascii: impl Fn(&mut str),
+    mapping: impl Fn(char) -> char,
 ) -> Result<Str, TooLarge> {
     let converted = if text.is_ascii() {
         text.with_ascii_case(in_ascii)
     } else {
         allowance.spend(text.len() * STEPS_PER_LOOKUP);
-        text.chars().map(mapping).collect::<String>().into()
+        let mut converted = String::with_capacity(text.len());
+        converted.extend(text.chars().map(mapping));
+        converted.into()
     };
     allowance.allow_text(converted.len()).map(|()| converted)
 }
 
+/// The commonest letters need no tables.
+#[inline]
 fn lower(letter: char) -> char {
+    match letter {
+        '\0'..='\x7F' => letter.to_ascii_lowercase(),
+        'А'..='Я' => char::from_u32(u32::from(letter) + TO_SMALL_CYRILLIC).unwrap_or(letter),
+        'а'..='я' => letter,
+        _ => look_up_lower(letter),
+    }
+}
+
+#[inline]
+fn upper(letter: char) -> char {
+    match letter {
+        '\0'..='\x7F' => letter.to_ascii_uppercase(),
+        'А'..='Я' => letter,
+        'а'..='я' => char::from_u32(u32::from(letter) - TO_SMALL_CYRILLIC).unwrap_or(letter),
+        _ => look_up_upper(letter),
+    }
+}
+
+fn look_up_lower(letter: char) -> char {
     if PAIRED.iter().any(|range| range.contains(&letter.into())) {
         letter.to_lowercase().next().unwrap_or(letter)
     } else if GEORGIAN_CAPITALS.contains(&letter) {
@@ -63,9 +89,9 @@ fn lower(letter: char) -> char {
     }
 }
 
-fn upper(letter: char) -> char {
+fn look_up_upper(letter: char) -> char {
     let capital = letter.to_uppercase().next().unwrap_or(letter);
-    if lower(capital) == letter || letter == 'ς' { capital } else { letter }
+    if look_up_lower(capital) == letter || letter == 'ς' { capital } else { letter }
 }
 
 bindings! {
@@ -77,6 +103,16 @@ bindings! {
 mod tests {
     use super::*;
     use crate::library::testing::allowance;
+
+    #[test]
+    fn the_common_letters_map_as_the_tables_say() {
+        for letter in '\0'..'\u{500}' {
+            assert_eq!(
+                [lower(letter), upper(letter)],
+                [look_up_lower(letter), look_up_upper(letter)]
+            );
+        }
+    }
 
     #[test]
     fn maps_as_on_the_grid() {

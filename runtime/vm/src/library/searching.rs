@@ -17,12 +17,38 @@ fn list_find_list(allowance: &Allowance, list: &[Item], pattern: &[Item]) -> i32
             list.iter().position(|item| matches!(item, Item::Integer(value) if value == wanted))
         }
         [Item::String(wanted)] if wanted.len() <= SHORT_TEXT => {
-            list.iter().position(|item| matches!(item, Item::String(text) if text == wanted))
+            let is_wanted = matcher(wanted);
+            list.iter().position(|item| matches!(item, Item::String(text) if is_wanted(text)))
+        }
+        [Item::Key(wanted)] => {
+            let is_wanted = matcher(wanted);
+            let found =
+                list.iter().position(|item| matches!(item, Item::Key(text) if is_wanted(text)));
+            // This is what `nth_match` would spend.
+            let compared = found.map_or(list.len(), |index| index + 1);
+            allowance.spend(compared * (2 + wanted.len() / SHORT_TEXT));
+            return found.map_or(-1, |index| index as i32);
         }
         _ => return nth_match(allowance, list, pattern, 0..list.len(), 0),
     };
     allowance.spend(found.unwrap_or(list.len()));
     found.map_or(-1, |index| index as i32)
+}
+
+/// Tests texts against `wanted`. Those in one list often share their length and their start, so it
+/// looks at their last bytes first.
+#[inline(always)]
+fn matcher(wanted: &str) -> impl Fn(&str) -> bool {
+    let ending = wanted.as_bytes().last_chunk::<2>().copied();
+    move |text| {
+        text.len() == wanted.len()
+            && text.as_bytes().last_chunk().copied() == ending
+            && if ending.is_some() {
+                text == wanted
+            } else {
+                text.bytes().next() == wanted.bytes().next()
+            }
+    }
 }
 
 /// The index of occurrence number `instance` of `pattern`, or -1. The first is 0 and the last is

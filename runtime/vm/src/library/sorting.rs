@@ -80,9 +80,16 @@ impl<'a> SortKey<'a> {
             Item::Integer(value) => i64::from(*value),
             Item::Float(value) => Self::ordinal((*value).into()),
             Item::Vector(vector) => Self::ordinal(dot(vector.widen(), vector.widen())),
-            Item::String(_) | Item::Key(_) | Item::Rotation(_) => 0,
+            Item::String(text) | Item::Key(text) => Self::prefix(text),
+            Item::Rotation(_) => 0,
         };
         Self { kind: type_code(item), number, text: item.text().map(|text| text.as_str()) }
+    }
+
+    /// The first seven bytes, as an integer that settles most comparisons without the text.
+    fn prefix(text: &str) -> i64 {
+        let bytes = text.bytes().take(7).zip((0..7).rev());
+        bytes.fold(0, |prefix, (byte, place)| prefix | i64::from(byte) << (8 * place))
     }
 
     /// An integer that orders as `value` does, with the two zeros equal.
@@ -126,7 +133,8 @@ fn order(
     let mut order = vec![0; entries.len()];
     for entries in entries.chunk_by(|a, b| a.0.kind == b.0.kind) {
         let mut rows: Vec<usize> = entries.iter().map(|&(_, row)| row).collect();
-        if !(keys_only && entries[0].0.is_whole_item()) {
+        let has_ties = || entries.windows(2).any(|pair| pair[0].0 == pair[1].0);
+        if !(keys_only && entries[0].0.is_whole_item()) && has_ties() {
             shuffle_ties(allowance, entries, &mut rows, order.len());
         }
         if !mixed {

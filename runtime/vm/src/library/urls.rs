@@ -4,10 +4,13 @@ use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 
 use crate::allowance::Allowance;
 use crate::routine::bindings;
+use crate::value::scan;
 
 /// `text` with every byte but ASCII letters and digits written as `%XX`.
 fn escape_url(text: &str) -> String {
-    utf8_percent_encode(text, NON_ALPHANUMERIC).collect()
+    let mut escaped = String::with_capacity(3 * text.len());
+    escaped.extend(utf8_percent_encode(text, NON_ALPHANUMERIC));
+    escaped
 }
 
 /// `url` with each `%XX` read as a byte. A `%` always takes two characters, with non-digits
@@ -17,7 +20,8 @@ fn unescape_url(allowance: &Allowance, url: &str) -> String {
     let mut bytes = Vec::with_capacity(url.len());
     let mut rest = url;
     loop {
-        let (plain, escape) = rest.split_once('%').unwrap_or((rest, ""));
+        let percent = scan::offsets(rest, |block| block.any_of(*b"%")).next();
+        let (plain, escape) = percent.map_or((rest, ""), |at| (&rest[..at], &rest[at + 1..]));
         bytes.extend_from_slice(plain.as_bytes());
         let mut characters = escape.chars();
         let mut digit = || characters.next().map(|digit| digit.to_digit(16).unwrap_or(0) as u8);
@@ -26,6 +30,9 @@ fn unescape_url(allowance: &Allowance, url: &str) -> String {
             Some((high, low)) => bytes.push(high << 4 | low),
         }
         rest = characters.as_str();
+    }
+    if bytes.is_ascii() {
+        return String::from_utf8(bytes).expect("ASCII is UTF-8");
     }
     let mut text = String::with_capacity(bytes.len());
     for chunk in bytes.utf8_chunks() {
