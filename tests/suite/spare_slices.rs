@@ -18,8 +18,11 @@ fn spinning(body: &str, handlers: &str) -> String {
 
 type Step = fn(&mut Region, WorldTime) -> ControlFlow<Ending>;
 
+/// What has happened since the last look, and the region as it is saved.
+type Moment = (Vec<Happening>, Vec<u8>);
+
 /// At each deadline, what has happened and the saved region; and how many steps it all took.
-fn history(scripts: &[Arc<dyn Backend>], step: Step) -> (Vec<(Vec<Happening>, Vec<u8>)>, u32) {
+fn history(scripts: &[Arc<dyn Backend>], step: Step) -> (Vec<Moment>, u32) {
     let mut region = Region::new(Settings::default());
     scripts.iter().for_each(|script| _ = add_script(&mut region, script.clone(), 65_536));
     let mut steps = 0;
