@@ -11,12 +11,14 @@
 //!
 //! [`Module::verify`] checks all of this; the back ends take only its result.
 
+pub mod call_graph;
 mod charges;
 mod intrinsic;
 mod liveness;
 mod numbering;
 mod ops;
 mod optimise;
+mod primitive;
 mod survey;
 mod text;
 mod verify;
@@ -27,6 +29,7 @@ pub(crate) use charges::LINKAGE_BYTES;
 pub use intrinsic::Intrinsic;
 pub use liveness::{BlockReads, Liveness, Reads};
 pub use ops::{Comparison, FloatOp, IntOp, Op, Routine, float_to_int};
+pub use primitive::Primitive;
 pub(crate) use text::is_routine;
 pub use text::parse;
 pub use verify::{MAX_GLOBALS, MAX_REGISTERS, Verified, VerifyError};
@@ -268,20 +271,20 @@ impl Function {
         })
     }
 
-    /// For each block: whether a backward edge spans it.
-    pub fn loop_blocks(&self) -> Vec<bool> {
-        let mut head = usize::MAX;
-        let mut in_loop = vec![false; self.blocks.len()];
-        for (index, block) in self.blocks.iter().enumerate().rev() {
-            head = block
-                .exit
-                .successors()
-                .map(BlockId::index)
-                .filter(|&it| it <= index)
-                .fold(head, usize::min);
-            in_loop[index] = head <= index;
+    /// For each block: how many backward edges span it.
+    pub fn loop_depths(&self) -> Vec<u32> {
+        let mut changes = vec![0; self.blocks.len() + 1];
+        for (foot, block) in self.numbered_blocks() {
+            for head in block.exit.successors().filter(|&head| head <= foot) {
+                changes[head.index()] += 1;
+                changes[foot.index() + 1] -= 1;
+            }
         }
-        in_loop
+        let depths = changes[..self.blocks.len()].iter().scan(0_i32, |depth, change| {
+            *depth += change;
+            Some(depth.cast_unsigned())
+        });
+        depths.collect()
     }
 
     pub fn numbered_blocks(&self) -> impl Iterator<Item = (BlockId, &Block)> {

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use crate::ir::{
     Block, BlockId, Exit, Function, FunctionId, Instr, Module, Op, Operand, Place, Register,
+    call_graph,
 };
 
 /// The largest body that is inlined, counting its blocks' exits and all that is inlined in it.
@@ -38,7 +39,7 @@ pub(super) fn small_functions(
     frame_overhead: u64,
 ) -> Vec<usize> {
     let mut inliner = Inliner { module, frame_overhead, bodies: FxHashMap::default() };
-    let finite = callees_first(functions);
+    let finite = call_graph::callees_first(functions);
     for &id in &finite {
         if let Some(body) = inliner.body_of(&functions[id.index()]) {
             inliner.bodies.insert(id, body);
@@ -49,13 +50,16 @@ pub(super) fn small_functions(
     }
     // A larger frame would take real memory at every level of a recursion.
     let mut may_grow = vec![true; functions.len()];
-    functions.iter().flat_map(callees).for_each(|callee| may_grow[callee.index()] = false);
+    functions
+        .iter()
+        .flat_map(Function::callees)
+        .for_each(|callee| may_grow[callee.index()] = false);
     finite.iter().for_each(|id| may_grow[id.index()] = true);
-    let (repeated, mut changed) = (called_in_loops(functions), Vec::new());
+    let (repeated, mut changed) = (call_graph::repeated(functions), Vec::new());
     for (index, function) in functions.iter_mut().enumerate().filter(|&(index, _)| may_grow[index])
     {
-        let (in_loop, blocks) = (function.loop_blocks(), function.blocks.len());
-        inliner.expand(function, true, |block| repeated[index] || in_loop[block]);
+        let (depths, blocks) = (function.loop_depths(), function.blocks.len());
+        inliner.expand(function, true, |block| repeated[index] || depths[block] > 0);
         changed.extend((function.blocks.len() > blocks).then_some(index));
     }
     changed
@@ -87,7 +91,7 @@ impl Inliner<'_> {
         function.blocks[0].instrs.remove(0);
         self.expand(&mut function, false, |_| true);
         let stack = u64::from(function.frame_bytes) + self.frame_overhead + deepest;
-        (size(&function) <= MAX_BODY_INSTRS && callees(&function).next().is_none())
+        (size(&function) <= MAX_BODY_INSTRS && function.callees().next().is_none())
             .then_some(Body { function, fuel, stack })
     }
 
@@ -197,45 +201,4 @@ impl Body {
         function.blocks[0].instrs.splice(..0, prologue);
         function.blocks
     }
-}
-
-fn callees(function: &Function) -> impl Iterator<Item = FunctionId> {
-    function.instrs().filter_map(Instr::callee)
-}
-
-/// The functions that lead to no recursion, each after those that it calls.
-fn callees_first(functions: &[Function]) -> Vec<FunctionId> {
-    let mut waiting: Vec<_> = functions.iter().map(|function| callees(function).count()).collect();
-    let mut callers = vec![Vec::new(); functions.len()];
-    for (id, function) in (0..).map(FunctionId).zip(functions) {
-        callees(function).for_each(|callee| callers[callee.index()].push(id));
-    }
-    let mut order: Vec<_> =
-        (0..functions.len() as u32).map(FunctionId).filter(|id| waiting[id.index()] == 0).collect();
-    let mut done = 0;
-    while let Some(&callee) = order.get(done) {
-        for &caller in &callers[callee.index()] {
-            waiting[caller.index()] -= 1;
-            order.extend((waiting[caller.index()] == 0).then_some(caller));
-        }
-        done += 1;
-    }
-    order
-}
-
-/// For each function: whether a loop calls it, directly or not.
-fn called_in_loops(functions: &[Function]) -> Vec<bool> {
-    let mut pending = Vec::new();
-    for function in functions {
-        let looping =
-            function.blocks.iter().zip(function.loop_blocks()).filter(|&(_, in_loop)| in_loop);
-        pending.extend(looping.flat_map(|(block, _)| &block.instrs).filter_map(Instr::callee));
-    }
-    let mut repeated = vec![false; functions.len()];
-    while let Some(id) = pending.pop() {
-        if !std::mem::replace(&mut repeated[id.index()], true) {
-            pending.extend(callees(&functions[id.index()]));
-        }
-    }
-    repeated
 }

@@ -4,7 +4,9 @@
 //! register that the original does not. So a stopped script can be described in terms of the
 //! original module alone, and goes on under any other optimiser.
 
+mod gather;
 mod inline;
+mod repeats;
 mod simplify;
 
 use super::{Constant, Function, GlobalId, Instr, Module, Operand, Place, Verified};
@@ -26,6 +28,14 @@ impl Verified {
         }
         for index in inline::small_functions(&module, &mut functions, frame_overhead) {
             simplify::function(&module, &mut functions[index]);
+        }
+        for function in &mut functions {
+            if repeats::reuse(function) {
+                simplify::function(&module, function);
+            }
+            if gather::temporaries(function) {
+                simplify::function(&module, function);
+            }
         }
         module.functions = functions;
         self.replaced_by(module)

@@ -3,8 +3,8 @@
 use rustc_hash::FxHashMap;
 
 use crate::ir::{
-    Block, Constant, Exit, Function, Instr, Intrinsic, Liveness, Module, Op, Operand, Place, Reads,
-    Register, Routine, Ty,
+    Block, BlockId, Constant, Exit, Function, Instr, Intrinsic, Liveness, Module, Op, Operand,
+    Place, Reads, Register, Routine, Ty,
 };
 
 pub(super) fn function(module: &Module, function: &mut Function) {
@@ -15,14 +15,23 @@ pub(super) fn function(module: &Module, function: &mut Function) {
 
     let liveness = Liveness::of(function);
     for index in 0..function.blocks.len() {
-        if function.blocks[index].instrs.iter().any(|instr| matches!(instr, Instr::Compute { .. }))
-        {
-            let reads = liveness.reads_in(function, crate::ir::BlockId(index as u32)).results;
+        // What is dropped may have been the only reader of something else.
+        let mut length = usize::MAX;
+        for _ in 0..MAX_PRUNINGS {
+            let instrs = &function.blocks[index].instrs;
+            if instrs.len() == std::mem::replace(&mut length, instrs.len())
+                || !instrs.iter().any(|instr| matches!(instr, Instr::Compute { .. }))
+            {
+                break;
+            }
+            let reads = liveness.reads_in(function, BlockId(index as u32)).results;
             let instrs = std::mem::take(&mut function.blocks[index].instrs);
             function.blocks[index].instrs = prune(module, function, instrs, &reads);
         }
     }
 }
+
+const MAX_PRUNINGS: usize = 4;
 
 /// The most copies that are remembered. It is small, so that forgetting a register's is quick.
 const MAX_KNOWN: usize = 32;
@@ -42,12 +51,15 @@ impl Copies<'_> {
             use_intrinsic(instr);
             self.fold(instr);
             let (Instr::Compute { op, operands, .. }, result) = (&*instr, instr.result()) else {
-                self.known.clear();
+                // No register may come to be needed across a suspension.
+                match instr.primitive() {
+                    Some(_) => instr.result().into_iter().for_each(|place| self.forget(place)),
+                    None => self.known.clear(),
+                }
                 continue;
             };
             let Some(written) = result.and_then(Place::register) else { continue };
-            self.known
-                .retain(|&copy, original| copy != written && original.register() != Some(written));
+            self.forget(Place::Register(written));
             let is_steady = !matches!(operands[0], Operand::Read(Place::Global(_)))
                 && operands[0].register() != Some(written);
             let is_exact =
@@ -70,6 +82,12 @@ impl Copies<'_> {
                 then
             });
         }
+    }
+
+    fn forget(&mut self, written: Place) {
+        let is_written = |operand: Operand| operand == Operand::Read(written);
+        self.known
+            .retain(|&copy, original| Some(copy) != written.register() && !is_written(*original));
     }
 
     fn substitute(&self, operands: &mut [Operand]) {
@@ -134,6 +152,15 @@ fn prune(
                 &Instr::Compute { op: Op::Copy, result: copy, .. },
                 Some(Instr::Compute { result, .. }),
             ) if is_only_for_this
+                && module.place_type(function, *result) == module.place_type(function, copy) =>
+            {
+                *result = copy;
+            }
+            (
+                &Instr::Compute { op: Op::Copy, result: copy @ Place::Register(_), .. },
+                Some(Instr::Run { routine, result: Some(result), .. }),
+            ) if is_only_for_this
+                && routine.primitive().is_some()
                 && module.place_type(function, *result) == module.place_type(function, copy) =>
             {
                 *result = copy;
