@@ -5,7 +5,7 @@ use std::cell::Cell;
 use crate::Item;
 
 /// Bytes of text, or list items, that one unit of fuel pays for.
-const STEPS_PER_FUEL: usize = 64;
+pub(crate) const STEPS_PER_FUEL: usize = 64;
 
 /// Copying one list item costs as much time as copying this many bytes.
 pub(crate) const BYTES_PER_ITEM: usize = 8;
@@ -16,6 +16,12 @@ const HOST_CALL_FUEL: u64 = 10;
 /// The text that a host may copy out of one call's lists, as a multiple of the longest string.
 /// Items that share a text cost a script little, but each gets a copy of its own.
 const MOST_COPIED: usize = 32;
+
+/// The price of looking at so many bytes or items.
+#[inline(always)]
+pub(crate) fn fuel_for(steps: usize) -> u64 {
+    (steps / STEPS_PER_FUEL) as u64
+}
 
 /// A result would not fit the script's memory; it carries the least size that it needs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,7 +46,7 @@ impl Allowance {
     /// Pays for looking at `steps` bytes or items.
     #[inline]
     pub fn spend(&self, steps: usize) {
-        self.spend_fuel((steps / STEPS_PER_FUEL) as u64);
+        self.spend_fuel(fuel_for(steps));
     }
 
     #[inline]
@@ -51,7 +57,7 @@ impl Allowance {
     /// Raises what the call has spent so far to the price of `steps`, if it is less.
     #[inline]
     pub fn spend_at_least(&self, steps: usize) {
-        self.fuel.update(|fuel| fuel.max((steps / STEPS_PER_FUEL) as u64));
+        self.fuel.update(|fuel| fuel.max(fuel_for(steps)));
     }
 
     /// Pays for the text in a list that goes to the host or comes from it, and gives its length.

@@ -78,8 +78,7 @@ fn apply(
     {
         return call.edited_list(list, old, edit, second);
     }
-    let items = edit.copy(call.list(list), second.map_or(&[], |second| call.list(second)));
-    call.new_list(items)
+    call.edited_copy(list, edit, second)
 }
 
 bindings! {
@@ -97,7 +96,7 @@ mod tests {
     #[test]
     fn odd_ranges_are_replaced_as_on_the_grid() {
         let letters = list("a b c d e f");
-        let replace = |start, end| replacing(6, 1, start, end).copy(&letters, &list("x"));
+        let replace = |start, end| replacing(6, 1, start, end).parts(&letters, &list("x")).concat();
         assert_eq!(replace(-99, -98), letters);
         assert_eq!(replace(4, 1), list("c d x"));
     }

@@ -17,13 +17,13 @@ pub mod math;
 mod memory;
 mod random;
 mod rotations;
-mod searching;
+pub mod searching;
 mod signatures;
 mod sorting;
-mod span;
+pub mod span;
 mod splitting;
 mod statistics;
-mod strings;
+pub mod strings;
 #[cfg(test)]
 mod testing;
 mod urls;

@@ -9,7 +9,7 @@ use crate::value::Item;
 const SHORT_TEXT: usize = 64;
 
 /// The index of the first `pattern` in `list`, or -1. An empty pattern is at 0.
-fn list_find_list(allowance: &Allowance, list: &[Item], pattern: &[Item]) -> i32 {
+pub fn list_find_list(allowance: &Allowance, list: &[Item], pattern: &[Item]) -> i32 {
     let found = match pattern {
         [] => return 0,
         // The commonest searches get loops with no dispatch on the wanted type.

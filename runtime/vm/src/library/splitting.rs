@@ -130,7 +130,7 @@ fn split_at<'a>(
 ) -> Vec<Item> {
     let mut pieces = Vec::with_capacity(USUAL_PIECES);
     let (mut start, mut steps) = (0, text.len());
-    for offset in scan::offsets(text, candidates) {
+    for offset in scan::offsets(text.as_str(), candidates) {
         if offset < start {
             continue;
         }

@@ -5,7 +5,7 @@ use memchr::memmem;
 use super::span::{self, Span};
 use crate::allowance::{Allowance, TooLarge};
 use crate::routine::bindings;
-use crate::value::{Str, parse};
+use crate::value::{Piece, Str, parse, search};
 
 const STRING_TRIM_HEAD: i32 = 1;
 const STRING_TRIM_TAIL: i32 = 2;
@@ -34,16 +34,16 @@ fn insert_string(allowance: &Allowance, text: &Str, index: i32, insertion: &str)
 
 /// The index of the first `pattern` in `text`, or -1. An empty pattern is at 0.
 fn sub_string_index(allowance: &Allowance, text: &Str, pattern: &str) -> i32 {
-    let found = match pattern.as_bytes() {
-        // Starting the vector search costs as much as looking at so many bytes.
-        &[byte] if text.len() <= 16 => text.bytes().position(|each| each == byte),
-        &[byte] => memchr::memchr(byte, text.as_bytes()),
-        pattern => memmem::find(text.as_bytes(), pattern),
-    };
-    allowance.spend(found.unwrap_or(text.len()) + pattern.len());
+    index_of(allowance, text.piece(), pattern)
+}
+
+#[inline(always)]
+pub fn index_of(allowance: &Allowance, text: Piece<'_>, pattern: &str) -> i32 {
+    let found = search::find(text.text.as_bytes(), pattern.as_bytes());
+    allowance.spend(found.unwrap_or(text.text.len()) + pattern.len());
     match found {
         Some(offset) if text.is_ascii() => offset as i32,
-        Some(offset) => text[..offset].chars().count() as i32,
+        Some(offset) => text.chars_before(offset) as i32,
         None => -1,
     }
 }
@@ -103,7 +103,7 @@ fn character(code: i32) -> Str {
     match char::from_u32(code.cast_unsigned()) {
         Some('\0') => Str::default(),
         Some('\u{FFFE}' | '\u{FFFF}') | None => "\u{FFFD}".into(),
-        Some(character) => Str::from(&*character.encode_utf8(&mut [0; 4])),
+        Some(character) => character.into(),
     }
 }
 
@@ -115,30 +115,34 @@ fn ord(allowance: &Allowance, text: &Str, index: i32) -> i32 {
 }
 
 #[inline(always)]
-fn select(allowance: &Allowance, text: &Str, span: Span) -> Str {
-    let start = byte_offset(allowance, text, span.middle.start);
-    let end = byte_offset(allowance, text, span.middle.end);
-    match span.inverted {
-        true if start == end => text.clone(),
-        true => Str::concat(&[&text[..start], &text[end..]]),
-        false if end - start == text.len() => text.clone(),
-        false => text.part(start..end),
+fn select(allowance: &Allowance, text: &Str, Span { middle, inverted }: Span) -> Str {
+    pay_for_seeking(allowance, text, middle.start);
+    pay_for_seeking(allowance, text, middle.end);
+    let length = text.char_count();
+    match inverted {
+        true if middle.is_empty() => text.clone(),
+        true => Str::join(&[text.chars_at(0..middle.start), text.chars_at(middle.end..length)]),
+        false if middle.len() == length => text.clone(),
+        false => Str::join(&[text.chars_at(middle)]),
     }
 }
 
 /// Where the character at `index` starts. `index` is at most the number of characters.
-#[inline]
+#[inline(always)]
 fn byte_offset(allowance: &Allowance, text: &Str, index: usize) -> usize {
-    if text.is_ascii() || index == 0 {
-        return index;
-    }
-    if index == text.char_count() {
-        return text.len();
-    }
-    allowance.spend(index);
-    let mut rest = text.chars();
-    rest.nth(index - 1);
-    text.len() - rest.as_str().len()
+    pay_for_seeking(allowance, text, index);
+    text.offset_of_char(index)
+}
+
+#[inline(always)]
+fn pay_for_seeking(allowance: &Allowance, text: &Str, index: usize) {
+    allowance.spend(seeking_steps(text, index));
+}
+
+/// The price of finding a character is that of walking from the start, however it is really found.
+#[inline(always)]
+pub fn seeking_steps(text: &Str, index: usize) -> usize {
+    if text.is_ascii() || index == text.char_count() { 0 } else { index }
 }
 
 bindings! {

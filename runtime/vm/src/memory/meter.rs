@@ -3,6 +3,8 @@
 //! LSO tests its limit at every allocation and call, against a heap top that never falls. Mono
 //! counts only what is reachable, and only where no temporaries are alive.
 
+use std::mem::offset_of;
+
 use lslvm_compiler::ir::SiteId;
 use lslvm_compiler::{Footprint, lso_heap};
 use serde::{Deserialize, Serialize};
@@ -59,6 +61,11 @@ pub(crate) struct Meter {
     /// How much of `live` takes nothing from `stack_room`. Under LSO that is all of it, since the
     /// heap top is counted instead. With these two, charging for a value takes no branch.
     uncounted: u64,
+    /// How far the limit is above the peak.
+    room_past_peak: i64,
+    /// Mono: the most of `live` at which [`Meter::test_settled`] has nothing to record, given room
+    /// for the stack. It may be too low, but never too high.
+    settled_live: i64,
     profile: Profile,
     limit: u32,
     /// What `llSetMemoryLimit` may raise the limit back to.
@@ -94,6 +101,12 @@ pub(crate) struct History {
 }
 
 impl Meter {
+    pub const LIVE: usize = offset_of!(Self, live);
+    pub const BARE_ROOM: usize = offset_of!(Self, bare_room);
+    pub const UNCOUNTED: usize = offset_of!(Self, uncounted);
+    pub const ROOM_PAST_PEAK: usize = offset_of!(Self, room_past_peak);
+    pub const SETTLED_LIVE: usize = offset_of!(Self, settled_live);
+
     pub fn new(profile: Profile, footprint: Footprint, limit: u32) -> Self {
         let (code, live) = match profile {
             Profile::Lso => (footprint.lso_code, lso_heap::BLOCK_HEADER),
@@ -103,6 +116,8 @@ impl Meter {
             stack_room: 0,
             bare_room: 0,
             uncounted: 0,
+            room_past_peak: 0,
+            settled_live: -1,
             profile,
             limit,
             granted_limit: limit,
@@ -130,6 +145,7 @@ impl Meter {
             (self.peak, self.peak_stack) = (self.code + self.heap_top, 0);
         }
         (self.profiled, self.profiling, self.overdrawn_at) = (0, false, None);
+        self.settled_live = -1;
         self.refresh_room();
     }
 
@@ -173,7 +189,7 @@ impl Meter {
         }
         (self.limit, self.heap_top, self.overdrawn_at) = (limit, heap_top, overdrawn_at);
         (self.peak, self.peak_stack) = (self.code + peak_stack + peak_heap, peak_stack);
-        (self.profiled, self.profiling) = (profiled, profiling);
+        (self.profiled, self.profiling, self.settled_live) = (profiled, profiling, -1);
         self.cover_live();
         self.refresh_room();
         Ok(())
@@ -209,6 +225,12 @@ impl Meter {
         self.follow_live();
     }
 
+    #[inline]
+    pub fn exchange(&mut self, refunded: u64, charged: u64) {
+        self.live = self.live + charged - refunded;
+        self.follow_live();
+    }
+
     /// LSO: makes room for what is alive and for `extra` bytes that are about to be freed.
     #[inline]
     pub fn raise_top(&mut self, extra: u64, stack: u64) -> Result<(), Collision> {
@@ -228,9 +250,25 @@ impl Meter {
         }
     }
 
+    /// Mono: whether what is alive now fits.
     #[inline]
     pub fn is_within_limit(&self, stack: u64) -> bool {
-        self.code + stack + self.live_heap() <= self.limit.into()
+        stack as i64 <= self.stack_room + self.room_past_peak
+    }
+
+    /// Whether so many more bytes could be made and tested, and the meter keep no trace of them.
+    #[inline(always)]
+    pub fn has_room(&self, stack: u64, bytes: u64) -> bool {
+        match self.profile {
+            Profile::Lso => stack as i64 <= self.stack_room && self.live + bytes <= self.heap_top,
+            Profile::Mono => self.is_within_limit(stack + bytes),
+        }
+    }
+
+    /// Mono: whether [`Meter::test_settled`] would pass, and record nothing.
+    #[inline(always)]
+    pub fn is_settled(&self, stack: u64) -> bool {
+        stack as i64 <= self.stack_room && self.live as i64 <= self.settled_live
     }
 
     /// Mono: lets a new value pass the limit until the next test. It costs `price` bytes, of which
@@ -248,7 +286,7 @@ impl Meter {
             return Err(self.collision(stack, 0));
         }
         if self.overdrawn_at.is_none() || total - growth.min(total) <= limit {
-            self.overdrawn_at = Some((site, price));
+            (self.overdrawn_at, self.settled_live) = (Some((site, price)), -1);
         }
         Ok(())
     }
@@ -272,6 +310,9 @@ impl Meter {
         if self.profiling {
             self.profiled = self.profiled.max(self.code + self.live_heap());
         }
+        // The profiler's mark may be lower than the heap's top, but is at least what is alive.
+        let marked = if self.profiling { self.live_heap() } else { self.heap_top };
+        self.settled_live = (self.prepaid + marked) as i64;
         Ok(())
     }
 
@@ -320,7 +361,7 @@ impl Meter {
         let allowed =
             (self.used()..=self.granted_limit.into()).contains(&limit.into()) && reserve();
         if allowed && self.profile == Profile::Mono {
-            (self.limit, self.heap_top) = (limit, self.live_heap());
+            (self.limit, self.heap_top, self.settled_live) = (limit, self.live_heap(), -1);
             self.refresh_room();
         }
         allowed
@@ -331,7 +372,7 @@ impl Meter {
         if on {
             self.profiled = self.used();
         }
-        self.profiling = on;
+        (self.profiling, self.settled_live) = (on, -1);
     }
 
     /// `llGetSPMaxMemory`.
@@ -364,6 +405,7 @@ impl Meter {
             Profile::Mono => (0, self.prepaid),
         };
         (self.bare_room, self.uncounted) = (ceiling as i64 - (self.code + top) as i64, uncounted);
+        self.room_past_peak = i64::from(self.limit) - ceiling as i64;
         self.follow_live();
     }
 

@@ -8,7 +8,7 @@ mod meter;
 mod profile;
 mod survey;
 
-pub(crate) use heap::{GrowingList, Heap, Held, Unique};
+pub(crate) use heap::{GrowingList, Heap, Held, ListBody, Unique};
 pub use meter::{Breakdown, Collision, MAX_LIMIT, MemoryUsage};
 pub(crate) use meter::{History, Meter};
 pub use profile::{DoesNotFit, Profile};

@@ -6,7 +6,8 @@ use lslvm_compiler::ir::Function;
 use lslvm_compiler::{Footprint, Type, lso_heap, mono_estimate};
 use serde::{Deserialize, Serialize};
 
-use crate::{Item, Str};
+use crate::Item;
+use crate::value::Piece;
 
 /// A memory limit and a price list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -80,16 +81,22 @@ impl Profile {
     }
 
     #[inline]
-    pub(crate) fn text(self, text: &Str) -> u64 {
+    pub(crate) fn text(self, text: Piece<'_>) -> u64 {
+        self.text_of(text.text.len(), text.utf16_units as usize)
+    }
+
+    /// A text of so many bytes of UTF-8, and so many units of UTF-16.
+    #[inline]
+    pub fn text_of(self, bytes: usize, utf16_units: usize) -> u64 {
         match self {
-            Profile::Lso => lso_heap::text(text.len()),
-            Profile::Mono => 14 + 2 * text.utf16_units() as u64,
+            Profile::Lso => lso_heap::text(bytes),
+            Profile::Mono => 14 + 2 * utf16_units as u64,
         }
     }
 
     /// A list without its items.
     #[inline]
-    pub(crate) fn list(self, length: usize) -> u64 {
+    pub fn list(self, length: usize) -> u64 {
         match self {
             Profile::Lso => lso_heap::EMPTY_LIST,
             Profile::Mono if length == 0 => 0,
@@ -97,21 +104,28 @@ impl Profile {
         }
     }
 
+    /// A list of so many integers or floats.
+    #[inline]
+    pub(crate) fn list_of_numbers(self, length: usize) -> u64 {
+        self.list(length) + length as u64 * self.item_of(Type::Integer, 0)
+    }
+
     /// Under LSO an item's text is its own copy, and is included. Under Mono it is shared, and is
     /// charged apart.
     #[inline]
     pub(crate) fn item(self, item: &Item) -> u64 {
-        let (ty, text_bytes, mono) = match item {
-            Item::Integer(_) => (Type::Integer, 0, 16),
-            Item::Float(_) => (Type::Float, 0, 16),
-            Item::String(text) => (Type::String, text.len(), 4),
-            Item::Key(text) => (Type::Key, text.len(), 16),
-            Item::Vector(_) => (Type::Vector, 0, 24),
-            Item::Rotation(_) => (Type::Rotation, 0, 28),
-        };
-        match self {
-            Profile::Lso => lso_heap::item(ty, text_bytes),
-            Profile::Mono => mono,
+        self.item_of(item.ty(), item.text().map_or(0, |text| text.len()))
+    }
+
+    /// An item of this type, with so many bytes of text.
+    #[inline]
+    pub fn item_of(self, ty: Type, text_bytes: usize) -> u64 {
+        match (self, ty) {
+            (Profile::Lso, _) => lso_heap::item(ty, text_bytes),
+            (Profile::Mono, Type::String) => 4,
+            (Profile::Mono, Type::Vector) => 24,
+            (Profile::Mono, Type::Rotation) => 28,
+            (Profile::Mono, _) => 16,
         }
     }
 

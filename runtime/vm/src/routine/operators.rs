@@ -7,7 +7,7 @@ use super::call::{Call, Interruptible, ListOperand, Made, Output, TextOperand};
 use super::{Implementation, Thunk, host, implementation, thunk};
 use crate::allowance::Allowance;
 use crate::backend::Interrupt;
-use crate::value::{List, Text, format, parse};
+use crate::value::{Edit, ItemBuffer, List, Text, format, parse};
 use crate::{FaultKind, Str};
 
 /// The operators that have one signature, and so are safe functions.
@@ -74,7 +74,7 @@ fn concat_text(call: &mut Call, head: TextOperand, tail: TextOperand) -> Interru
     {
         return Ok(call.grown_text(text, old, tail).appended());
     }
-    let joined = Str::join(call.text(head), call.text(tail));
+    let joined = Str::join(&[call.text(head).piece(), call.text(tail).piece()]);
     Ok(call.new_text(joined).appended())
 }
 
@@ -84,11 +84,18 @@ fn concat_lists(call: &mut Call, head: ListOperand, tail: ListOperand) -> Made<L
         && let Some((list, old)) = call.reuse(head)
     {
         let (mut list, tail) = (list.grow(), call.list(tail));
-        list.extend(tail.iter().cloned());
+        list.extend(tail);
         return call.grown_list(list, old, tail.len()).appended();
     }
-    let items = [call.list(head), call.list(tail)].concat();
-    call.new_list(items).appended()
+    let (head_length, tail_length) = (call.list(head).len(), call.list(tail).len());
+    let prepending = Edit { head: 0..0, middle: 0..head_length, tail: 0..tail_length };
+    if head_length < tail_length
+        && call.could_copy([head, tail])
+        && let Some((list, old)) = call.reuse(tail)
+    {
+        return call.edited_list(list, old, prepending, Some(head)).appended();
+    }
+    call.edited_copy(tail, prepending, Some(head)).appended()
 }
 
 /// # Safety
@@ -100,12 +107,12 @@ unsafe fn append(call: &mut Call) -> Interruptible {
         let (count, head) = (call.next_immediate() as usize, call.next_list());
         let joined = if let Some((list, old)) = call.reuse(head) {
             let mut list = list.grow();
-            list.extend((0..count).map(|_| call.next_item()));
+            (0..count).for_each(|_| list.push(call.next_item()));
             call.grown_list(list, old, count)
         } else {
-            let mut items = Vec::with_capacity(call.list(head).len() + count);
+            let mut items = ItemBuffer::with_capacity(call.list(head).len() + count);
             items.extend_from_slice(call.list(head));
-            items.extend((0..count).map(|_| call.next_item()));
+            (0..count).for_each(|_| items.push(call.next_item()));
             call.new_list(items)
         };
         joined.appended().deliver(call)
@@ -118,7 +125,9 @@ unsafe fn append(call: &mut Call) -> Interruptible {
 unsafe fn make_list(call: &mut Call) -> Interruptible {
     // SAFETY: the record has a count and that many items, and its result is a list.
     unsafe {
-        let items = (0..call.next_immediate()).map(|_| call.next_item()).collect();
+        let count = call.next_immediate() as usize;
+        let mut items = ItemBuffer::with_capacity(count);
+        (0..count).for_each(|_| items.push(call.next_item()));
         call.new_list(items).deliver(call)
     }
 }

@@ -21,7 +21,9 @@ impl Edit {
         self.head.len() + self.middle.len() + self.tail.len()
     }
 
-    pub fn copy(self, list: &[Item], second: &[Item]) -> Vec<Item> {
-        [&list[self.head], &second[self.middle], &list[self.tail]].concat()
+    /// The parts of the result, in order.
+    #[inline]
+    pub fn parts<'a>(self, list: &'a [Item], second: &'a [Item]) -> [&'a [Item]; 3] {
+        [&list[self.head], &second[self.middle], &list[self.tail]]
     }
 }

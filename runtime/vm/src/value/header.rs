@@ -2,6 +2,7 @@
 #![allow(unsafe_code)]
 
 use std::cell::Cell;
+use std::mem::offset_of;
 
 /// Stands for the line that made a value, in a script that surveys itself; otherwise 0.
 pub(crate) type Origin = u16;
@@ -29,6 +30,8 @@ pub enum Text {}
 pub enum List {}
 
 impl Header {
+    pub const HOLDERS: usize = offset_of!(Self, holders);
+
     pub const fn new(shape: Shape, holders: u32) -> Self {
         let holders = Cell::new(holders);
         Self { holders, shape, appended: Cell::new(false), origin: Cell::new(0) }

@@ -1,25 +1,41 @@
-use lslvm_compiler::{Rotation, Value, Vector};
+use lslvm_compiler::{Rotation, Type, Value, Vector};
 
-use super::Str;
+use super::{Str, items_with_capacity};
 use crate::ItemRef;
 
 /// One element of a list. Equality is by type and value, with IEEE floats.
+///
+/// Machine code reads it: first the `TYPE_*` constant, and then the value at its own alignment.
 #[derive(Clone, Debug, PartialEq)]
+#[repr(u32)]
 pub enum Item {
-    Integer(i32),
-    Float(f32),
-    String(Str),
-    Key(Str),
-    Vector(Vector),
-    Rotation(Rotation),
+    Integer(i32) = 1,
+    Float(f32) = 2,
+    String(Str) = 3,
+    Key(Str) = 4,
+    Vector(Vector) = 5,
+    Rotation(Rotation) = 6,
 }
 
 impl Item {
     /// The text of a string or a key.
+    #[inline(always)]
     pub fn text(&self) -> Option<&Str> {
         match self {
             Item::String(text) | Item::Key(text) => Some(text),
             _ => None,
+        }
+    }
+
+    #[inline(always)]
+    pub fn ty(&self) -> Type {
+        match self {
+            Item::Integer(_) => Type::Integer,
+            Item::Float(_) => Type::Float,
+            Item::String(_) => Type::String,
+            Item::Key(_) => Type::Key,
+            Item::Vector(_) => Type::Vector,
+            Item::Rotation(_) => Type::Rotation,
         }
     }
 
@@ -40,7 +56,9 @@ impl Item {
 
     /// The items for `values`, leaving out any list among them.
     pub(crate) fn all(values: &[Value]) -> Vec<Self> {
-        values.iter().filter_map(Self::from_value).collect()
+        let mut items = items_with_capacity(values.len());
+        items.extend(values.iter().filter_map(Self::from_value));
+        items
     }
 
     fn from_value(value: &Value) -> Option<Self> {

@@ -70,10 +70,10 @@ pub(crate) fn is_ascii(text: &str) -> bool {
 /// The offsets of the bytes that `select` picks, in order.
 #[inline(always)]
 pub(crate) fn offsets<Select: Fn(Block) -> Mask>(
-    text: &str,
+    text: &(impl AsRef<[u8]> + ?Sized),
     select: Select,
 ) -> Offsets<'_, Select> {
-    Offsets { bytes: text.as_bytes(), select, next_block: 0, untaken: 0 }
+    Offsets { bytes: text.as_ref(), select, next_block: 0, untaken: 0 }
 }
 
 pub(crate) struct Offsets<'a, Select> {

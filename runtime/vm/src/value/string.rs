@@ -3,20 +3,19 @@
 
 mod builder;
 
-use std::alloc::Layout;
 use std::cell::Cell;
 use std::fmt;
-use std::mem::ManuallyDrop;
+use std::mem::{ManuallyDrop, offset_of};
 use std::ops::{Deref, Range};
 use std::ptr::NonNull;
 
 pub(crate) use builder::StrBuilder;
 
-use super::{Header, Shape, blocks};
+use super::{Header, Piece, Shape, blocks, piece};
 
 /// Followed in memory by `capacity` bytes, of which the first `bytes` are UTF-8.
 #[repr(C)]
-struct Body {
+pub(crate) struct TextBody {
     header: Header,
     /// How many `Str`s point here.
     owners: Cell<u32>,
@@ -24,11 +23,32 @@ struct Body {
     bytes: u32,
     chars: u32,
     utf16_units: u32,
+    /// The character that was last looked for: its index, and how much more its offset is. Scripts
+    /// mostly go through text in order, so the next one is near.
+    cursor: Cell<[u16; 2]>,
+}
+
+impl TextBody {
+    pub const OWNERS: usize = offset_of!(Self, owners);
+    pub const CAPACITY: usize = offset_of!(Self, capacity);
+    pub const BYTES: usize = offset_of!(Self, bytes);
+    pub const CHARS: usize = offset_of!(Self, chars);
+    pub const UTF16_UNITS: usize = offset_of!(Self, utf16_units);
+    pub const DATA: usize = size_of::<Self>();
+    pub const LEAST_CAPACITY: usize = blocks::GRAIN;
+    /// What appending leaves free, so that machine code can add a short tail by one move.
+    pub const SPARE_CAPACITY: usize = 16;
+
+    const fn empty(capacity: u32) -> Self {
+        let (header, owners) = (Header::new(Shape::Text, 0), Cell::new(1));
+        let cursor = Cell::new([0; 2]);
+        Self { header, owners, capacity, bytes: 0, chars: 0, utf16_units: 0, cursor }
+    }
 }
 
 /// An LSL string or key. Cloning shares the text.
 #[repr(transparent)]
-pub struct Str(NonNull<Body>);
+pub struct Str(NonNull<TextBody>);
 
 impl Str {
     /// Joins `parts` in one allocation.
@@ -36,27 +56,23 @@ impl Str {
     pub fn concat(parts: &[&str]) -> Self {
         let mut joined = Self::with_capacity(parts.iter().map(|part| part.len()).sum());
         // SAFETY: `joined` is new, and has room for all the parts.
-        parts.iter().for_each(|part| unsafe { joined.extend(part, count_units(part)) });
+        parts.iter().for_each(|part| unsafe { joined.extend(Piece::counted(part)) });
         joined
     }
 
-    /// Joins two texts in one allocation, without counting their characters again.
+    /// Joins `pieces` in one allocation, without counting their characters again.
     #[inline(always)]
-    pub(crate) fn join(head: &Self, tail: &Self) -> Self {
-        let mut joined = Self::with_capacity(head.len() + tail.len());
-        // SAFETY: `joined` is new, and has room for both parts.
-        [head, tail].into_iter().for_each(|part| unsafe { joined.extend(part, part.units()) });
+    pub(crate) fn join(pieces: &[Piece<'_>]) -> Self {
+        let mut joined = Self::with_capacity(pieces.iter().map(|piece| piece.text.len()).sum());
+        // SAFETY: `joined` is new, and has room for all the pieces.
+        pieces.iter().for_each(|&piece| unsafe { joined.extend(piece) });
         joined
     }
 
     /// A copy of text that is known to be ASCII.
     #[inline(always)]
     pub(crate) fn from_ascii(text: &str) -> Self {
-        debug_assert!(text.is_ascii());
-        let mut copy = Self::with_capacity(text.len());
-        // SAFETY: `copy` is new, and has room for `text`.
-        unsafe { copy.extend(text, (text.len() as u32, text.len() as u32)) };
-        copy
+        Self::join(&[Piece::ascii(text)])
     }
 
     /// A copy of some of its bytes.
@@ -100,43 +116,115 @@ impl Str {
         }
     }
 
-    /// Appends in place, unless the text is shared: then `self` becomes a copy first.
     #[inline(always)]
-    pub(crate) fn push(&mut self, tail: &Self) {
-        let length = self.len();
-        let needed = length + tail.len();
-        if self.is_shared() || needed > self.body().capacity as usize {
-            self.move_to_capacity(needed.max(length.saturating_mul(2).min(u32::MAX as usize)));
-        }
-        // SAFETY: `self` is the only owner, and there is room for `needed` bytes.
-        unsafe { self.extend(tail, tail.units()) }
+    pub(crate) fn piece(&self) -> Piece<'_> {
+        Piece { text: self, chars: self.body().chars, utf16_units: self.body().utf16_units }
     }
 
-    /// Appends `tail`, whose characters and UTF-16 units have been counted.
+    /// The characters at these indices.
+    #[inline(always)]
+    pub(crate) fn chars_at(&self, indices: Range<usize>) -> Piece<'_> {
+        if self.is_ascii() {
+            return Piece::ascii(&self[indices]);
+        }
+        self.wide_chars_at(indices)
+    }
+
+    /// `index` is below the number of characters.
+    #[inline(always)]
+    pub(crate) fn char_at(&self, index: usize) -> char {
+        if self.is_ascii() { self.as_bytes()[index].into() } else { self.wide_char_at(index) }
+    }
+
+    #[inline(never)]
+    fn wide_char_at(&self, index: usize) -> char {
+        self[self.seek(index)..].chars().next().expect("the index is in the text")
+    }
+
+    /// Whether [`Str::set_character`] would leave it with no more room than a new text has.
+    #[inline(always)]
+    pub(crate) fn is_small(&self) -> bool {
+        self.body().capacity as usize == TextBody::LEAST_CAPACITY
+    }
+
+    /// Makes one character the whole text.
     ///
+    /// # Safety
+    /// `self` is the only owner.
+    #[inline(always)]
+    pub(crate) unsafe fn set_character(&mut self, character: char) {
+        // A whole word is written, since reading one that was written in part is slow.
+        let mut word = [0; 8];
+        let bytes = character.encode_utf8(&mut word).len() as u32;
+        // SAFETY: every text has room for a word, and nothing else borrows this one.
+        unsafe {
+            self.data().cast::<[u8; 8]>().write(word);
+            let body = self.0.as_mut();
+            (body.bytes, body.chars, body.utf16_units) = (bytes, 1, character.len_utf16() as u32);
+            body.cursor.set([0; 2]);
+            body.header.appended.set(false);
+        }
+    }
+
+    /// Where the character at `index` starts. `index` is at most the number of characters.
+    #[inline(always)]
+    pub(crate) fn offset_of_char(&self, index: usize) -> usize {
+        if self.is_ascii() { index } else { self.seek(index) }
+    }
+
+    fn wide_chars_at(&self, indices: Range<usize>) -> Piece<'_> {
+        let start = self.seek(indices.start);
+        let end = match indices.end == self.char_count() {
+            true => self.len(),
+            false => piece::skip_forward(self, start, indices.len()),
+        };
+        Piece::of_chars(&self[start..end], indices.len())
+    }
+
+    /// Walks to a character from the start, the end or the cursor, whichever is nearest.
+    #[inline]
+    fn seek(&self, index: usize) -> usize {
+        let [known, extra] = self.body().cursor.get().map(usize::from);
+        let to_end = self.char_count() - index;
+        let offset = match index.abs_diff(known) {
+            1 if index > known => piece::next_start(self, known + extra),
+            distance if index <= distance.min(to_end) => piece::skip_forward(self, 0, index),
+            distance if to_end < distance => piece::skip_back(self, self.len(), to_end),
+            distance if index < known => piece::skip_back(self, known + extra, distance),
+            distance => piece::skip_forward(self, known + extra, distance),
+        };
+        if let (Ok(known), Ok(extra)) = (index.try_into(), (offset - index).try_into()) {
+            self.body().cursor.set([known, extra]);
+        }
+        offset
+    }
+
+    /// Appends in place, unless the text is shared: then `self` becomes a copy first.
+    #[inline(always)]
+    pub(crate) fn push(&mut self, pieces: &[Piece<'_>]) {
+        let length = self.len();
+        let needed = length + pieces.iter().map(|piece| piece.text.len()).sum::<usize>();
+        let wanted = needed + TextBody::SPARE_CAPACITY;
+        if self.is_shared() || wanted > self.body().capacity as usize {
+            self.move_to_capacity(wanted + length.clamp(TextBody::LEAST_CAPACITY, 1 << 30));
+        }
+        // SAFETY: `self` is the only owner, and there is room for `needed` bytes.
+        pieces.iter().for_each(|&piece| unsafe { self.extend(piece) });
+    }
+
     /// # Safety
     /// `self` is the only owner, and has room for `tail`.
     #[inline(always)]
-    unsafe fn extend(&mut self, tail: &str, (chars, utf16_units): (u32, u32)) {
+    unsafe fn extend(&mut self, tail: Piece<'_>) {
         // SAFETY: there is room for `tail` after the text. `self` is the only owner, so `tail` is
         // not part of this body, and nothing else borrows it.
         unsafe {
-            copy_bytes(tail.as_bytes(), self.data().add(self.len()));
+            copy_bytes(tail.text.as_bytes(), self.data().add(self.len()));
             let body = self.0.as_mut();
-            body.bytes += tail.len() as u32;
-            body.chars += chars;
-            body.utf16_units += utf16_units;
+            body.bytes += tail.text.len() as u32;
+            body.chars += tail.chars;
+            body.utf16_units += tail.utf16_units;
         }
-    }
-
-    #[inline]
-    fn units(&self) -> (u32, u32) {
-        (self.body().chars, self.body().utf16_units)
-    }
-
-    #[inline]
-    pub(crate) fn utf16_units(&self) -> usize {
-        self.body().utf16_units as usize
     }
 
     #[inline]
@@ -175,28 +263,24 @@ impl Str {
     #[inline(always)]
     fn with_capacity(bytes: usize) -> Self {
         // Allocators round up anyway, and the spare bytes serve the next short append.
-        let size = (size_of::<Body>() + bytes).next_multiple_of(16).max(blocks::SMALL.size());
-        let capacity = u32::try_from(size - size_of::<Body>())
-            .expect("memory limits keep strings below 4 GiB");
-        let body = blocks::allocate(layout(capacity)).cast::<Body>();
-        let header = Header::new(Shape::Text, 0);
-        let owners = Cell::new(1);
+        let capacity = bytes.max(TextBody::LEAST_CAPACITY).next_multiple_of(blocks::GRAIN);
+        let capacity = u32::try_from(capacity).expect("memory limits keep strings below 4 GiB");
+        let body = blocks::allocate(TextBody::DATA + capacity as usize).cast::<TextBody>();
         // SAFETY: the allocation is fresh, and sized and aligned for a body.
-        unsafe {
-            body.write(Body { header, owners, capacity, bytes: 0, chars: 0, utf16_units: 0 })
-        };
+        unsafe { body.write(TextBody::empty(capacity)) };
         Self(body)
     }
 
     #[cold]
     fn move_to_capacity(&mut self, capacity: usize) {
-        let mut larger = Self::with_capacity(capacity);
-        larger.push(self);
+        let mut larger = Self::with_capacity(capacity.max(self.len()));
+        // SAFETY: `larger` is new, and has room for the text.
+        unsafe { larger.extend(self.piece()) };
         *self = larger;
     }
 
     #[inline]
-    fn body(&self) -> &Body {
+    fn body(&self) -> &TextBody {
         // SAFETY: the body lives as long as any owner.
         unsafe { self.0.as_ref() }
     }
@@ -206,12 +290,6 @@ impl Str {
         // SAFETY: the bytes follow the body in the same allocation.
         unsafe { self.0.as_ptr().add(1).cast() }
     }
-}
-
-#[inline]
-fn layout(capacity: u32) -> Layout {
-    Layout::from_size_align(size_of::<Body>() + capacity as usize, blocks::SMALL.align())
-        .expect("a string's size fits an isize")
 }
 
 /// Short text is copied as two pieces that may overlap, which saves calling `memcpy`.
@@ -240,17 +318,6 @@ unsafe fn copy_bytes(from: &[u8], to: *mut u8) {
     }
 }
 
-/// The length of `text` in code points and in UTF-16 units.
-#[inline]
-fn count_units(text: &str) -> (u32, u32) {
-    if text.is_ascii() {
-        return (text.len() as u32, text.len() as u32);
-    }
-    let chars = text.chars().count();
-    let surrogate_pairs = text.bytes().filter(|&byte| byte >= 0xF0).count();
-    (chars as u32, (chars + surrogate_pairs) as u32)
-}
-
 impl Clone for Str {
     #[inline]
     fn clone(&self) -> Self {
@@ -265,8 +332,8 @@ impl Drop for Str {
         if self.is_shared() {
             self.body().owners.update(|owners| owners - 1);
         } else {
-            // SAFETY: this is the last owner, and the layout is the one allocated with.
-            unsafe { blocks::free(self.0.cast(), layout(self.body().capacity)) }
+            // SAFETY: this is the last owner, and the size is the one allocated with.
+            unsafe { blocks::free(self.0.cast(), TextBody::DATA + self.body().capacity as usize) }
         }
     }
 }
@@ -287,6 +354,16 @@ impl From<&str> for Str {
     }
 }
 
+impl From<char> for Str {
+    #[inline(always)]
+    fn from(character: char) -> Self {
+        let mut text = Self::with_capacity(0);
+        // SAFETY: the text is new.
+        unsafe { text.set_character(character) };
+        text
+    }
+}
+
 impl From<String> for Str {
     fn from(text: String) -> Self {
         Self::from(text.as_str())
@@ -302,12 +379,7 @@ impl Default for Str {
 impl PartialEq for Str {
     #[inline]
     fn eq(&self, other: &Self) -> bool {
-        // Texts of one length mostly differ at one end or the other, and comparing is a call.
-        let (a, b) = (self.as_bytes(), other.as_bytes());
-        a.len() == b.len()
-            && a.last() == b.last()
-            && a.first() == b.first()
-            && (a.len() <= 2 || a == b)
+        self.piece().equals(other.piece())
     }
 }
 
@@ -326,8 +398,22 @@ mod tests {
     #[test]
     fn counts_bytes_code_points_and_utf16_units() {
         let text = Str::concat(&["añ", "€😀"]);
-        assert_eq!((text.len(), text.char_count(), text.utf16_units()), (10, 4, 5));
+        assert_eq!((text.len(), text.char_count(), text.piece().utf16_units), (10, 4, 5));
         assert!(!text.is_ascii());
+    }
+
+    #[test]
+    fn characters_are_found_from_wherever_the_last_one_was() {
+        let plain =
+            "añ€😀 plain ASCII for a while, 日本語のテキスト😀😀😀😀😀😀😀😀😀😀 and ñ".repeat(2);
+        let offsets = Vec::from_iter(plain.char_indices().map(|(at, _)| at).chain([plain.len()]));
+        let text = Str::from(&*plain);
+        for before in 0..offsets.len() {
+            for (index, &offset) in offsets.iter().enumerate() {
+                assert_eq!(text.offset_of_char(before), offsets[before]);
+                assert_eq!(text.offset_of_char(index), offset);
+            }
+        }
     }
 
     #[test]
@@ -335,7 +421,7 @@ mod tests {
         let original = Str::from("ab");
         let mut longer = original.clone();
         for _ in 0..100 {
-            longer.push(&"c".into());
+            longer.push(&[Piece::ascii("c")]);
         }
         assert_eq!(original.as_str(), "ab");
         assert_eq!(longer.as_str(), format!("ab{}", "c".repeat(100)));

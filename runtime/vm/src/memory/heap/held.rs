@@ -3,15 +3,32 @@
 use std::ptr::{self, NonNull};
 
 use crate::slot::Slot;
-use crate::value::{Header, Origin, Shape};
-use crate::{Item, Str};
+use crate::value::{Header, ItemBuffer, Origin, Shape};
+use crate::{Item, Profile, Str};
 
 #[repr(C)]
-pub(super) struct ListBody {
+pub(crate) struct ListBody {
     pub header: Header,
     /// What the list is charged, apart from shared text.
     pub price: u64,
-    pub items: Vec<Item>,
+    pub items: ItemBuffer,
+    /// It stays set when the last text has gone.
+    pub may_have_text: bool,
+}
+
+impl ListBody {
+    /// Whether it is known to hold only integers and floats. Those are copied as bytes, and all
+    /// have one price, which is below that of any other scalar.
+    #[inline(always)]
+    pub fn is_numbers(&self, profile: Profile) -> bool {
+        !self.may_have_text && self.price == profile.list_of_numbers(self.items.len())
+    }
+
+    /// LSO: the hole that repeated appending leaves beside it.
+    #[inline(always)]
+    pub fn hole(&self) -> u64 {
+        2 * self.items.len() as u64
+    }
 }
 
 /// One hold on a value, which keeps it alive. It must end in a slot or in
@@ -52,7 +69,13 @@ impl Held {
     pub unsafe fn items_in<'a>(slot: *const Slot) -> &'a [Item] {
         // SAFETY: the slot's hold keeps a `ListBody` alive. A list is edited only through its sole
         // hold, which would have to be taken out of this slot first.
-        unsafe { (*slot).reference.map_or(&[], |list| &list.cast::<ListBody>().as_ref().items) }
+        unsafe { (*slot).reference.map_or(&[], |list| &list.cast::<ListBody>().as_ref().items[..]) }
+    }
+
+    /// Whether nothing else points to the value.
+    #[inline(always)]
+    pub fn is_unique(&self) -> bool {
+        self.header().holders() == 1 && !self.text().is_some_and(Str::is_shared)
     }
 
     /// Another hold on the same value.
@@ -85,11 +108,11 @@ impl Held {
 
     /// Empty for a text.
     pub fn items(&self) -> &[Item] {
-        self.list().map_or(&[], |list| &list.items)
+        self.list().map_or(&[], |list| &list.items[..])
     }
 
     #[inline]
-    pub(super) fn list(&self) -> Option<&ListBody> {
+    pub fn list(&self) -> Option<&ListBody> {
         // SAFETY: the shape says that this points to a `ListBody`.
         (self.header().shape == Shape::List).then(|| unsafe { self.0.cast().as_ref() })
     }

@@ -15,14 +15,15 @@ use lslvm_compiler::ir::SiteId;
 use lslvm_compiler::{Type, Value};
 use rustc_hash::FxHashSet;
 
-pub(crate) use held::Held;
-use held::ListBody;
+pub(crate) use held::{Held, ListBody};
 pub(crate) use unique::{GrowingList, Unique};
 
 use super::{Collision, Meter, Profile};
 use crate::slot::{Scalar, Slot};
-use crate::value::{Header, Origin, Shape, blocks};
+use crate::value::{Header, ItemBuffer, Origin, Shape, blocks};
 use crate::{Item, Str};
+
+const LIST_BLOCK: usize = size_of::<ListBody>().next_multiple_of(blocks::GRAIN);
 
 pub(crate) struct Heap {
     pub meter: Meter,
@@ -36,14 +37,31 @@ impl Heap {
         self.add_holder(if copies { text.part(0..text.len()) } else { text })
     }
 
-    #[inline]
-    pub fn hold_list(&mut self, items: Vec<Item>) -> Held {
-        let price = self.meter.profile().list(items.len()) + self.hold_items(&items);
+    #[inline(always)]
+    pub fn hold_list(&mut self, items: impl Into<ItemBuffer>) -> Held {
+        let items = items.into();
+        let mut may_have_text = false;
+        let price =
+            self.meter.profile().list(items.len()) + self.hold_items(&items, &mut may_have_text);
+        self.hold_body(items, price, may_have_text)
+    }
+
+    /// Holds a list without looking at its items.
+    ///
+    /// # Safety
+    /// Every item is an integer or a float.
+    #[inline(always)]
+    pub unsafe fn hold_numbers(&mut self, items: ItemBuffer) -> Held {
+        let price = self.meter.profile().list_of_numbers(items.len());
+        self.hold_body(items, price, false)
+    }
+
+    #[inline(always)]
+    fn hold_body(&mut self, items: ItemBuffer, price: u64, may_have_text: bool) -> Held {
         self.meter.charge(price);
-        let block = blocks::allocate(blocks::SMALL).cast();
-        const { assert!(size_of::<ListBody>() <= blocks::SMALL.size()) };
+        let (block, header) = (blocks::allocate(LIST_BLOCK).cast(), Header::new(Shape::List, 1));
         // SAFETY: the block is new, and large enough.
-        unsafe { block.write(ListBody { header: Header::new(Shape::List, 1), price, items }) };
+        unsafe { block.write(ListBody { header, price, items, may_have_text }) };
         Held(block.cast())
     }
 
@@ -133,13 +151,13 @@ impl Heap {
         if !value.header().appended.get() || self.price(value) > new_price {
             return 0;
         }
-        value.list().map_or(self.price(value), |list| 2 * list.items.len() as u64)
+        value.list().map_or(self.price(value), ListBody::hole)
     }
 
     #[inline]
     pub fn price(&self, held: &Held) -> u64 {
         match held.text() {
-            Some(text) => self.meter.profile().text(text),
+            Some(text) => self.meter.profile().text(text.piece()),
             None => held.list().map_or(0, |list| list.price),
         }
     }
@@ -184,7 +202,7 @@ impl Heap {
             let texts = value.items().iter().filter_map(Item::text);
             for text in texts.filter(|text| seen.insert(text.as_raw())) {
                 let own = Some(text.header().origin.get()).filter(|&own| own != 0);
-                count(own.unwrap_or(origin), Profile::Mono.text(text));
+                count(own.unwrap_or(origin), Profile::Mono.text(text.piece()));
             }
         }
         value.text().map_or(value.items().len(), Str::char_count)
@@ -201,28 +219,50 @@ impl Heap {
             return Held(text.as_raw());
         }
         header.appended.set(false);
-        self.meter.charge(self.meter.profile().text(&text));
+        self.meter.charge(self.meter.profile().text(text.piece()));
         Held(text.into_raw())
     }
 
     /// The price of `items`; under Mono their list also becomes a holder of each text.
     #[inline]
-    fn hold_items(&mut self, items: &[Item]) -> u64 {
-        let profile = self.meter.profile();
-        if profile == Profile::Mono {
-            // `release_items` finds these holds again through the items.
-            items.iter().filter_map(Item::text).for_each(|text| _ = self.add_holder(text.clone()));
+    fn hold_items(&mut self, items: &[Item], may_have_text: &mut bool) -> u64 {
+        if self.meter.profile() == Profile::Lso {
+            *may_have_text = *may_have_text || items.iter().any(|item| item.text().is_some());
+            return items.iter().map(|item| Profile::Lso.item(item)).sum();
         }
-        items.iter().map(|item| profile.item(item)).sum()
+        let (mut own, mut shared) = (0, 0);
+        for item in items {
+            own += Profile::Mono.item(item);
+            let Some(text) = item.text() else { continue };
+            *may_have_text = true;
+            let header = text.header();
+            if header.holders() == 0 {
+                header.appended.set(false);
+                shared += Profile::Mono.text(text.piece());
+                std::mem::forget(text.clone());
+            }
+            // SAFETY: `let_go_of` finds this hold again through the item. The first holder has
+            // been given the `Str` that the holders own together.
+            unsafe { header.set_holders(header.holders() + 1) };
+        }
+        self.meter.charge(shared);
+        own
     }
 
+    /// Gives the price of `items`, whose list stops being a holder of their texts.
+    ///
     /// # Safety
     /// Each item has been through [`Heap::hold_items`], and has not been released since.
     #[inline]
-    unsafe fn release_items(&mut self, items: &[Item]) {
-        if self.meter.profile() == Profile::Mono {
-            items.iter().filter_map(Item::text).for_each(|text| self.release(Held(text.as_raw())));
+    unsafe fn release_items(&mut self, items: &[Item]) -> u64 {
+        let profile = self.meter.profile();
+        if profile == Profile::Mono {
+            // SAFETY: each item still has its hold.
+            let refunds =
+                items.iter().filter_map(Item::text).map(|text| unsafe { let_go_of(text) });
+            self.meter.refund(refunds.sum());
         }
+        items.iter().map(|item| profile.item(item)).sum()
     }
 
     /// # Safety
@@ -232,7 +272,7 @@ impl Heap {
         // `Str` that a text's holders own together is dropped once.
         unsafe {
             let Some(text) = last.text() else { return self.free_list(last) };
-            self.meter.refund(self.meter.profile().text(text));
+            self.meter.refund(self.meter.profile().text(text.piece()));
             drop(Str::from_raw(last.0));
         }
     }
@@ -241,13 +281,36 @@ impl Heap {
     /// `last` is a list's last hold.
     #[inline(never)]
     unsafe fn free_list(&mut self, last: Held) {
-        // SAFETY: `hold_list` has put the list in a small block, which nothing else points to.
-        // Every item of a list that is `Held` has been through `hold_items`.
+        // SAFETY: `hold_list` has put the list in a block of this size, which nothing else points
+        // to. Every item of a list that is `Held` has been through `hold_items`.
         unsafe {
-            let list = last.0.cast::<ListBody>().read();
-            blocks::free(last.0.cast(), blocks::SMALL);
-            self.meter.refund(list.price);
-            self.release_items(&list.items);
+            let ListBody { mut price, items, may_have_text, .. } = last.0.cast::<ListBody>().read();
+            blocks::free(last.0.cast(), LIST_BLOCK);
+            match self.meter.profile() {
+                _ if !may_have_text => items.discard(),
+                Profile::Lso => drop(items),
+                Profile::Mono => items.consume(|text| price += let_go_of(text)),
+            }
+            self.meter.refund(price);
         }
     }
+}
+
+/// Mono: ends an item's hold on its text, and gives the refund that is due.
+///
+/// # Safety
+/// The text is an item's, which has been through [`Heap::hold_items`] and not been released since.
+#[inline(always)]
+unsafe fn let_go_of(text: &Str) -> u64 {
+    let others = text.header().holders() - 1;
+    // SAFETY: there is one hold fewer. The last drops the `Str` that the holders own together,
+    // and the item's own keeps the text alive.
+    unsafe {
+        text.header().set_holders(others);
+        if others > 0 {
+            return 0;
+        }
+        drop(Str::from_raw(text.as_raw()));
+    }
+    Profile::Mono.text(text.piece())
 }

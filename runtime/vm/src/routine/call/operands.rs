@@ -77,6 +77,14 @@ impl<'run> Call<'run> {
         unsafe { Held::items_in(operand.slot) }
     }
 
+    /// Whether the list is known to hold only integers and floats.
+    #[inline(always)]
+    pub(super) fn is_numbers(&self, operand: ListOperand<'_>) -> bool {
+        // SAFETY: it is a valid list slot, and is not written here.
+        let list = unsafe { Held::peek(operand.slot) }.and_then(Held::list);
+        list.is_none_or(|list| list.is_numbers(self.context.heap.meter.profile()))
+    }
+
     /// Tests that LSO has room for the literals read so far, beside the other operands.
     #[inline(always)]
     pub(crate) fn fit_literals(&mut self) -> Interruptible {

@@ -4,13 +4,13 @@ use std::marker::PhantomData;
 
 use lslvm_compiler::ir::Ty;
 
-use super::{Call, Interrupted, Interruptible, collide};
+use super::{Call, Interrupted, Interruptible, ListOperand, collide};
 use crate::allowance::{BYTES_PER_ITEM, TooLarge};
 use crate::backend::Context;
 use crate::memory::{Heap, Held};
 use crate::routine::record::Location;
 use crate::slot::{Scalar, Slot};
-use crate::value::{List, Text};
+use crate::value::{Edit, ItemBuffer, List, Text};
 use crate::{Collision, Item, Profile, Str};
 
 /// A result that has been charged for, and has yet to be tested against the limit. `Kind` says
@@ -43,9 +43,31 @@ impl Call<'_> {
 
     /// Lets go of the operands, and makes a list of `items` the result.
     #[inline(always)]
-    pub(crate) fn new_list(&mut self, items: Vec<Item>) -> Made<List> {
+    pub(crate) fn new_list(&mut self, items: ItemBuffer) -> Made<List> {
         self.release_operands();
         self.charge_list(items)
+    }
+
+    /// Lets go of the operands, and makes an edited copy of `list` the result. The edit's middle is
+    /// from `second`.
+    #[inline(always)]
+    pub(crate) fn edited_copy(
+        &mut self,
+        list: ListOperand<'_>,
+        edit: Edit,
+        second: Option<ListOperand<'_>>,
+    ) -> Made<List> {
+        let parts = edit.parts(self.list(list), second.map_or(&[], |second| self.list(second)));
+        if !(self.is_numbers(list) && second.is_none_or(|second| self.is_numbers(second))) {
+            let items = ItemBuffer::concat(parts);
+            return self.new_list(items);
+        }
+        // SAFETY: both lists hold only integers and floats.
+        unsafe {
+            let items = ItemBuffer::concat_scalars(parts);
+            self.release_operands();
+            self.charge_items(items, |heap, items| heap.hold_numbers(items))
+        }
     }
 
     /// Gives the next operand to the result, which shares it unless it is taken or a literal.
@@ -87,10 +109,19 @@ impl Call<'_> {
     }
 
     #[inline(always)]
-    fn charge_list(&mut self, items: Vec<Item>) -> Made<List> {
+    fn charge_list(&mut self, items: ItemBuffer) -> Made<List> {
+        self.charge_items(items, Heap::hold_list)
+    }
+
+    #[inline(always)]
+    fn charge_items(
+        &mut self,
+        items: ItemBuffer,
+        hold: impl FnOnce(&mut Heap, ItemBuffer) -> Held,
+    ) -> Made<List> {
         self.allowance().spend(items.len() * BYTES_PER_ITEM);
         let live_before = self.meter().live();
-        let value = self.context.heap.hold_list(items);
+        let value = hold(&mut self.context.heap, items);
         Made { value, live_before, replaced_bytes: 0, kind: PhantomData }
     }
 
@@ -207,7 +238,7 @@ heap_outputs! {
     Made<Text>: Text, |_, made| made;
     Made<List>: List, |_, made| made;
     Str: Text, |call, text| call.charge_text(text);
-    Vec<Item>: List, |call, items| call.charge_list(items);
+    Vec<Item>: List, |call, items| call.charge_list(items.into());
 }
 
 impl Output for String {

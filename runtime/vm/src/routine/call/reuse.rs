@@ -42,6 +42,16 @@ impl Call<'_> {
         Some((value, OldCharge { live: heap.meter.live(), price, slack }))
     }
 
+    /// Whether the meter would learn nothing from a copy of the lists that it does not from an edit.
+    #[inline(always)]
+    pub(crate) fn could_copy(&self, lists: [ListOperand<'_>; 2]) -> bool {
+        let heap = &self.context.heap;
+        // SAFETY: each is a valid list slot, and is not written here.
+        let price =
+            |list: ListOperand<'_>| unsafe { Held::peek(list.slot) }.map(|it| heap.price(it));
+        heap.meter.has_room(self.stack_charge(), lists.into_iter().filter_map(price).sum())
+    }
+
     /// Appends `tail` to a reused text, and lets go of the operands.
     #[inline(always)]
     pub(crate) fn grown_text(
@@ -53,7 +63,7 @@ impl Call<'_> {
         // SAFETY: pushing changes only `head`, which is in no slot, and `tail` is not used after.
         let tail = unsafe { tail.borrow() };
         self.allowance().spend(tail.len());
-        let value = self.context.heap.push_text(head, tail);
+        let value = self.context.heap.push_text(head, &[tail.piece()]);
         self.made_in_place(value, old)
     }
 

@@ -105,7 +105,7 @@ mod tests {
             let (built, expected) = (builder.finish(), format!("{piece},").repeat(100));
             assert_eq!(built.as_str(), expected);
             assert_eq!(built.char_count(), expected.chars().count());
-            assert_eq!(built.utf16_units(), expected.encode_utf16().count());
+            assert_eq!(built.piece().utf16_units as usize, expected.encode_utf16().count());
             assert!(built.body().capacity as usize <= 2 * built.len() + MOST_SPARE_BYTES);
         }
     }
