@@ -171,12 +171,21 @@ pub unsafe extern "C" fn release_slots(context: *mut Context, first: *mut Slot, 
     unsafe { (*context).heap.clear(first, count) }
 }
 
+/// Lets go of a hold, which may be null.
+///
+/// # Safety
+/// `context` is the running instance's, and `hold` is a reference that the caller gives away.
+pub unsafe extern "C" fn release(context: *mut Context, mut hold: Slot) {
+    // SAFETY: `hold` is itself a valid slot. No routine is running that could borrow the heap.
+    unsafe { (*context).heap.replace(&raw mut hold, None) }
+}
+
 /// Stores the text or list that a call has returned; with a null `slot`, lets go of it.
 ///
 /// # Safety
 /// `context` is the running instance's, `value` is a reference that the caller gives away, and
 /// `slot` is null or a valid slot of its type.
-pub unsafe extern "C" fn receive(context: *mut Context, slot: *mut Slot, mut value: Slot) {
+pub(crate) unsafe fn receive(context: *mut Context, slot: *mut Slot, mut value: Slot) {
     // SAFETY: `value` is itself a valid slot, whose hold is moved out once. No routine is running
     // that could borrow `slot` or the heap.
     unsafe {

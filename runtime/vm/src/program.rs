@@ -7,12 +7,14 @@ use std::sync::{Arc, OnceLock};
 
 use lslvm_compiler::builtins::Builtin;
 use lslvm_compiler::ir::{
-    Function, FunctionId, GlobalId, ImportId, Instr, Register, Routine, SiteId, Verified,
+    BlockId, Function, FunctionId, GlobalId, ImportId, Instr, Register, Routine, SiteId, Verified,
+    call_graph,
 };
 use lslvm_compiler::{Line, Value};
 
 use crate::layout::FrameLayout;
 use crate::routine::record::{ConstantPool, Recorder};
+use crate::shortcut::{self, Shortcut};
 use crate::slot::Slot;
 use crate::stored::{self, Suspensions};
 use crate::{Native, Profile, Reply, needs_host};
@@ -32,6 +34,10 @@ pub struct Program {
     /// The call records of all `Run` instructions.
     records: Vec<u32>,
     constants: Vec<u64>,
+    /// Each function's, in the order of their steps.
+    shortcuts: Vec<Vec<Shortcut>>,
+    /// For each function: whether it is repeated, and whether it leads to a recursion.
+    call_graph: OnceLock<[Vec<bool>; 2]>,
     /// How often each statement has run. Empty unless the module was compiled for coverage.
     visits: BTreeMap<SiteId, AtomicU64>,
     /// The host's function for each import; empty until the program is linked.
@@ -62,10 +68,19 @@ pub(crate) enum SiteKind {
 impl Program {
     pub fn new(module: impl Into<Arc<Verified>>, profile: Profile) -> Self {
         let module = module.into();
-        Self::lay_out(module.optimised(profile.frame(0)), module, profile)
+        let mut program = Self::lay_out(module.optimised(profile.frame(0)), module, profile);
+        let Self { module, layouts, global_slots, shortcuts, .. } = &mut program;
+        // A survey is told of every temporary.
+        let is_survey =
+            |instr: &Instr| matches!(instr, Instr::Run { routine: Routine::Survey, .. });
+        if !module.functions.iter().flat_map(Function::instrs).any(is_survey) {
+            let plan = |(it, layout)| shortcut::plan(module, it, layout, global_slots, profile);
+            *shortcuts = module.functions.iter().zip(&*layouts).map(plan).collect();
+        }
+        program
     }
 
-    /// A program that skips the optimiser, so that tests can compare it with one that does not.
+    /// A program with neither the optimiser nor shortcuts, which tests compare the usual one with.
     pub fn unoptimised(module: Verified, profile: Profile) -> Self {
         Self::lay_out(module.clone(), module.into(), profile)
     }
@@ -129,6 +144,8 @@ impl Program {
             sites,
             records,
             constants,
+            shortcuts: Vec::new(),
+            call_graph: OnceLock::new(),
             visits,
             natives: Vec::new(),
             image: OnceLock::new(),
@@ -167,6 +184,27 @@ impl Program {
             SiteKind::Run(range) => Some(&self.records[range.clone()]),
             _ => None,
         }
+    }
+
+    /// Whether a loop or a recursion calls the function.
+    pub fn is_repeated(&self, function: FunctionId) -> bool {
+        self.call_graph()[0][function.index()]
+    }
+
+    pub fn leads_to_recursion(&self, function: FunctionId) -> bool {
+        self.call_graph()[1][function.index()]
+    }
+
+    fn call_graph(&self) -> &[Vec<bool>; 2] {
+        let facts = [call_graph::repeated, call_graph::leading_to_recursion];
+        self.call_graph.get_or_init(|| facts.map(|fact| fact(&self.module.functions)))
+    }
+
+    /// The shortcuts in one block, in order.
+    pub fn shortcuts(&self, function: FunctionId, block: BlockId) -> &[Shortcut] {
+        let all = self.shortcuts.get(function.index()).map_or(&[][..], Vec::as_slice);
+        let rest = &all[all.partition_point(|it| it.block < block)..];
+        &rest[..rest.partition_point(|it| it.block == block)]
     }
 
     /// Whether a script can stop inside the instruction and go on after it later.

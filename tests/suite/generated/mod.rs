@@ -2,6 +2,7 @@
 //! sliced, and wherever they are saved.
 
 mod grammar;
+mod idioms;
 mod regions;
 pub mod writer;
 

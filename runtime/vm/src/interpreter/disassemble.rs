@@ -5,7 +5,7 @@ use lslvm_compiler::ir::Instr;
 
 use super::Bytecode;
 use super::fusion::Fusion;
-use super::opcode::{CALL_WORDS, Format, Opcode};
+use super::opcode::{CALL_WORDS, Format, Opcode, QUICK_WORDS, SHORTCUT_WORDS};
 use crate::Program;
 use crate::routine::record::{self, Location};
 
@@ -78,6 +78,12 @@ fn fields(format: Format, words: &[u32], at: usize) -> (String, usize) {
         Format::AFloatJump => (format!("s{a}, {:?} -> {}", float(2), target()), 3),
         Format::GlobalInt => (format!("g{x}, {}", words[1] as i32), 2),
         Format::AIntJump => (format!("s{a}, {} -> {}", words[2] as i32, target()), 3),
+        Format::Quick => {
+            let reference =
+                format!("{}{}", if words[1] & 1 == 0 { 's' } else { 'g' }, words[1] >> 1);
+            (format!("{reference}, s{a}, {b}, {c}"), QUICK_WORDS)
+        }
+        Format::Shortcut => (format!("-> {}", at + SHORTCUT_WORDS + x as usize), SHORTCUT_WORDS),
         Format::Guard => (format!("fuel {x}, stack +{} -> {}", words[2], target()), 3),
         Format::Call => (
             format!("s{x} = {}, stack +{}, frame at s{}", target(), words[2], words[3]),

@@ -6,6 +6,7 @@
 
 use super::machine::{FINAL_FRAME, Flow, Machine};
 use super::native_stack;
+use super::opcode::Opcode;
 use crate::backend::{Context, Slot};
 
 /// The instruction at which a script has stopped, or null if it has returned. It is a single word,
@@ -40,6 +41,25 @@ pub(super) unsafe fn execute(
     }
 }
 
+#[cfg(not(threaded))]
+impl Machine {
+    /// # Safety
+    /// The machine is as [`Machine::step`] requires.
+    #[inline(always)]
+    unsafe fn whole_step(&mut self) -> Flow {
+        // SAFETY: `ip` is at an instruction, and at a record once a step has asked for a `Run`.
+        unsafe {
+            let mut opcode = self.opcode();
+            loop {
+                match self.step(opcode) {
+                    Flow::Run => opcode = Opcode::Run as u8,
+                    flow => return flow,
+                }
+            }
+        }
+    }
+}
+
 /// # Safety
 /// The machine is as [`Machine::step`] requires.
 #[cfg(not(any(threaded, test)))]
@@ -48,7 +68,7 @@ unsafe fn dispatch(mut machine: Machine) -> Stop {
         // SAFETY: `ip` starts at an instruction of `fp`'s function, and a step that goes on leaves
         // it at another.
         unsafe {
-            match machine.step(machine.opcode()) {
+            match machine.whole_step() {
                 Flow::Next => {}
                 flow => return machine.finish(flow),
             }
@@ -67,7 +87,7 @@ unsafe fn dispatch(mut machine: Machine) -> Stop {
     unsafe fn step(machine: &mut Machine) -> Option<Stop> {
         // SAFETY: `ip` is at an instruction of `fp`'s function.
         unsafe {
-            let flow = machine.step(machine.opcode());
+            let flow = machine.whole_step();
             (flow != Flow::Next).then(|| Machine { ..*machine }.finish(flow))
         }
     }
@@ -91,6 +111,7 @@ macro_rules! threaded_dispatch {
         unsafe fn dispatch(machine: Machine) -> Stop {
             type Handler = unsafe extern $convention fn(*const u32, *mut Slot, *mut Context, i64, u64) -> Stop;
 
+            #[inline(never)]
             unsafe extern $convention fn handler<const OPCODE: u8>(
                 ip: *const u32,
                 fp: *mut Slot,
@@ -104,6 +125,10 @@ macro_rules! threaded_dispatch {
                 unsafe {
                     match machine.step(OPCODE) {
                         Flow::Next => dispatch(machine),
+                        Flow::Run => {
+                            let Machine { ip, fp, context, fuel, stack } = machine;
+                            handler::<{ Opcode::Run as u8 }>(ip, fp, context, fuel, stack)
+                        }
                         flow => machine.finish(flow),
                     }
                 }

@@ -8,11 +8,12 @@ use lslvm_compiler::{Rotation, Vector, geometry};
 
 use super::dispatch::{Stop, UNWOUND};
 use super::fusion::{Fusion, Step};
-use super::opcode::{CALL_WORDS, Opcode};
+use super::opcode::{CALL_WORDS, Opcode, SHORTCUT_WORDS};
 use super::{CALLER_FRAME, RETURN_ADDRESS, SCRATCH, native_stack};
 use crate::backend::{self, Context, Thunk};
 use crate::library::{math, vectors};
 use crate::routine::record;
+use crate::shortcut::Shortcut;
 use crate::slot::{Scalar, Slot};
 
 /// The context's back-end word with the address of the last frame that has its headroom.
@@ -42,6 +43,9 @@ pub(super) enum Flow {
     Halt,
     /// The script goes on at this instruction, once the handlers have let go of the native stack.
     Unwind,
+    /// The instruction at `ip` must be done as a `Run`. A handler that leaves this to another has no
+    /// registers to save.
+    Run,
 }
 
 impl Machine {
@@ -51,6 +55,17 @@ impl Machine {
     pub unsafe fn opcode(&self) -> u8 {
         // SAFETY: every instruction has a first word.
         unsafe { *self.ip as u8 }
+    }
+
+    /// A byte of the first word. Loading it on its own beats shifting and masking the word.
+    ///
+    /// # Safety
+    /// `ip` is at an instruction.
+    #[inline(always)]
+    pub unsafe fn field(&self, index: usize) -> usize {
+        let index = if cfg!(target_endian = "big") { index ^ 3 } else { index };
+        // SAFETY: every instruction has a first word.
+        unsafe { (*self.ip.cast::<u8>().add(index)).into() }
     }
 
     /// # Safety
@@ -64,7 +79,7 @@ impl Machine {
         match flow {
             Flow::Stop => self.ip,
             Flow::Unwind => self.ip.map_addr(|address| address + UNWOUND),
-            Flow::Next | Flow::Halt => ptr::null(),
+            Flow::Next | Flow::Run | Flow::Halt => ptr::null(),
         }
     }
 
@@ -78,16 +93,6 @@ impl Machine {
         // in the next for an argument, and every jump land on an instruction. A frame is entered
         // only if the next one has room. The opcodes below `Opcode::ALL.len()` are its variants.
         unsafe {
-            // Each field is loaded as a byte of its own, which beats shifting and masking a word.
-            macro_rules! byte {
-                ($index:expr) => {
-                    *self.ip.cast::<u8>().add(if cfg!(target_endian = "big") {
-                        $index ^ 3
-                    } else {
-                        $index
-                    })
-                };
-            }
             macro_rules! slot {
                 (a) => {
                     slot!(1)
@@ -102,7 +107,7 @@ impl Machine {
                     self.fp.add((*self.ip >> 8) as usize)
                 };
                 ($byte:literal) => {
-                    self.fp.add(byte!($byte).into())
+                    self.fp.add(self.field($byte))
                 };
             }
             macro_rules! get {
@@ -179,6 +184,11 @@ impl Machine {
                     }
                 };
             }
+            macro_rules! is_settled {
+                () => {
+                    (*context).heap.meter.is_settled(self.stack)
+                };
+            }
             macro_rules! jump {
                 () => {{
                     let distance = *self.ip.add(1) as i32 as isize;
@@ -189,6 +199,10 @@ impl Machine {
                         if self.fuel > 0 {
                             self.fuel -= 1;
                             self.ip = self.ip.add(1);
+                            // Most loops over text and lists start with one.
+                            if self.opcode() == Opcode::Check as u8 && is_settled!() {
+                                self.ip = self.ip.add(record::HEADER_WORDS);
+                            }
                             probe!();
                         } else {
                             std::hint::cold_path();
@@ -340,9 +354,9 @@ impl Machine {
                 Opcode::Pack => {
                     set!(2, a = Rotation([get!(4: f32), get!(5: f32), get!(6: f32), get!(7: f32)]))
                 }
-                Opcode::GetComponent => set!(1, a = *slot!(b).cast::<f32>().add(byte!(3).into())),
+                Opcode::GetComponent => set!(1, a = *slot!(b).cast::<f32>().add(self.field(3))),
                 Opcode::SetComponent => {
-                    *slot!(a).cast::<f32>().add(byte!(3).into()) = get!(b: f32);
+                    *slot!(a).cast::<f32>().add(self.field(3)) = get!(b: f32);
                     self.ip = self.ip.add(1);
                 }
 
@@ -435,13 +449,41 @@ impl Machine {
                     self.ip = self.ip.add(1);
                 }
                 Opcode::Clear => {
-                    slot!(x).write_bytes(0, y!());
+                    // There are few, and a plain loop would become a call of `memset`.
+                    (0..y!()).for_each(|index| slot!(x).add(index).write_volatile(Slot::EMPTY));
                     self.ip = self.ip.add(2);
                 }
                 Opcode::Release => {
                     backend::release_slots(context, slot!(x), y!());
                     self.ip = self.ip.add(2);
                 }
+                Opcode::Check if is_settled!() => {
+                    self.ip = self.ip.add(record::HEADER_WORDS);
+                }
+                Opcode::Check => return Flow::Run,
+                Opcode::Shortcut => {
+                    let address = u64::from(*self.ip.add(1)) | u64::from(*self.ip.add(2)) << 32;
+                    let shortcut = &*ptr::with_exposed_provenance::<Shortcut>(address as usize);
+                    ((*context).fuel, (*context).stack) = (self.fuel, self.stack);
+                    if shortcut.attempt(context, self.fp) {
+                        self.fuel = (*context).fuel;
+                        self.ip = self.ip.add(SHORTCUT_WORDS + (*self.ip >> 8) as usize);
+                    } else {
+                        std::hint::cold_path();
+                        self.ip = self.ip.add(SHORTCUT_WORDS);
+                    }
+                }
+                quick @ (Opcode::Share
+                | Opcode::ListLength
+                | Opcode::TextLength
+                | Opcode::ListInteger
+                | Opcode::ListFloat
+                | Opcode::Ord
+                | Opcode::IsLiteral
+                | Opcode::SetInteger
+                | Opcode::SetFloat
+                | Opcode::PushInteger
+                | Opcode::PushFloat) => return self.quick(quick),
                 Opcode::Run => {
                     let thunks =
                         ptr::with_exposed_provenance::<Thunk>((*context).backend_words[THUNKS]);

@@ -12,6 +12,7 @@ mod fusion;
 mod machine;
 mod native_stack;
 mod opcode;
+mod quick;
 mod run;
 
 use std::sync::Arc;

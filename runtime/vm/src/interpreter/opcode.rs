@@ -41,6 +41,10 @@ pub enum Format {
     Call,
     /// A routine's record.
     Record,
+    /// Up to three fields, and a word that names a text or a list `r`.
+    Quick,
+    /// The length of its steps' records in `x`, and two words of address.
+    Shortcut,
 }
 
 macro_rules! opcodes {
@@ -310,9 +314,41 @@ opcodes! {
     Release: XCount,
     /// Calls a routine of the runtime.
     Run: Record,
+    /// `Run` of `check_memory`, unless the meter has nothing to record.
+    Check: Record,
+    /// Takes a shortcut, and goes past its steps unless it declines. So do the next ones.
+    Shortcut: Shortcut,
+    /// `a = r`, of a text or a list.
+    Share: Quick,
+    /// `a = llGetListLength(r)`.
+    ListLength: Quick,
+    /// `a = llStringLength(r)`.
+    TextLength: Quick,
+    /// `a = llList2Integer(r, b)`.
+    ListInteger: Quick,
+    /// `a = llList2Float(r, b)`.
+    ListFloat: Quick,
+    /// `a = llOrd(r, b)`.
+    Ord: Quick,
+    /// `a = r ==` literal number `b`. Here and below, `c` is the bytes on LSO's stack.
+    IsLiteral: Quick,
+    /// `r = llListReplaceList(r, [a], b, b)`, of an integer.
+    SetInteger: Quick,
+    /// The same, of a float.
+    SetFloat: Quick,
+    /// `r += a`, an integer.
+    PushInteger: Quick,
+    /// `r += a`, a float.
+    PushFloat: Quick,
     /// Where the frame that was resumed returns to. It is in no function.
     Halt: Bare,
 }
+
+/// The words of an instruction of the format [`Format::Quick`].
+pub const QUICK_WORDS: usize = 2;
+
+/// The words of a `Shortcut`.
+pub const SHORTCUT_WORDS: usize = 3;
 
 /// The words of a `Call`.
 pub const CALL_WORDS: usize = 4;

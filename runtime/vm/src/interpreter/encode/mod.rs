@@ -4,10 +4,11 @@ mod compute;
 mod fuse;
 mod operands;
 mod probes;
+mod shortcuts;
 
 use lslvm_compiler::ir::{
     BlockId, Comparison, Constant, Exit, Function, FunctionId, Instr, Liveness, Operand, Place,
-    Reads, Register, SiteId, Ty,
+    Reads, Register, Routine, SiteId, Ty,
 };
 use rustc_hash::FxHashMap;
 
@@ -15,6 +16,7 @@ use super::opcode::Opcode;
 use super::{Bytecode, SCRATCH};
 use crate::Program;
 use crate::layout::FrameLayout;
+use crate::shortcut::{Occupancy, Occupied};
 use crate::slot::Slot;
 use probes::Probes;
 
@@ -27,9 +29,10 @@ pub(super) fn encode(program: &Program) -> Bytecode {
         code.entries.push(code.words.len() as u32);
         code.largest_frame = code.largest_frame.max(layout.slots);
         let (jumps, outgoing) = (Vec::new(), FxHashMap::default());
-        let probes = Probes::new(function.blocks.len());
+        let (probes, occupancy) = (Probes::new(function.blocks.len()), Occupancy::of(function));
         Encoder {
             program,
+            id,
             function,
             layout,
             code: &mut code,
@@ -37,8 +40,9 @@ pub(super) fn encode(program: &Program) -> Bytecode {
             jumps,
             outgoing,
             probes,
+            occupied: occupancy.at_start(BlockId(0)),
         }
-        .function();
+        .function(&occupancy);
     }
     for (at, callee) in calls {
         patch(&mut code.words, at, code.entries[callee.index()] as usize);
@@ -53,6 +57,7 @@ fn patch(words: &mut [u32], at: usize, target: usize) {
 
 struct Encoder<'a> {
     program: &'a Program,
+    id: FunctionId,
     function: &'a Function,
     layout: &'a FrameLayout,
     code: &'a mut Bytecode,
@@ -61,15 +66,18 @@ struct Encoder<'a> {
     /// Registers whose present value is an argument, and was computed in the callee's frame.
     outgoing: FxHashMap<Register, usize>,
     probes: Probes,
+    /// The references that may be full before the current instruction.
+    occupied: Occupied<'a>,
 }
 
-impl Encoder<'_> {
-    fn function(mut self) {
+impl<'a> Encoder<'a> {
+    fn function(mut self, occupancy: &'a Occupancy) {
         let (function, liveness) = (self.function, Liveness::of(self.function));
         let mut starts = Vec::with_capacity(function.blocks.len());
         for id in (0..function.blocks.len() as u32).map(BlockId) {
             starts.push(self.code.words.len());
             self.probes.begin_block(id, self.code.words.len());
+            self.occupied = occupancy.at_start(id);
             self.block(id, &liveness.reads_in(function, id).results);
             self.probes.end_block(function[id].exit.successors(), self.code.words.len());
         }
@@ -94,9 +102,17 @@ impl Encoder<'_> {
                 .filter(|_| only_reader(index) == Some(barrier))?;
             this.argument_slot(register, &block.instrs[barrier])
         };
-        let mut index = 0;
+        let (mut index, mut steps_end) = (0, 0);
+        let mut shortcuts = self.program.shortcuts(self.id, id).iter().peekable();
         while let Some(instr) = block.instrs.get(index) {
-            self.probe_before(instr);
+            // A shortcut goes past its steps by their length, so nothing may come between them.
+            if index >= steps_end {
+                self.probe_before(instr);
+            }
+            if let Some(shortcut) = shortcuts.next_if(|shortcut| shortcut.steps.start == index) {
+                self.shortcut(shortcut);
+                steps_end = shortcut.steps.end;
+            }
             let is_for_next = only_reader(index) == Some(index + 1);
             match block.instrs.get(index + 1) {
                 None if self.fuse_branch(instr, &block.exit, next, is_for_next).is_some() => return,
@@ -112,6 +128,7 @@ impl Encoder<'_> {
             if let Instr::Compute { result: Place::Register(register), .. } = block.instrs[index] {
                 self.outgoing.extend(argument(self, index).map(|slot| (register, slot)));
             }
+            self.occupied = self.occupied.after(instr);
             index += 1;
         }
         self.probe_if_due();
@@ -132,10 +149,12 @@ impl Encoder<'_> {
             Instr::Call { function, result, ref operands, site } => {
                 self.call(function, result, operands, site);
             }
-            Instr::Run { site, .. } => {
+            Instr::Run { ref routine, site, .. } => {
+                let opcode =
+                    if *routine == Routine::CheckMemory { Opcode::Check } else { Opcode::Run };
                 if let Some(record) = self.program.record(site) {
                     self.mark(Some(site));
-                    self.code.words.push(record[0] | Opcode::Run as u32);
+                    self.code.words.push(record[0] | opcode as u32);
                     self.code.words.extend(&record[1..]);
                     self.resumes_here(site);
                 }
@@ -168,13 +187,17 @@ impl Encoder<'_> {
             }
         }
         let returns_reference = self.program.module()[callee].result.is_some_and(Ty::is_reference);
+        // An empty slot can take a reference as it would a number.
+        let occupied = self.occupied.once_taken(operands);
+        let must_release =
+            returns_reference && !result.is_some_and(|it| occupied.is_empty(Place::Register(it)));
         let result = result.map(|register| self.layout.slot(register));
         self.mark(Some(site));
         self.calls.push((self.code.words.len(), callee));
-        self.far(Opcode::Call, result.filter(|_| !returns_reference).unwrap_or(SCRATCH));
+        self.far(Opcode::Call, result.filter(|_| !must_release).unwrap_or(SCRATCH));
         let charge = self.program.call_charge(site, callee) as u32;
         self.code.words.extend([0, charge, self.layout.slots as u32]);
-        if returns_reference {
+        if must_release {
             self.far(Opcode::Receive, result.unwrap_or(0));
         }
         self.resumes_here(site);
@@ -197,6 +220,9 @@ impl Encoder<'_> {
                 self.jump_unless_next(call, next);
             }
             Exit::Return(value) => {
+                let full =
+                    self.occupied.once_taken(value.as_slice()).full_references(self.function);
+                let slots = Vec::from_iter(full.map(|register| self.layout.slot(register)));
                 let (opcode, slot) = match value {
                     None => (Opcode::Return, 0),
                     Some(value) if Slot::width(self.type_of(value)) == 2 => {
@@ -204,7 +230,9 @@ impl Encoder<'_> {
                     }
                     Some(value) => (Opcode::ReturnOne, self.near(value, SCRATCH)),
                 };
-                self.references(Opcode::Release, self.layout.references.clone());
+                if let Some((&first, &last)) = slots.iter().min().zip(slots.iter().max()) {
+                    self.references(Opcode::Release, first..last + 1);
+                }
                 self.emit(opcode, [slot, 0, 0]);
             }
         }
