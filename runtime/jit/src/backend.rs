@@ -7,6 +7,7 @@ use lslvm_compiler::ir::FunctionId;
 use lslvm_vm::backend::{Context, RunEnd};
 use lslvm_vm::{Backend, Program};
 
+use crate::effort::Roots;
 use crate::entry::Entry;
 use crate::generator::{CodeGenerator, JitError, Stage};
 use crate::unwind;
@@ -27,7 +28,7 @@ impl Jit {
     /// Compiles every handler now, so that running compiles nothing.
     pub fn compile_handlers(&self) -> Result<(), JitError> {
         let handlers = self.program.module().states.iter().flat_map(|state| &state.handlers);
-        self.compile(handlers.map(|&(_, handler)| handler))
+        self.compile(handlers.map(|&(_, handler)| handler), Roots::Unmeasured)
     }
 
     /// Every function as text, at one stage of Cranelift's pipeline.
@@ -43,7 +44,7 @@ impl Jit {
         if let Some(&entry) = self.entries[function.index()].get() {
             return Ok(entry);
         }
-        self.compile([function])?;
+        self.compile([function], Roots::Unmeasured)?;
         Ok(*self.entries[function.index()].get().expect("it has just been compiled"))
     }
 
@@ -51,9 +52,10 @@ impl Jit {
     pub(crate) fn compile(
         &self,
         roots: impl IntoIterator<Item = FunctionId>,
+        heat: Roots,
     ) -> Result<(), JitError> {
         let mut generator = self.generator.lock().map_err(|_| JitError::Broken)?;
-        for (function, entry) in generator.compile_reachable(roots)? {
+        for (function, entry) in generator.compile_reachable(roots, heat)? {
             self.entries[function.index()].get_or_init(|| entry);
         }
         Ok(())

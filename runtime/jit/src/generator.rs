@@ -12,7 +12,9 @@ use lslvm_compiler::ir::{FunctionId, Instr, Ty};
 use lslvm_vm::Program;
 use rustc_hash::FxHashMap;
 
+use crate::effort::{self, Roots};
 use crate::entry::{self, Entry};
+use crate::inlining::Inlining;
 use crate::{abi, translate};
 
 #[derive(Debug, thiserror::Error)]
@@ -71,6 +73,10 @@ fn target(optimisation: &str, allocator: &str) -> Result<OwnedTargetIsa, String>
         .map_err(|error| error.to_string())
 }
 
+pub fn thorough_target() -> Result<OwnedTargetIsa, JitError> {
+    THOROUGH.clone().map_err(JitError::Unsupported)
+}
+
 pub struct CodeGenerator {
     program: Arc<Program>,
     module: ManuallyDrop<JITModule>,
@@ -90,7 +96,7 @@ struct Scratch {
 
 impl CodeGenerator {
     pub fn new(program: Arc<Program>) -> Result<Self, JitError> {
-        let target = THOROUGH.clone().map_err(JitError::Unsupported)?;
+        let target = thorough_target()?;
         let module = JITModule::new(JITBuilder::with_isa(target, default_libcall_names()));
         Ok(Self {
             ids: vec![None; program.module().functions.len()],
@@ -106,14 +112,16 @@ impl CodeGenerator {
     pub fn compile_reachable(
         &mut self,
         roots: impl IntoIterator<Item = FunctionId>,
+        heat: Roots,
     ) -> Result<Vec<(FunctionId, Entry)>, JitError> {
         if std::mem::replace(&mut self.broken, true) {
             return Err(JitError::Broken);
         }
         let mut scratch = self.scratch();
         let mut defined = Vec::new();
-        for (function, id) in self.declare_reachable(roots)? {
-            self.define(function, id, &mut scratch, false)?;
+        let batch = self.declare_reachable(roots)?;
+        for inlining in effort::plan(&self.program, &batch, heat) {
+            let (function, id) = (inlining.function, self.define(&inlining, &mut scratch, false)?);
             defined.push((function, id, self.trampoline(function, &mut scratch)?));
         }
         self.module.finalize_definitions()?;
@@ -128,16 +136,17 @@ impl CodeGenerator {
 
     pub fn listing(mut self, stage: Stage) -> Result<String, JitError> {
         let mut scratch = self.scratch();
-        let mut functions = self.declare_reachable((0..self.ids.len() as u32).map(FunctionId))?;
-        functions.sort_by_key(|&(function, _)| function);
+        let batch = self.declare_reachable((0..self.ids.len() as u32).map(FunctionId))?;
+        let mut plans = effort::plan(&self.program, &batch, Roots::Unmeasured);
+        plans.sort_by_key(|inlining| inlining.function);
         let mut parts = Vec::new();
-        for (function, id) in functions {
-            self.define(function, id, &mut scratch, stage == Stage::Assembly)?;
+        for inlining in plans {
+            let id = self.define(&inlining, &mut scratch, stage == Stage::Assembly)?;
             let assembly = scratch.context.compiled_code().and_then(|code| code.vcode.clone());
             let text = assembly.unwrap_or_else(|| scratch.context.func.display().to_string());
             parts.push(format!(
                 "; {} (u0:{})\n{text}",
-                self.program.module()[function].name,
+                self.program.module()[inlining.function].name,
                 id.as_u32()
             ));
         }
@@ -151,7 +160,7 @@ impl CodeGenerator {
     fn declare_reachable(
         &mut self,
         roots: impl IntoIterator<Item = FunctionId>,
-    ) -> Result<Vec<(FunctionId, FuncId)>, JitError> {
+    ) -> Result<Vec<FunctionId>, JitError> {
         let mut pending: Vec<_> = roots.into_iter().collect();
         let mut declared = Vec::new();
         while let Some(next) = pending.pop() {
@@ -159,7 +168,7 @@ impl CodeGenerator {
                 let function = &self.program.module()[next];
                 let id = self.module.declare_anonymous_function(&abi::signature_of(function))?;
                 self.ids[next.index()] = Some(id);
-                declared.push((next, id));
+                declared.push(next);
                 pending.extend(function.instrs().filter_map(Instr::callee));
             }
         }
@@ -168,15 +177,16 @@ impl CodeGenerator {
 
     fn define(
         &mut self,
-        function: FunctionId,
-        id: FuncId,
+        inlining: &Inlining,
         scratch: &mut Scratch,
         disassemble: bool,
-    ) -> Result<(), JitError> {
+    ) -> Result<FuncId, JitError> {
+        let function = inlining.function;
+        let id = self.ids[function.index()].expect("it has been declared");
         scratch.context.clear();
         scratch.context.set_disasm(disassemble);
         let builder = FunctionBuilder::new(&mut scratch.context.func, &mut scratch.builder);
-        translate::function(builder, &self.program, function, &mut self.module, &self.ids);
+        translate::function(builder, &self.program, inlining, &mut self.module, &self.ids);
         let is_large = self.program.module()[function].instrs().count() > LARGEST_THOROUGH;
         let target = if is_large { &QUICK } else { &THOROUGH }
             .as_ref()
@@ -189,12 +199,8 @@ impl CodeGenerator {
             .iter()
             .map(|relocation| ModuleReloc::from_mach_reloc(relocation, &context.func, id))
             .collect();
-        Ok(self.module.define_function_bytes(
-            id,
-            code.alignment.into(),
-            code.data(),
-            &relocations,
-        )?)
+        self.module.define_function_bytes(id, code.alignment.into(), code.data(), &relocations)?;
+        Ok(id)
     }
 
     fn trampoline(

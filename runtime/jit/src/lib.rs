@@ -1,8 +1,8 @@
 //! IR to machine code, with Cranelift. Internal to lslvm: nothing here is a stable interface.
 //!
 //! A handler is compiled on first use, with every function that it can reach. Numbers, vectors
-//! and rotations live in machine registers; text and lists stay in the frame, where the same
-//! routines as the interpreter's work on them.
+//! and rotations live in machine registers; text and lists stay in the frame. Hot code does the
+//! commonest work on them inline, and leaves the rest to the same routines as the interpreter.
 //!
 //! A function is `f(fuel, stack, arguments..) -> (fuel, value)`, with the instance's context in
 //! a pinned register, and its frame on the native stack in the layout that both back ends share.
@@ -13,8 +13,13 @@
 mod abi;
 mod auto;
 mod backend;
+mod detour;
+mod effort;
 mod entry;
 mod generator;
+mod inlining;
+mod loops;
+mod quiet;
 mod residency;
 mod translate;
 mod unwind;

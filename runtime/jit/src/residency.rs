@@ -8,8 +8,11 @@
 
 use std::collections::BTreeSet;
 
-use lslvm_compiler::ir::{BlockId, Exit, Function, Liveness, Operand, Place, Reads, Register};
+use lslvm_compiler::ir::{BlockId, Function, Liveness, Operand, Place, Reads, Register};
 use lslvm_vm::Program;
+
+use crate::inlining::Inlining;
+use crate::loops;
 
 pub struct Residency {
     resident: Vec<bool>,
@@ -17,8 +20,6 @@ pub struct Residency {
     outlives: Vec<Vec<bool>>,
     tight_loop_of: Vec<Option<usize>>,
     tight_loops: Vec<TightLoop>,
-    /// The blocks that make a call that is usually inlined. Their calls do not count here.
-    fallbacks: BTreeSet<BlockId>,
 }
 
 /// The resident registers that a tight loop touches.
@@ -29,16 +30,15 @@ pub struct TightLoop {
 }
 
 impl Residency {
-    pub fn of(program: &Program, function: &Function, liveness: &Liveness) -> Self {
+    pub fn of(
+        program: &Program,
+        function: &Function,
+        liveness: &Liveness,
+        inlining: &Inlining,
+    ) -> Self {
         let mut resident = vec![false; function.registers.len()];
-        let fallbacks: BTreeSet<_> = (function.blocks.iter())
-            .filter_map(
-                |block| if let Exit::Guard { call, .. } = block.exit { Some(call) } else { None },
-            )
-            .collect();
         let mut outlives = Vec::new();
-        // How many blocks before each one have a call that may suspend.
-        let mut calling_before = vec![0];
+        let mut makes_call = Vec::new();
         for (id, block) in function.numbered_blocks() {
             let reads = liveness.reads_in(function, id);
             let mut next_call = None;
@@ -52,7 +52,8 @@ impl Residency {
                     resident[register.index()] |= crosses(reads, next_call);
                     outliving[index] = crosses(reads, next_call) || reads.last == Reads::BEYOND;
                 }
-                if program.may_suspend(instr) && !fallbacks.contains(&id) {
+                // A call that is usually inlined does not count.
+                if inlining.calls_out(program, instr) && !inlining.is_fallback(id) {
                     next_call = Some(index);
                 }
             }
@@ -60,21 +61,16 @@ impl Residency {
                 resident[register.index()] |= crosses(reads, next_call);
             }
             outlives.push(outliving);
-            calling_before.push(calling_before[id.index()] + usize::from(next_call.is_some()));
+            makes_call.push(next_call.is_some());
         }
-        let tight_loop_of = find_tight_loops(function, &calling_before);
-        let mut residency =
-            Self { resident, outlives, tight_loop_of, tight_loops: Vec::new(), fallbacks };
+        let tight_loop_of = loops::without(function, |block| makes_call[block.index()]);
+        let mut residency = Self { resident, outlives, tight_loop_of, tight_loops: Vec::new() };
         residency.collect_loop_registers(function, liveness);
         residency
     }
 
     pub fn is_resident(&self, register: Register) -> bool {
         self.resident[register.index()]
-    }
-
-    pub fn is_fallback(&self, block: BlockId) -> bool {
-        self.fallbacks.contains(&block)
     }
 
     pub fn result_outlives(&self, block: BlockId, instr: usize) -> bool {
@@ -114,25 +110,4 @@ impl Residency {
             written.retain(|register| self.resident[register.index()]);
         }
     }
-}
-
-/// Gives each block the number of its tight loop. A loop is the run of blocks that a backward edge
-/// spans, and loops that overlap count as one.
-fn find_tight_loops(function: &Function, calling_before: &[usize]) -> Vec<Option<usize>> {
-    let mut loop_ends = vec![None; function.blocks.len()];
-    for (foot, block) in function.numbered_blocks() {
-        for head in block.exit.successors().filter(|&head| head <= foot) {
-            if calling_before[foot.index() + 1] == calling_before[head.index()] {
-                loop_ends[head.index()] = Some(foot.index());
-            }
-        }
-    }
-    let (mut tight_loops, mut open_until) = (0, None);
-    let number = |(block, loop_end): (usize, Option<usize>)| {
-        let continuing = open_until.filter(|&end| block <= end);
-        tight_loops += usize::from(continuing.is_none() && loop_end.is_some());
-        open_until = continuing.max(loop_end);
-        open_until.map(|_| tight_loops - 1)
-    };
-    loop_ends.into_iter().enumerate().map(number).collect()
 }

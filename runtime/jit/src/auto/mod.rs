@@ -15,6 +15,7 @@ use lslvm_vm::backend::{Context, RunEnd};
 use lslvm_vm::{Backend, Interpreter, Program};
 
 use crate::Jit;
+use crate::effort::Roots;
 use heat::Heat;
 
 /// The most fuel that is interpreted between two looks for machine code.
@@ -93,7 +94,7 @@ impl Compiler {
     /// If it fails, the interpreter goes on with the function.
     fn compile(&self, function: FunctionId) {
         if let Some(jit) = self.jit.get_or_init(|| Jit::new(self.program.clone()).ok()) {
-            _ = jit.compile([function]);
+            _ = jit.compile([function], Roots::Hot);
         }
     }
 }

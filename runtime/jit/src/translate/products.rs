@@ -75,24 +75,24 @@ impl<'b, 'f> Tracer<'b, 'f> {
 
 impl Translator<'_, '_> {
     pub(super) fn dot(&mut self, a: Value, b: Value) -> Value {
-        let tracer = Tracer::new(&mut self.builder, true);
+        let tracer = Tracer::new(self.builder, true);
         tracer.floats([geometry::dot(tracer.split(a), tracer.split(b))])[0]
     }
 
     pub(super) fn cross(&mut self, a: Value, b: Value) -> Value {
-        let tracer = Tracer::new(&mut self.builder, false);
+        let tracer = Tracer::new(self.builder, false);
         let components = tracer.floats(geometry::cross(tracer.split(a), tracer.split(b)));
         self.pack(&components)
     }
 
     pub(super) fn rotate(&mut self, vector: Value, by: Value) -> Value {
-        let tracer = Tracer::new(&mut self.builder, true);
+        let tracer = Tracer::new(self.builder, true);
         let components = tracer.floats(geometry::rotate(tracer.split(vector), tracer.split(by)));
         self.pack(&components)
     }
 
     pub(super) fn compose(&mut self, first: Value, then: Value) -> Value {
-        let tracer = Tracer::new(&mut self.builder, true);
+        let tracer = Tracer::new(self.builder, true);
         let components = tracer.floats(geometry::compose(tracer.split(first), tracer.split(then)));
         self.pack(&components)
     }

@@ -24,11 +24,10 @@ impl Translator<'_, '_> {
                 }
                 self.builder.use_var(self.variables[register.index()])
             }
-            Operand::Read(Place::Global(global)) => {
-                let (ty, offset) =
-                    (self.type_of(operand), abi::slot_offset(self.program.global_slot(global)));
-                abi::load_slot(&mut self.builder, ty, self.globals, offset)
-            }
+            Operand::Read(place @ Place::Global(global)) => match self.mirror_of(global) {
+                Some(mirror) => self.builder.use_var(mirror),
+                None => self.fetch(place),
+            },
             Operand::Take(register) => {
                 let (value, empty) = (self.load(register), self.word(0));
                 self.store(register, empty);
@@ -51,26 +50,39 @@ impl Translator<'_, '_> {
                 }
             }
             Place::Global(global) => {
-                let (ty, offset) =
-                    (self.place_type(place), abi::slot_offset(self.program.global_slot(global)));
-                abi::store_slot(&mut self.builder, ty, value, self.globals, offset);
+                self.put(place, value);
+                if let Some(mirror) = self.mirror_of(global) {
+                    self.builder.def_var(mirror, value);
+                }
             }
         }
     }
 
     /// Makes sure that a routine finds a scalar register's value in the frame.
     pub(super) fn expose(&mut self, register: Register) {
-        if !self.lives_in_frame(register) || self.loaded.contains(&register) {
+        if self.is_in_machine(register) {
             self.spill(register);
         }
     }
 
-    /// Notes that a routine has written a scalar register's slot.
-    pub(super) fn adopt(&mut self, register: Register) {
-        if self.lives_in_frame(register) {
-            self.loaded.remove(&register);
-        } else {
-            self.reload(register);
+    /// Notes that a routine has written the slot of its result.
+    pub(super) fn adopt(&mut self, result: Place) {
+        match result {
+            Place::Register(register) if self.function[register].is_reference() => {}
+            Place::Register(register) if self.lives_in_frame(register) => {
+                _ = self.loaded.remove(&register)
+            }
+            Place::Register(register) => self.reload(register),
+            Place::Global(_) => {}
+        }
+    }
+
+    /// Whether a live register's variable has its value here.
+    pub(super) fn is_in_machine(&self, register: Register) -> bool {
+        match self.residency.tight_loop(self.current) {
+            _ if !self.residency.is_resident(register) => true,
+            Some(tight_loop) => tight_loop.used.contains(&register),
+            None => self.loaded.contains(&register),
         }
     }
 
@@ -103,13 +115,35 @@ impl Translator<'_, '_> {
     }
 
     pub(super) fn load(&mut self, register: Register) -> Value {
-        let (frame, offset) = (self.slot_address(0), abi::slot_offset(self.layout.slot(register)));
-        abi::load_slot(&mut self.builder, self.function[register], frame, offset)
+        self.fetch(Place::Register(register))
     }
 
     pub(super) fn store(&mut self, register: Register, value: Value) {
-        let (frame, offset) = (self.slot_address(0), abi::slot_offset(self.layout.slot(register)));
-        abi::store_slot(&mut self.builder, self.function[register], value, frame, offset);
+        self.put(Place::Register(register), value);
+    }
+
+    /// What is in a place's slot.
+    pub(super) fn fetch(&mut self, place: Place) -> Value {
+        let (ty, (base, offset)) = (self.place_type(place), self.slot_of(place));
+        abi::load_slot(self.builder, ty, base, offset)
+    }
+
+    pub(super) fn put(&mut self, place: Place, value: Value) {
+        let (ty, (base, offset)) = (self.place_type(place), self.slot_of(place));
+        abi::store_slot(self.builder, ty, value, base, offset);
+    }
+
+    pub(super) fn address_of_place(&mut self, place: Place) -> Value {
+        let (base, offset) = self.slot_of(place);
+        self.builder.ins().iadd_imm_s(base, i64::from(offset))
+    }
+
+    fn slot_of(&mut self, place: Place) -> (Value, i32) {
+        let (base, slot) = match place {
+            Place::Register(register) => (self.slot_address(0), self.layout.slot(register)),
+            Place::Global(global) => (self.unit.globals, self.program.global_slot(global)),
+        };
+        (base, abi::slot_offset(slot))
     }
 
     pub(super) fn slot_address(&mut self, slot: usize) -> Value {

@@ -23,6 +23,8 @@ pub struct Stops {
 
 struct ResumePoint {
     site: SiteId,
+    /// The block that it is in.
+    within: BlockId,
     target: Block,
     /// What must be in machine registers there.
     reloads: Vec<Register>,
@@ -37,7 +39,7 @@ impl Stops {
     }
 }
 
-fn cold_block(builder: &mut FunctionBuilder) -> Block {
+pub(super) fn cold_block(builder: &mut FunctionBuilder) -> Block {
     let block = builder.create_block();
     builder.set_cold_block(block);
     block
@@ -46,21 +48,14 @@ fn cold_block(builder: &mut FunctionBuilder) -> Block {
 impl Translator<'_, '_> {
     /// The prologue. A request to resume looks like a lack of fuel, so it costs a call nothing.
     pub(super) fn enter(&mut self, site: SiteId) {
-        let arguments = self.builder.block_params(self.blocks[0]).to_vec();
-        let (fuel, stack) = (arguments[0], arguments[1]);
-        let parameters = || (0..).map(Register).zip(arguments[2..].iter().copied());
-        self.builder.def_var(self.fuel, fuel);
-        self.builder.def_var(self.stack, stack);
-
-        let (refused, stopping) = (cold_block(&mut self.builder), cold_block(&mut self.builder));
-        let (start, is_starting) = (self.builder.create_block(), cold_block(&mut self.builder));
-        self.builder.ins().jump(start, []);
-        self.builder.switch_to_block(start);
+        let arguments = self.arguments;
+        let parameters = || (0..).map(Register).zip(arguments.iter().copied());
+        let [refused, stopping, is_starting] = [(); 3].map(|()| cold_block(self.builder));
         let exhausted = self.is_out_of_fuel();
         self.leave_if(exhausted, refused, &[]);
-        let new_peak = self.is_new_peak(stack);
+        let new_peak = self.is_new_peak(0);
         self.leave_if(new_peak, stopping, &[]);
-        if self.function.makes_calls() {
+        if self.caller.is_none() && self.inlining.makes_calls && self.function.makes_calls() {
             let (here, limit) = (
                 self.builder.ins().get_frame_pointer(POINTER),
                 self.load_field(NATIVE_STACK_LIMIT),
@@ -72,15 +67,19 @@ impl Translator<'_, '_> {
         self.builder.ins().jump(body, []);
 
         self.builder.switch_to_block(refused);
-        let fuel = self.builder.use_var(self.fuel);
-        let is_resuming = abi::is_suspended(&mut self.builder, fuel);
-        self.builder.ins().brif(is_resuming, self.stops.dispatch, [], is_starting, []);
+        if self.caller.is_none() {
+            let fuel = self.builder.use_var(self.fuel);
+            let is_resuming = abi::is_suspended(self.builder, fuel);
+            self.builder.ins().brif(is_resuming, self.stops.dispatch, [], is_starting, []);
+        } else {
+            self.builder.ins().jump(is_starting, []);
+        }
         // A call that may collide does so in this slice, and not in the next.
         self.builder.switch_to_block(is_starting);
-        let (new_peak, has_room) = (self.is_new_peak(stack), cold_block(&mut self.builder));
+        let (new_peak, has_room) = (self.is_new_peak(0), cold_block(self.builder));
         self.builder.ins().brif(new_peak, stopping, [], has_room, []);
         self.builder.switch_to_block(has_room);
-        self.take_spare_slice(start, stopping);
+        self.take_spare_slice(self.blocks[0], stopping);
         self.builder.switch_to_block(stopping);
         parameters().for_each(|(register, value)| self.store(register, value));
         self.begin_unwind(site);
@@ -102,7 +101,7 @@ impl Translator<'_, '_> {
 
     /// Resuming goes to the head of the block and ticks again, so the loop keeps its one entry.
     pub(super) fn tick(&mut self, site: SiteId) {
-        let [exhausted, stopping] = [(); 2].map(|()| cold_block(&mut self.builder));
+        let [exhausted, stopping] = [(); 2].map(|()| cold_block(self.builder));
         let (body, is_exhausted) = (self.builder.create_block(), self.is_out_of_fuel());
         self.builder.ins().brif(is_exhausted, exhausted, [], body, []);
 
@@ -119,6 +118,7 @@ impl Translator<'_, '_> {
         });
         self.stops.resume_points.push(ResumePoint {
             site,
+            within: self.current,
             target: self.blocks[self.current.index()],
             reloads,
         });
@@ -130,11 +130,10 @@ impl Translator<'_, '_> {
     pub(super) fn guard(&mut self, cost: u32, charge: u64, inlined: BlockId, call: BlockId) {
         let fallback = self.blocks[call.index()];
         self.builder.set_cold_block(fallback);
-        let (fuel, stack) = (self.builder.use_var(self.fuel), self.builder.use_var(self.stack));
+        let fuel = self.builder.use_var(self.fuel);
         let is_short = self.builder.ins().icmp_imm_s(IntCC::SignedLessThan, fuel, i64::from(cost));
         self.leave_if(is_short, fallback, &[]);
-        let deeper = self.builder.ins().iadd_imm_u(stack, charge as i64);
-        let new_peak = self.is_new_peak(deeper);
+        let new_peak = self.is_new_peak(charge);
         self.leave_if(new_peak, fallback, &[]);
         let left = self.builder.ins().iadd_imm_s(fuel, -i64::from(cost));
         self.builder.def_var(self.fuel, left);
@@ -164,7 +163,17 @@ impl Translator<'_, '_> {
     /// Stops because a callee or a routine has.
     pub(super) fn stop_if(&mut self, condition: Value, site: SiteId) {
         let site = self.site_number(site);
+        self.stop_at_if(condition, site);
+    }
+
+    pub(super) fn stop_at_if(&mut self, condition: Value, site: Value) {
         self.leave_if(condition, self.stops.unwind, &[site.into()]);
+    }
+
+    /// Stops because an inlined body has.
+    pub(super) fn stop(&mut self, site: SiteId) {
+        let site = self.site_number(site);
+        self.builder.ins().jump(self.stops.unwind, &[site.into()]);
     }
 
     pub(super) fn math_error_if(&mut self, condition: Value, site: Option<SiteId>) {
@@ -172,23 +181,26 @@ impl Translator<'_, '_> {
         self.leave_if(condition, self.stops.begin_unwind, &[site.into()]);
     }
 
-    /// Marks where a frame that stopped in a call goes on, with `result` found in the frame.
-    pub(super) fn resume_point(&mut self, site: SiteId, result: Option<Register>) {
-        let target = self.following_block();
-        self.builder.ins().jump(target, []);
-        self.builder.switch_to_block(target);
-        self.loaded.clear();
-        self.stops.resume_points.push(ResumePoint {
-            site,
-            target,
-            reloads: result.into_iter().collect(),
-        });
+    /// Marks where a frame that stopped in a call goes on, with `reloads` found in the frame. An
+    /// inlined body has no such place, since it is resumed in its function's own code.
+    pub(super) fn resume_point(&mut self, site: SiteId, reloads: Vec<Register>) {
+        if self.caller.is_none() {
+            let target = self.following_block();
+            self.builder.ins().jump(target, []);
+            self.builder.switch_to_block(target);
+            self.stops.resume_points.push(ResumePoint {
+                site,
+                within: self.current,
+                target,
+                reloads,
+            });
+        }
     }
 
     pub(super) fn stop_and_resume_blocks(&mut self) {
         let Stops { unwind, begin_unwind, dispatch, .. } = self.stops;
         self.builder.switch_to_block(begin_unwind);
-        self.publish(self.fuel, Context::FUEL);
+        self.publish_fuel();
         let site = self.builder.block_params(begin_unwind)[0];
         self.builder.ins().jump(unwind, &[site.into()]);
 
@@ -196,6 +208,10 @@ impl Translator<'_, '_> {
         let site = self.builder.block_params(unwind)[0];
         let arguments = [self.slot_address(0), self.word(self.layout.slots), site];
         self.call_helper(unwind::save_frame as *const (), &arguments, false);
+        if let Some(caller) = self.caller {
+            self.builder.ins().jump(caller.stopped, []);
+            return;
+        }
         let mut results = vec![self.builder.ins().iconst(types::I64, abi::SUSPENDED)];
         results.extend(self.function.result.map(|ty| match Constant::default_of(ty) {
             Some(_) if abi::machine_type(ty) == types::F64 => self.builder.ins().f64const(0.0),
@@ -210,7 +226,7 @@ impl Translator<'_, '_> {
 
     fn dispatch(&mut self) {
         let points = std::mem::take(&mut self.stops.resume_points);
-        let stubs: Vec<_> = points.iter().map(|_| cold_block(&mut self.builder)).collect();
+        let stubs: Vec<_> = points.iter().map(|_| cold_block(self.builder)).collect();
         let Some(&last_stub) = stubs.last() else {
             // This function can stop only on entry or with a fault, so it is never resumed.
             self.builder.ins().trap(TrapCode::unwrap_user(1));
@@ -219,16 +235,17 @@ impl Translator<'_, '_> {
         let arguments = [self.slot_address(0), self.word(self.layout.slots)];
         let site = self.call_helper(unwind::load_frame as *const (), &arguments, true)[0];
         self.refresh(self.fuel, Context::FUEL);
-        self.refresh(self.stack, Context::STACK);
+        self.refresh(self.unit.stack, Context::STACK);
         let mut switch = Switch::new();
         points
             .iter()
             .zip(&stubs)
             .for_each(|(point, &stub)| switch.set_entry(point.site.0.into(), stub));
-        switch.emit(&mut self.builder, site, last_stub);
+        switch.emit(self.builder, site, last_stub);
         for (point, stub) in points.into_iter().zip(stubs) {
             self.builder.switch_to_block(stub);
             point.reloads.into_iter().for_each(|register| self.reload(register));
+            self.load_mirrors(self.quiet_loops.at(point.within));
             self.builder.ins().jump(point.target, []);
         }
     }
@@ -258,18 +275,13 @@ impl Translator<'_, '_> {
         self.builder.ins().icmp_imm_s(IntCC::SignedLessThanOrEqual, fuel, 0)
     }
 
-    fn is_new_peak(&mut self, stack: Value) -> Value {
-        let room = self.load_field(Context::STACK_ROOM);
-        self.builder.ins().icmp(IntCC::SignedGreaterThan, stack, room)
-    }
-
     /// Adds a spare slice to the fuel and goes back to `checkpoint`, or finds none left.
     fn take_spare_slice(&mut self, checkpoint: Block, none_left: Block) {
-        let (left, taking) = (self.load_field(Context::SPARES_LEFT), cold_block(&mut self.builder));
+        let (left, taking) = (self.load_field(Context::SPARES_LEFT), cold_block(self.builder));
         self.builder.ins().brif(left, taking, [], none_left, []);
         self.builder.switch_to_block(taking);
-        let (context, fewer) = (self.context(), self.builder.ins().iadd_imm_s(left, -1));
-        self.builder.ins().store(abi::flags(), fewer, context, Context::SPARES_LEFT as i32);
+        let fewer = self.builder.ins().iadd_imm_s(left, -1);
+        self.store_field(fewer, Context::SPARES_LEFT);
         let (fuel, size) = (self.builder.use_var(self.fuel), self.load_field(Context::SPARE_SIZE));
         let refilled = self.builder.ins().iadd(fuel, size);
         self.builder.def_var(self.fuel, refilled);
@@ -277,24 +289,28 @@ impl Translator<'_, '_> {
     }
 
     fn pay_fuel(&mut self) {
+        let one = self.word(1);
+        self.pay(one);
+    }
+
+    pub(super) fn pay(&mut self, units: Value) {
         let fuel = self.builder.use_var(self.fuel);
-        let left = self.builder.ins().iadd_imm_s(fuel, -1);
+        let left = self.builder.ins().isub(fuel, units);
         self.builder.def_var(self.fuel, left);
     }
 
     /// A new block that is as cold as the present one.
     fn following_block(&mut self) -> Block {
-        match self.residency.is_fallback(self.current) {
-            true => cold_block(&mut self.builder),
+        match self.is_cold {
+            true => cold_block(self.builder),
             false => self.builder.create_block(),
         }
     }
 
     /// Goes to `target` on a condition, and otherwise on to a new block.
-    fn leave_if(&mut self, condition: Value, target: Block, arguments: &[BlockArg]) {
+    pub(super) fn leave_if(&mut self, condition: Value, target: Block, arguments: &[BlockArg]) {
         let next = self.following_block();
         self.builder.ins().brif(condition, target, arguments, next, []);
-        self.builder.seal_block(next);
-        self.builder.switch_to_block(next);
+        self.enter_block(next);
     }
 }
