@@ -20,7 +20,7 @@ mod value;
 mod vocabulary;
 
 pub use diagnostic::{Diagnostic, Severity, suggest};
-pub use footprint::{Footprint, lso_heap, mono_estimate};
+pub use footprint::{Footprint, MonoBasis, lso_heap, mono};
 pub use geometry::{Rotation, Vector};
 pub use lint::{Lint, Lints};
 pub use preprocess::{Preprocessor, Resolver, SavedScript, check_define};

@@ -33,9 +33,9 @@ const LIST_GROWTH: &str = "default { state_entry() {
 fn code_that_does_not_fit_is_refused_with_its_size() {
     // Under LSO: 135 for an empty handler, 7 of heap, and 19 + 2 + 100 for each call.
     let call = format!("llOwnerSay(\"{}\");", "x".repeat(100));
-    let (text, lso_size) = (on_entry(&call.repeat(400)), 135 + 7 + 400 * 121);
-    // The handler has 14 bytes of its own.
-    let mono_size = 2750 + (135 + 7 - 14) * 7 / 4 + 700 + (14 + 400 * 121) * 7 / 4;
+    let (text, lso_size) = (on_entry(&call.repeat(1500)), 135 + 7 + 1500 * 121);
+    // Under Mono: 10 of code and 35 to suspend for each call, and 2,908 in all for the rest.
+    let mono_size = 292 + (2908_u64 + 1500 * 45).next_multiple_of(512);
     for (profile, size) in [(Profile::Lso, lso_size), (Profile::Mono, mono_size)] {
         let limit = profile.default_limit();
         let refusal = Instance::new(program(&text, profile), limit, 0).err();

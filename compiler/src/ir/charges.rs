@@ -30,7 +30,10 @@ impl Function {
     /// Instructions and operands, but for those that a script cannot tell are there.
     fn size(&self) -> u64 {
         let is_counted = |instr: &&Instr| {
-            !matches!(instr, Instr::Run { routine: Routine::Visit | Routine::Survey, .. })
+            !matches!(
+                instr,
+                Instr::Run { routine: Routine::Visit | Routine::Survey | Routine::CountKeys, .. }
+            )
         };
         let instrs = self.instrs().filter(is_counted).map(|instr| 1 + instr.operands().len());
         instrs.sum::<usize>() as u64

@@ -19,6 +19,7 @@ mod numbering;
 mod ops;
 mod optimise;
 mod primitive;
+mod stack_prices;
 mod survey;
 mod text;
 mod verify;
@@ -30,6 +31,7 @@ pub use intrinsic::Intrinsic;
 pub use liveness::{BlockReads, Liveness, Reads};
 pub use ops::{Comparison, FloatOp, IntOp, Op, Routine, float_to_int};
 pub use primitive::Primitive;
+pub use stack_prices::StackPrices;
 pub(crate) use text::is_routine;
 pub use text::parse;
 pub use verify::{MAX_GLOBALS, MAX_REGISTERS, Verified, VerifyError};
@@ -85,6 +87,10 @@ pub struct Module {
     pub states: Vec<State>,
     pub literals: Vec<String>,
     pub sites: Vec<Site>,
+    /// The part of Mono's assembly that is no one function's. `None` if Mono's charges are not stated.
+    pub mono_shared: Option<u64>,
+    /// What Second Life has reported that the script uses when it starts under Mono.
+    pub measured: Option<u32>,
     /// Verifying works it out from the rest.
     pub footprint: Footprint,
     /// Whether it was read from the IR's text, as all stored code is, and not lowered from LSL.
@@ -132,6 +138,8 @@ pub struct Function {
     pub local_names: Vec<String>,
     /// Its share of [`Footprint::lso_code`].
     pub code_bytes: u64,
+    /// Its share of [`Footprint::mono_estimate`].
+    pub mono_bytes: u64,
     /// The size of LSO's frame for the function: linkage, parameters and locals.
     pub frame_bytes: u32,
     pub blocks: Vec<Block>,

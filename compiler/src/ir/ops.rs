@@ -106,6 +106,8 @@ pub enum Routine {
     ChangeState(StateId),
     /// Marks a point with no temporaries, where the Mono profile tests its limit.
     CheckMemory,
+    /// Follows a change to a key global, whose text the Mono profile does not charge for.
+    CountKeys,
     /// Faults, as Mono does on code that Second Life's compiler gets wrong.
     InvalidProgram,
     /// Counts a visit to its site, for line coverage. It costs no fuel.
@@ -270,6 +272,7 @@ impl Routine {
             Routine::Print => (vec![Ty::Text], None),
             Routine::ChangeState(_)
             | Routine::CheckMemory
+            | Routine::CountKeys
             | Routine::InvalidProgram
             | Routine::Visit => (Vec::new(), None),
         })

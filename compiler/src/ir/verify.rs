@@ -2,10 +2,12 @@
 
 use std::ops::Deref;
 
+use super::StackPrices;
 use super::{
     BlockId, Constant, Exit, Function, FunctionId, Instr, Liveness, Module, Op, Operand, Place,
     Routine, Site, SiteId, Ty,
 };
+use crate::footprint::mono::EMPTY_ASSEMBLY;
 use crate::{Footprint, Position, Type, Value};
 
 /// The most registers in one function. It bounds a frame on the native stack.
@@ -19,7 +21,7 @@ const MAX_ENTRIES: usize = 1 << 24;
 
 /// The most that a frame, or the operands above it, may be charged. Bytecode keeps their sum in
 /// 32 bits.
-const MAX_STACK_BYTES: u32 = 1 << 28;
+pub(super) const MAX_STACK_BYTES: u32 = 1 << 28;
 
 /// A module that has passed [`Module::verify`].
 #[derive(Clone, Debug)]
@@ -35,6 +37,18 @@ impl Verified {
     pub(super) fn trusted(module: Module) -> Self {
         debug_assert_eq!(module.check(true).err().map(|error| error.to_string()), None);
         Self(module)
+    }
+
+    /// The module as it runs under these prices, if it is not optimised.
+    pub fn priced(&self, prices: StackPrices) -> Self {
+        Self(self.priced_by(prices))
+    }
+
+    /// The module with a reading from Second Life in place of its estimate for Mono.
+    pub fn measured(mut self, bytes: u32) -> Self {
+        self.0.measured = Some(bytes);
+        self.0.footprint = Footprint::of(&self.0);
+        self
     }
 
     /// The module without what tells of its source: files, positions and the names of locals.
@@ -120,11 +134,20 @@ impl Module {
                     function.code_bytes >= function.least_code_bytes(),
                     "`code` is less than its instructions take",
                 ))
+                .and(require(
+                    function.mono_bytes >= function.least_code_bytes(),
+                    "`mono` is less than its instructions take",
+                ))
                 .map_err(|problem| VerifyError { function: Some(id), step: None, problem })?;
         }
         let code: u64 = self.functions.iter().map(|function| function.code_bytes).sum();
         let literals: usize = self.literals.iter().map(String::len).sum();
+        let shared = self.mono_shared.unwrap_or(EMPTY_ASSEMBLY);
+        let mono = shared + self.functions.iter().map(|function| function.mono_bytes).sum::<u64>();
         require(code >= literals as u64, "the functions' `code` is less than their texts take")
+            .and(require(shared >= EMPTY_ASSEMBLY, "`mono` is less than an empty script takes"))
+            // Three bytes of UTF-8 can be one unit of two.
+            .and(require(3 * mono >= 2 * literals as u64, "`mono` is less than the texts take"))
             .map_err(|problem| VerifyError { function: None, step: None, problem })
     }
 

@@ -127,6 +127,11 @@ impl Lowering<'_, '_> {
                 self.compute(Op::WithComponent(index), &operands, hint, span)
             }
         };
+        if let Place::Global(global) = target.place
+            && self.module[global].initial.ty() == Type::Key
+        {
+            self.perform(Routine::CountKeys, Vec::new(), span);
+        }
     }
 
     fn target(&self, id: ExprId) -> Target {

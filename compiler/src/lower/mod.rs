@@ -15,13 +15,14 @@ use rustc_hash::FxHashMap;
 
 use crate::check::{Analysis, ProcedureFacts};
 use crate::diagnostic::Diagnostics;
+use crate::footprint::{lso, mono};
 use crate::ir::{
     self, Constant, Function, FunctionId, Global, Instr, LiteralId, Liveness, Module, Op, Operand,
     Place, Register, Ty,
 };
 use crate::syntax::ast::{Procedure, Script};
 use crate::unit::Unit;
-use crate::{Options, Type, footprint};
+use crate::{Options, Type};
 use blocks::{Blocks, Label};
 
 pub fn lower(
@@ -35,6 +36,7 @@ pub fn lower(
         diagnostics.error(excess.name.span, format!("more than {} globals", ir::MAX_GLOBALS));
     }
     let globals = script.globals.iter().zip(&analysis.globals);
+    let assembly = mono::Assembly::of(script, analysis);
     let mut module = Module {
         globals: globals
             .map(|(global, value)| Global { name: global.name.text.into(), initial: value.clone() })
@@ -42,10 +44,12 @@ pub fn lower(
         files: source.file_names(),
         imports: analysis.imports.clone(),
         states: states(script, analysis),
+        mono_shared: Some(assembly.shared),
         ..Module::default()
     };
     let mut literal_ids = FxHashMap::default();
-    for (procedure, facts) in script.procedures().zip(&analysis.procedures) {
+    let procedures = script.procedures().zip(&analysis.procedures);
+    for ((procedure, facts), mono_bytes) in procedures.zip(assembly.procedures) {
         let lowering = Lowering::new(
             script,
             analysis,
@@ -56,8 +60,9 @@ pub fn lower(
             facts,
         );
         let mut function = Lowering { options, ..lowering }.procedure(procedure);
-        let code_bytes = footprint::procedure_bytes(script, analysis, procedure, facts);
+        let code_bytes = lso::procedure_bytes(script, analysis, procedure, facts);
         function.code_bytes = code_bytes.max(function.least_code_bytes());
+        function.mono_bytes = mono_bytes.max(function.least_code_bytes());
         function.frame_bytes = function.least_frame_bytes(facts.event.is_none());
         if function.registers.len() > ir::MAX_REGISTERS {
             let (name, limit) = (&function.name, ir::MAX_REGISTERS);

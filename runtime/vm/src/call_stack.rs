@@ -56,10 +56,7 @@ impl CallStack {
                 caller.base + program.layout(caller.function).slots,
                 caller.stack + program.call_charge(caller.site, function),
             ),
-            None => {
-                let profile = program.profile();
-                (0, profile.empty_stack() + profile.frame(program.module()[function].frame_bytes))
-            }
+            None => (0, program.profile().empty_stack() + program.frame_charge(function)),
         };
         self.reserve(base + program.layout(function).slots);
         let frame = Frame { function, site, base, stack };

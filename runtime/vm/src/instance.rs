@@ -16,7 +16,7 @@ use crate::program::SiteKind;
 use crate::random::Random;
 use crate::slot::Slot;
 use crate::{
-    Backend, Breakdown, DoesNotFit, Fault, FaultKind, Host, Ledger, MAX_LIMIT, MemoryUsage,
+    Backend, Breakdown, DoesNotFit, Fault, FaultKind, Host, Item, Ledger, MAX_LIMIT, MemoryUsage,
     Program, SpareSlices,
 };
 
@@ -86,11 +86,17 @@ impl Instance {
         for (id, global) in (0..).map(GlobalId).zip(&context.program.module().globals) {
             // SAFETY: these are the global's own slots, and they have just been emptied.
             unsafe {
-                context.heap.put(globals.add(context.program.global_slot(id)), &global.initial)
+                let slot = globals.add(context.program.global_slot(id));
+                match &global.initial {
+                    Value::List(values) if context.program.follows_mono_model() => {
+                        slot.write(context.heap.hold_list(Item::sharing_texts(values)).into_slot());
+                    }
+                    value => context.heap.put(slot, value),
+                }
             }
         }
-        let meter = &mut context.heap.meter;
-        meter.restart(meter.live() - live_before);
+        let (key_text, meter) = (context.key_text_bytes(), &mut context.heap.meter);
+        meter.restart(meter.live() - live_before, key_text);
         context.allowance = Allowance::new(meter.profile().largest_text(meter.limit()));
         (self.state, self.faulted) = (StateId(0), false);
     }
@@ -158,7 +164,8 @@ impl Instance {
 
     /// Sets the memory limit as `llSetMemoryLimit` does; `false` if it is refused.
     pub fn set_limit(&mut self, limit: u32) -> bool {
-        self.context.heap.meter.set_limit(limit, || true)
+        let meter = &mut self.context.heap.meter;
+        meter.set_limit(limit, meter.used(0, 0), || true)
     }
 
     /// Readies the handler of `event` for [`Instance::run`]; `false` if there is none.

@@ -10,7 +10,7 @@ use lslvm_compiler::ir::{
     BlockId, Function, FunctionId, GlobalId, ImportId, Instr, Register, Routine, SiteId, Verified,
     call_graph,
 };
-use lslvm_compiler::{Line, Value};
+use lslvm_compiler::{Line, Type, Value};
 
 use crate::layout::FrameLayout;
 use crate::routine::record::{ConstantPool, Recorder};
@@ -38,6 +38,7 @@ pub struct Program {
     shortcuts: Vec<Vec<Shortcut>>,
     /// For each function: whether it is repeated, and whether it leads to a recursion.
     call_graph: OnceLock<[Vec<bool>; 2]>,
+    free_key_slots: OnceLock<Vec<usize>>,
     /// How often each statement has run. Empty unless the module was compiled for coverage.
     visits: BTreeMap<SiteId, AtomicU64>,
     /// The host's function for each import; empty until the program is linked.
@@ -68,7 +69,8 @@ pub(crate) enum SiteKind {
 impl Program {
     pub fn new(module: impl Into<Arc<Verified>>, profile: Profile) -> Self {
         let module = module.into();
-        let mut program = Self::lay_out(module.optimised(profile.frame(0)), module, profile);
+        let mut program =
+            Self::lay_out(module.optimised(profile.stack_prices(&module)), module, profile);
         let Self { module, layouts, global_slots, shortcuts, .. } = &mut program;
         // A survey is told of every temporary.
         let is_survey =
@@ -82,7 +84,7 @@ impl Program {
 
     /// A program with neither the optimiser nor shortcuts, which tests compare the usual one with.
     pub fn unoptimised(module: Verified, profile: Profile) -> Self {
-        Self::lay_out(module.clone(), module.into(), profile)
+        Self::lay_out(module.priced(profile.stack_prices(&module)), module.into(), profile)
     }
 
     pub fn original(&self) -> &Verified {
@@ -112,19 +114,20 @@ impl Program {
             };
             for instr in function.instrs() {
                 let Some(site) = instr.site() else { continue };
-                sites[site.index()] = match instr {
-                    Instr::Enter(_) => SiteKind::Enter,
-                    Instr::Tick(_) => SiteKind::Tick,
-                    Instr::Compute { .. } => SiteKind::Division,
-                    &Instr::Call { result, .. } => SiteKind::Call { result },
-                    // LSO has tested its limit at each allocation already.
-                    Instr::Run { routine: Routine::CheckMemory, .. } if profile == Profile::Lso => {
-                        SiteKind::Unused
-                    }
-                    Instr::Run { routine, result, operands, .. } => {
-                        SiteKind::Run(recorder.record(site, routine, *result, operands))
-                    }
-                };
+                sites[site.index()] =
+                    match instr {
+                        Instr::Enter(_) => SiteKind::Enter,
+                        Instr::Tick(_) => SiteKind::Tick,
+                        Instr::Compute { .. } => SiteKind::Division,
+                        &Instr::Call { result, .. } => SiteKind::Call { result },
+                        // LSO has tested its limit at each allocation already, and charges for keys.
+                        Instr::Run {
+                            routine: Routine::CheckMemory | Routine::CountKeys, ..
+                        } if profile == Profile::Lso => SiteKind::Unused,
+                        Instr::Run { routine, result, operands, .. } => {
+                            SiteKind::Run(recorder.record(site, routine, *result, operands))
+                        }
+                    };
             }
         }
         let visits =
@@ -146,6 +149,7 @@ impl Program {
             constants,
             shortcuts: Vec::new(),
             call_graph: OnceLock::new(),
+            free_key_slots: OnceLock::new(),
             visits,
             natives: Vec::new(),
             image: OnceLock::new(),
@@ -174,8 +178,26 @@ impl Program {
 
     /// How much the stack's charge grows when `site` calls `callee`.
     pub fn call_charge(&self, site: SiteId, callee: FunctionId) -> u64 {
-        u64::from(self.module[site].pending_bytes)
-            + self.profile.frame(self.module[callee].frame_bytes)
+        u64::from(self.module[site].pending_bytes) + self.frame_charge(callee)
+    }
+
+    pub(crate) fn frame_charge(&self, function: FunctionId) -> u64 {
+        let overhead = self.profile.stack_prices(&self.module).frame_overhead;
+        u64::from(self.module[function].frame_bytes) + overhead
+    }
+
+    /// Whether it is priced by the model of Mono, in which initial values and keys cost less.
+    pub(crate) fn follows_mono_model(&self) -> bool {
+        self.profile == Profile::Mono && self.module.mono_shared.is_some()
+    }
+
+    /// The slots of the globals whose text is not charged for.
+    pub(crate) fn free_key_slots(&self) -> &[usize] {
+        self.free_key_slots.get_or_init(|| {
+            let globals = (0..).map(GlobalId).zip(&self.module.globals);
+            let keys = globals.filter(|(_, global)| global.initial.ty() == Type::Key);
+            keys.filter(|_| self.follows_mono_model()).map(|(id, _)| self.global_slot(id)).collect()
+        })
     }
 
     /// The record to call a `Run` instruction's routine with; `None` if it has nothing to do.

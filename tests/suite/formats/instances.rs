@@ -2,7 +2,7 @@
 
 use lslvm::{Backend, Budget, Engine, Instance, Key, Reply, Status, Value};
 
-use super::{fixture, folder_of};
+use super::{contents, fixture, folder_of};
 use crate::exercise::PUBLIC_BACKENDS;
 use crate::support::read;
 
@@ -72,7 +72,8 @@ fn running_the_first_writes_the_others_again() {
         for _ in 0..steps {
             step(&mut instance);
         }
-        assert!(instance.save() == fixture(name), "{name} would be written differently");
+        let is_same = contents(&instance.save()) == contents(&fixture(name));
+        assert!(is_same, "{name} would be written differently");
     }
 }
 

@@ -19,7 +19,7 @@ use crate::support::{PROFILES, program, property_config};
 const FRAME: &str = r#"
 list N = [5, 4, 3, 2, 1, 0, 9, 8, 7, 6]; list W = ["ab", "c", "", "ñé", "ab", NULL_KEY, $q];
 list M = [1, 0.5, "7", <1, 2, 3>, 2, 1.5, ZERO_ROTATION, "x"];
-string S = $q; string T = "abcdefgh"; integer g = 2;
+string S = $q; string T = "abcdefgh"; integer g = 2; key K;
 integer get(integer at) { return llList2Integer(N, at); }
 set(integer at, integer value) { N = llListReplaceList(N, [value], at, at); }
 string letter(string of, integer at) { if (at > 6) return ""; return llGetSubString(of, at, at); }
@@ -60,7 +60,7 @@ fn shapes(mark: char) -> &'static [&'static str] {
             "l = llDeleteSubList(l, 0, 0);", "l = llListInsertList(l, [$e], $i);", "j += llParseString2List($s, [$q], []) != [];",
             "l = llParseStringKeepNulls($s, [\"a\", $s], [$q]);", "$S = llDumpList2String([$e, $e], $q);",
             "if (i & 1) { $b } else { $b }", "{ integer k; for (; k < 3; ++k) { $b } }", "j += llGetUsedMemory();",
-            "if (i == 5) llSleep(1);", "llScriptProfiler(i & 1); j += llGetSPMaxMemory();",
+            "K = $s;", "l += K;", "llSetMemoryLimit(llGetUsedMemory() + (j & 255));", "if (i == 5) llSleep(1);", "llScriptProfiler(i & 1); j += llGetSPMaxMemory();",
         ],
         'i' => &[
             "i", "i", "(i + 1)", "(i - 1)", "(i - 8)", "(j & 7)", "0", "1", "-1", "-3", "20", "70", "g", "(i % (g | 1))", "(j++ % 5)",

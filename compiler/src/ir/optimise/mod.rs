@@ -9,13 +9,12 @@ mod inline;
 mod repeats;
 mod simplify;
 
-use super::{Constant, Function, GlobalId, Instr, Module, Operand, Place, Verified};
+use super::{Constant, Function, GlobalId, Instr, Module, Operand, Place, StackPrices, Verified};
 use crate::Value;
 
 impl Verified {
-    /// `frame_overhead` is what the memory profile adds to each frame's charge.
-    pub fn optimised(&self, frame_overhead: u64) -> Verified {
-        let mut module = Module::clone(self);
+    pub fn optimised(&self, prices: StackPrices) -> Verified {
+        let mut module = self.priced_by(prices);
         let constants = constant_globals(&module);
         let mut functions = std::mem::take(&mut module.functions);
         for function in &mut functions {
@@ -26,7 +25,7 @@ impl Verified {
             }
             simplify::function(&module, function);
         }
-        for index in inline::small_functions(&module, &mut functions, frame_overhead) {
+        for index in inline::small_functions(&module, &mut functions, prices.frame_overhead) {
             simplify::function(&module, &mut functions[index]);
         }
         for function in &mut functions {
@@ -38,15 +37,15 @@ impl Verified {
             }
         }
         module.functions = functions;
-        self.replaced_by(module)
+        self.replaced_by(module, prices)
     }
 
     /// The back ends trust their input, and a file can hold code unlike any that LSL is lowered
     /// to. So what the optimiser makes of a file is verified in every build. If that fails, the
     /// original runs, which means the same.
-    fn replaced_by(&self, optimised: Module) -> Verified {
+    fn replaced_by(&self, optimised: Module, prices: StackPrices) -> Verified {
         if self.is_from_text {
-            Verified::checked(optimised).unwrap_or_else(|_| self.clone())
+            Verified::checked(optimised).unwrap_or_else(|_| self.priced(prices))
         } else {
             Verified::trusted(optimised)
         }
@@ -87,9 +86,9 @@ mod tests {
     /// What is run in place of a module read from text, if the optimiser makes this `mistake`.
     fn run_after(mistake: impl Fn(&mut Instr)) -> String {
         let original = read_back();
-        let mut optimised = Module::clone(&original.optimised(0));
+        let mut optimised = Module::clone(&original.optimised(StackPrices::default()));
         optimised.functions[0].blocks[0].instrs.iter_mut().for_each(mistake);
-        original.replaced_by(optimised).to_string()
+        original.replaced_by(optimised, StackPrices::default()).to_string()
     }
 
     #[test]

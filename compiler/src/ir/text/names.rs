@@ -94,6 +94,7 @@ pub(super) const ROUTINES: Names<Routine> = &[
     ("key_is_valid", Routine::KeyIsValid),
     ("print", Routine::Print),
     ("check_memory", Routine::CheckMemory),
+    ("count_keys", Routine::CountKeys),
     ("invalid_program", Routine::InvalidProgram),
     ("visit", Routine::Visit),
     ("survey", Routine::Survey),

@@ -7,10 +7,13 @@ use rustc_hash::FxHashMap;
 use super::cursor::{Cursor, Parsed, Token};
 use super::names::REGISTER_TYPES;
 use crate::builtins::Event;
+use crate::footprint::mono::fit;
 use crate::ir::{
     Block, Function, FunctionId, Global, Import, LiteralId, Module, State, Verified, VerifyError,
 };
 use crate::{Diagnostic, Source, Span};
+
+const BYTES: &str = "a number of bytes";
 
 pub(super) struct Parser<'a> {
     pub source: &'a Source,
@@ -51,9 +54,10 @@ pub fn parse(source: &Source) -> Result<Verified, Diagnostic> {
 
 impl Parser<'_> {
     fn declaration(&mut self) -> Parsed {
-        const WORDS: [&str; 5] = ["source", "import", "global", "state", "function"];
+        const WORDS: [&str; 7] =
+            ["source", "import", "mono", "measured", "global", "state", "function"];
         if !WORDS.contains(&self.cursor.text()) {
-            let what = "`source`, `import`, `global`, `state` or `function`";
+            let what = "`source`, `import`, `mono`, `measured`, `global`, `state` or `function`";
             return Err(self.cursor.unknown(what, WORDS.into_iter()));
         }
         match self.cursor.advance() {
@@ -62,6 +66,8 @@ impl Parser<'_> {
                 self.module.files.push(self.cursor.quoted()?.into());
             }
             "import" => self.import()?,
+            "mono" => self.module.mono_shared = Some(self.cursor.number::<u32>(BYTES)?.into()),
+            "measured" => self.module.measured = Some(self.cursor.number(BYTES)?),
             "global" => self.global()?,
             "state" => self.state()?,
             _ => return self.function(),
@@ -113,8 +119,13 @@ impl Parser<'_> {
         let mut function = Function { name: cursor.word("a name")?.into(), ..Function::default() };
         function.parameters = cursor.bracketed(["(", ")"], |it| register(it, &mut function))?.len();
         function.result = cursor.after("->", |it| it.named("a register's type", REGISTER_TYPES))?;
-        let frame = cursor.after("frame", |it| it.number("a number of bytes"))?;
-        let code = cursor.after("code", |it| it.number::<u32>("a number of bytes"))?;
+        let frame = cursor.after("frame", |it| it.number(BYTES))?;
+        let code = cursor.after("code", |it| it.number::<u32>(BYTES))?;
+        if cursor.text() == "mono" && self.module.mono_shared.is_none() {
+            let message = "a function can state `mono` only after the script has a `mono` line";
+            return Err(Diagnostic::error(cursor.span(), message));
+        }
+        let mono = cursor.after("mono", |it| it.number::<u32>(BYTES))?;
         cursor.end_line()?;
         while cursor.take("registers") {
             cursor.commas(|it| register(it, &mut function))?;
@@ -130,6 +141,7 @@ impl Parser<'_> {
         function.frame_bytes = frame.unwrap_or_else(|| function.estimated_frame_bytes());
         function.code_bytes =
             code.map_or_else(|| self.module.estimated_code_bytes(&function), u64::from);
+        function.mono_bytes = mono.map_or(fit::of_procedure(function.code_bytes), u64::from);
         self.module.functions.push(function);
         self.outlines.push((start, outline));
         Ok(())

@@ -17,6 +17,12 @@ impl Display for Module {
         for import in &self.imports {
             writeln!(f, "import {import}")?;
         }
+        if let Some(bytes) = self.mono_shared {
+            writeln!(f, "mono {bytes}")?;
+        }
+        if let Some(bytes) = self.measured {
+            writeln!(f, "measured {bytes}")?;
+        }
         for (index, global) in self.globals.iter().enumerate() {
             let (name, ty, value) = (&global.name, global.initial.ty(), &global.initial);
             writeln!(f, "global g{index} {name}: {ty} = {}", literal(value))?;
@@ -54,7 +60,11 @@ impl Module {
         if let Some(result) = function.result {
             write!(f, " -> {result}")?;
         }
-        writeln!(f, " frame {} code {}", function.frame_bytes, function.code_bytes)?;
+        write!(f, " frame {} code {}", function.frame_bytes, function.code_bytes)?;
+        if self.mono_shared.is_some() {
+            write!(f, " mono {}", function.mono_bytes)?;
+        }
+        writeln!(f)?;
         let locals = function.parameters..function.registers.len();
         if !locals.is_empty() {
             writeln!(f, "  registers {}", commas(locals.map(typed)))?;

@@ -13,7 +13,7 @@ fn get_free_memory(call: &mut Call) -> i32 {
 }
 
 fn get_used_memory(call: &mut Call) -> i32 {
-    bytes(call.meter().used())
+    bytes(call.used_memory())
 }
 
 fn get_memory_limit(call: &mut Call) -> i32 {
@@ -22,10 +22,11 @@ fn get_memory_limit(call: &mut Call) -> i32 {
 
 /// Sets a Mono script's limit, anywhere from its current use to the limit that it started with.
 fn set_memory_limit(call: &mut Call, limit: i32) -> bool {
+    let used = call.used_memory();
     let (meter, host) = call.meter_and_host();
     let mut fuel = 0;
     let Ok(limit) = limit.try_into() else { return false };
-    let is_set = meter.set_limit(limit, || {
+    let is_set = meter.set_limit(limit, used, || {
         let has_room = host.reserve(limit);
         fuel = host.extra_fuel();
         has_room

@@ -10,12 +10,17 @@ use lslvm_compiler::{Footprint, lso_heap};
 use serde::{Deserialize, Serialize};
 
 use super::Profile;
+use super::unseen::MOST_UNSEEN_BYTES;
 
 /// The highest limit, since scripts read theirs as an integer.
 pub const MAX_LIMIT: u32 = i32::MAX as u32;
 
 /// How far past its limit a Mono script may go between two tests. This bounds real memory.
 const MONO_OVERDRAFT_FACTOR: u64 = 4;
+
+/// How far a Mono script's stack may take it past a limit that it has lowered. Second Life looks
+/// at the stack only when it suspends a script. This is fitted.
+const LATE_STACK_BYTES: u64 = 10_000;
 
 /// A script's use of memory, in bytes as its profile charges them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -73,8 +78,11 @@ pub(crate) struct Meter {
     code: u64,
     /// The price of the values alive now.
     live: u64,
-    /// Mono: the globals' initial values, which the estimate of the code already covers.
+    /// Mono: the globals' initial values, which the estimate of the code already covers, with
+    /// `key_text` in place of the keys' own.
     prepaid: u64,
+    /// Mono: the text that key globals hold now, which is free.
+    key_text: u64,
     /// The highest that the heap has been. LSO's is its heap top.
     heap_top: u64,
     peak: u64,
@@ -124,6 +132,7 @@ impl Meter {
             code,
             live,
             prepaid: 0,
+            key_text: 0,
             heap_top: 0,
             peak: 0,
             peak_stack: 0,
@@ -134,10 +143,10 @@ impl Meter {
     }
 
     /// Starts the account, at first or after a reset. `initial_values` is what the globals have
-    /// just been charged.
-    pub fn restart(&mut self, initial_values: u64) {
+    /// just been charged, and `key_text` is the keys' part in that.
+    pub fn restart(&mut self, initial_values: u64, key_text: u64) {
         if self.profile == Profile::Mono {
-            self.prepaid = initial_values;
+            (self.prepaid, self.key_text) = (initial_values, key_text);
         }
         self.limit = self.granted_limit;
         self.heap_top = self.live_heap();
@@ -231,6 +240,14 @@ impl Meter {
         self.follow_live();
     }
 
+    pub fn set_key_text(&mut self, bytes: u64) {
+        if bytes != self.key_text {
+            self.prepaid = self.prepaid + bytes - self.key_text;
+            (self.key_text, self.settled_live) = (bytes, -1);
+            self.refresh_room();
+        }
+    }
+
     /// LSO: makes room for what is alive and for `extra` bytes that are about to be freed.
     #[inline]
     pub fn raise_top(&mut self, extra: u64, stack: u64) -> Result<(), Collision> {
@@ -282,7 +299,7 @@ impl Meter {
         site: SiteId,
     ) -> Result<(), Collision> {
         let (total, limit) = (self.code + stack + self.live_heap(), u64::from(self.limit));
-        if price > limit || total > MONO_OVERDRAFT_FACTOR * limit {
+        if price > limit || total > MONO_OVERDRAFT_FACTOR * self.limit_with(LATE_STACK_BYTES) {
             return Err(self.collision(stack, 0));
         }
         if self.overdrawn_at.is_none() || total - growth.min(total) <= limit {
@@ -302,7 +319,11 @@ impl Meter {
     #[inline]
     pub fn test_settled(&mut self, stack: u64) -> Result<(), (Collision, Option<SiteId>)> {
         let cause = self.overdrawn_at.take();
-        self.test(stack).map_err(|collision| {
+        // The limit may have been set from a reading that left some values out.
+        let most_heap = self.limit_with(MOST_UNSEEN_BYTES).saturating_sub(self.code);
+        let fits = self.live_heap() <= most_heap;
+        let verdict = if fits { self.test(stack) } else { Err(self.collision(stack, 0)) };
+        verdict.map_err(|collision| {
             let (site, allocation) = cause.unzip();
             (Collision { allocation: allocation.unwrap_or(0), ..collision }, site)
         })?;
@@ -312,7 +333,7 @@ impl Meter {
         }
         // The profiler's mark may be lower than the heap's top, but is at least what is alive.
         let marked = if self.profiling { self.live_heap() } else { self.heap_top };
-        self.settled_live = (self.prepaid + marked) as i64;
+        self.settled_live = (self.prepaid + marked.min(most_heap)) as i64;
         Ok(())
     }
 
@@ -338,29 +359,38 @@ impl Meter {
     }
 
     /// `llGetFreeMemory`: what has never been used. It does not recover when values are freed.
-    pub fn free(&self, stack: u64) -> u64 {
-        let (limit, heap) = (u64::from(self.limit), self.heap_top.max(self.live_heap()));
+    pub fn free(&mut self, stack: u64) -> u64 {
+        let limit = u64::from(self.limit);
         match self.profile {
             // The byte between stack and heap counts as free.
-            Profile::Lso => (limit + 1).saturating_sub(self.code + heap + stack),
-            Profile::Mono => limit.saturating_sub(self.code + heap),
+            Profile::Lso => {
+                (limit + 1).saturating_sub(self.code + self.heap_top.max(self.live) + stack)
+            }
+            Profile::Mono => {
+                if seen_of_stack(stack) > 0 {
+                    self.heap_top = self.heap_top.max(self.live_heap() + seen_of_stack(stack));
+                }
+                limit.saturating_sub(self.code + self.heap_top.max(self.live_heap()))
+            }
         }
     }
 
-    /// `llGetUsedMemory`, which under Mono leaves the stack out.
-    pub fn used(&self) -> u64 {
+    /// `llGetUsedMemory`. Under Mono it leaves out the `unseen` bytes of the heap.
+    pub fn used(&self, stack: u64, unseen: u64) -> u64 {
         match self.profile {
             Profile::Lso => self.limit.into(),
-            Profile::Mono => self.code + self.live_heap(),
+            Profile::Mono => {
+                (self.code + self.live + seen_of_stack(stack)).saturating_sub(self.prepaid + unseen)
+            }
         }
     }
 
-    /// `llSetMemoryLimit`. `reserve` is asked last, and only if the limit would do.
-    pub fn set_limit(&mut self, limit: u32, reserve: impl FnOnce() -> bool) -> bool {
+    /// `llSetMemoryLimit`, given what [`Meter::used`] says. `reserve` is asked last, and only if the
+    /// limit would do.
+    pub fn set_limit(&mut self, limit: u32, used: u64, reserve: impl FnOnce() -> bool) -> bool {
         // An LSO script uses its whole limit, and so can ask for nothing else.
-        let allowed =
-            (self.used()..=self.granted_limit.into()).contains(&limit.into()) && reserve();
-        if allowed && self.profile == Profile::Mono {
+        let allowed = (used..=self.granted_limit.into()).contains(&limit.into()) && reserve();
+        if allowed && limit != self.limit {
             (self.limit, self.heap_top, self.settled_live) = (limit, self.live_heap(), -1);
             self.refresh_room();
         }
@@ -370,7 +400,7 @@ impl Meter {
     /// `llScriptProfiler`.
     pub fn set_profiling(&mut self, on: bool) {
         if on {
-            self.profiled = self.used();
+            self.profiled = self.code + self.live_heap();
         }
         (self.profiling, self.settled_live) = (on, -1);
     }
@@ -388,6 +418,12 @@ impl Meter {
         self.live.saturating_sub(self.prepaid)
     }
 
+    /// A limit that the script has lowered may be passed by `slack` bytes. The granted one may not.
+    #[inline]
+    fn limit_with(&self, slack: u64) -> u64 {
+        (u64::from(self.limit) + slack).min(self.granted_limit.into())
+    }
+
     /// The heap as the limit counts it.
     #[inline]
     fn tested_heap(&self) -> u64 {
@@ -399,7 +435,7 @@ impl Meter {
 
     #[inline]
     fn refresh_room(&mut self) {
-        let ceiling = self.peak.min(self.limit.into());
+        let ceiling = self.peak.min(self.limit_with(LATE_STACK_BYTES));
         let (top, uncounted) = match self.profile {
             Profile::Lso => (self.heap_top, u64::MAX),
             Profile::Mono => (0, self.prepaid),
@@ -417,11 +453,17 @@ impl Meter {
     #[cold]
     fn pass_peak(&mut self, stack: u64) -> Result<(), Collision> {
         let total = self.code + stack + self.tested_heap();
-        if total > self.limit.into() {
+        if total > self.limit_with(LATE_STACK_BYTES) {
             return Err(self.collision(stack, 0));
         }
         (self.peak, self.peak_stack) = (total, stack);
         self.refresh_room();
         Ok(())
     }
+}
+
+/// The part of the stack that Mono's functions report: the copies of its frames, which are about half
+/// of its charge. A shallow stack is over before Second Life has looked at it.
+fn seen_of_stack(stack: u64) -> u64 {
+    stack / 2 / MOST_UNSEEN_BYTES * MOST_UNSEEN_BYTES
 }

@@ -7,6 +7,7 @@ mod heap;
 mod meter;
 mod profile;
 mod survey;
+mod unseen;
 
 pub(crate) use heap::{GrowingList, Heap, Held, ListBody, Unique};
 pub use meter::{Breakdown, Collision, MAX_LIMIT, MemoryUsage};

@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use lslvm_compiler::ir::Function;
-use lslvm_compiler::{Footprint, Type, lso_heap, mono_estimate};
+use lslvm_compiler::ir::{Function, Module, StackPrices};
+use lslvm_compiler::{Footprint, Type, lso_heap, mono};
 use serde::{Deserialize, Serialize};
 
 use crate::Item;
@@ -45,7 +45,7 @@ impl Profile {
     pub fn code_of(self, function: &Function) -> u64 {
         match self {
             Profile::Lso => function.code_bytes,
-            Profile::Mono => mono_estimate::of_routine(function.code_bytes),
+            Profile::Mono => function.mono_bytes,
         }
     }
 
@@ -53,7 +53,7 @@ impl Profile {
     /// `code` bytes are code. `None` under LSO, where the total is exact.
     pub fn range(self, total: u64, code: u64) -> Option<[u64; 2]> {
         (self == Profile::Mono)
-            .then(|| mono_estimate::range(code).map(|bound| bound + total.saturating_sub(code)))
+            .then(|| mono::range(code).map(|bound| bound + total.saturating_sub(code)))
     }
 
     /// Whether a script may start within `limit`.
@@ -73,10 +73,12 @@ impl Profile {
         }
     }
 
-    pub(crate) fn frame(self, lso_frame_bytes: u32) -> u64 {
-        match self {
-            Profile::Lso => lso_frame_bytes.into(),
-            Profile::Mono => u64::from(lso_frame_bytes) + 16,
+    pub(crate) fn stack_prices(self, module: &Module) -> StackPrices {
+        match (self, module.mono_shared) {
+            (Profile::Lso, _) => StackPrices::default(),
+            (Profile::Mono, Some(_)) => StackPrices { frame_overhead: 5, charges_copies: true },
+            // A stored script that states no charges for Mono must go on as it was priced.
+            (Profile::Mono, None) => StackPrices { frame_overhead: 16, charges_copies: false },
         }
     }
 

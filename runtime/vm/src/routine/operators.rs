@@ -13,6 +13,7 @@ use crate::{FaultKind, Str};
 /// The operators that have one signature, and so are safe functions.
 const FIXED: &[(Routine, Implementation)] = &[
     (Routine::CheckMemory, implementation!(check_memory)),
+    (Routine::CountKeys, implementation!(count_keys)),
     (Routine::ConcatText, implementation!(concat_text)),
     (Routine::ConcatLists, implementation!(concat_lists)),
     (Routine::TextEqual, implementation!(text_equal)),
@@ -170,6 +171,10 @@ unsafe fn change_state(call: &mut Call) -> Interruptible {
     let state = StateId(unsafe { call.next_immediate() });
     call.set_next_state(state);
     Ok(())
+}
+
+fn count_keys(call: &mut Call) {
+    call.count_keys();
 }
 
 fn invalid_program(call: &mut Call) -> Interruptible {

@@ -24,7 +24,7 @@ pub enum Kind {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Versioned<'a> {
     V1(&'a [u8]),
-    /// Regions store once what their parts share. Scripts and instances are as in version 1.
+    /// Regions store once what their parts share. Code may state Mono's charges.
     V2(&'a [u8]),
 }
 
@@ -47,8 +47,7 @@ impl Kind {
     }
 
     pub fn seal(self, contents: &[u8]) -> Vec<u8> {
-        let (version, length) =
-            (self.version().to_le_bytes(), (contents.len() as u64).to_le_bytes());
+        let (version, length) = (VERSION.to_le_bytes(), (contents.len() as u64).to_le_bytes());
         let mut file = [self.magic(), &version, &length[..], contents, &[0; 4]].concat();
         let (sealed, checksum) = file.split_at_mut(HEADER_BYTES + contents.len());
         checksum.copy_from_slice(&crc32fast::hash(sealed).to_le_bytes());
@@ -79,15 +78,6 @@ impl Kind {
         let actual = crc32fast::hash(&file[..HEADER_BYTES + length]);
         require(actual == u32::from_le_bytes(checksum), "its checksum is wrong")?;
         Ok(versioned(contents))
-    }
-
-    /// The version in which its contents last changed. Writing no later one lets older releases
-    /// read all that they can.
-    fn version(self) -> u32 {
-        match self {
-            Kind::Script | Kind::Instance => 1,
-            Kind::Object | Kind::World => 2,
-        }
     }
 
     fn magic(self) -> &'static [u8] {

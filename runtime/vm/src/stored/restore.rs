@@ -82,6 +82,7 @@ impl Instance {
         }
         require(callee.is_none(), "a call has no frame")?;
         restorer.finish(context)?;
+        context.count_keys();
         context
             .heap
             .meter

@@ -1,4 +1,5 @@
 use lslvm_compiler::{Rotation, Type, Value, Vector};
+use rustc_hash::FxHashMap;
 
 use super::{Str, items_with_capacity};
 use crate::ItemRef;
@@ -58,6 +59,19 @@ impl Item {
     pub(crate) fn all(values: &[Value]) -> Vec<Self> {
         let mut items = items_with_capacity(values.len());
         items.extend(values.iter().filter_map(Self::from_value));
+        items
+    }
+
+    /// As [`Item::all`], but equal texts are one text.
+    pub(crate) fn sharing_texts(values: &[Value]) -> Vec<Self> {
+        let (mut items, mut texts) = (Self::all(values), FxHashMap::default());
+        for (item, value) in items.iter_mut().zip(values) {
+            if let (Item::String(text) | Item::Key(text), Value::String(same) | Value::Key(same)) =
+                (item, value)
+            {
+                *text = texts.entry(same).or_insert_with(|| text.clone()).clone();
+            }
+        }
         items
     }
 

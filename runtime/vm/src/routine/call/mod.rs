@@ -16,7 +16,7 @@ pub use operands::{ListOperand, Reference, TextOperand};
 pub(crate) use results::{Made, Output};
 
 use super::record::{self, HEADER_WORDS, Location};
-use crate::allowance::{Allowance, TooLarge};
+use crate::allowance::{Allowance, BYTES_PER_ITEM, TooLarge};
 use crate::backend::{Context, Interrupt};
 use crate::memory::Meter;
 use crate::random::Random;
@@ -190,6 +190,22 @@ impl<'run> Call<'run> {
     #[inline(always)]
     pub(crate) fn stack_charge(&self) -> u64 {
         self.frames_charge() + u64::from(self.context.program.module()[self.site()].pending_bytes)
+    }
+
+    /// What `llGetUsedMemory` gives here.
+    pub(crate) fn used_memory(&self) -> u64 {
+        let program = self.program();
+        let slots = &program.layout(program.module()[self.site()].function).references;
+        // SAFETY: these are the running frame's valid reference slots, and `self` is borrowed.
+        let unseen =
+            unsafe { self.context.heap.unseen_in(self.frame.add(slots.start), slots.len()) };
+        self.context.heap.meter.used(self.stack_charge(), unseen)
+    }
+
+    /// Tells the meter what the key globals hold now.
+    pub(crate) fn count_keys(&mut self) {
+        self.allowance().spend(self.program().free_key_slots().len() * BYTES_PER_ITEM);
+        self.context.count_keys();
     }
 
     /// Names the state to enter when the handler ends.

@@ -162,7 +162,7 @@ fn write_table(rows: &[Row], memory: MemoryChoice, out: &mut dyn Write) -> io::R
 }
 
 fn add_sizes(line: &mut Value, module: Verified, memory: MemoryChoice) {
-    let footprint @ Footprint { lso_code, lso_heap, mono_estimate: estimate } = module.footprint;
+    let footprint @ Footprint { lso_code, lso_heap, mono_estimate: estimate, .. } = module.footprint;
     let [lso_fits, mono_fits] = PROFILES.map(|profile| fits(profile, footprint, memory));
     line["bytecode_bytes"] = bytecode_bytes(module, Profile::Lso).into();
     line["lso"] = json!({ "code": lso_code, "heap": lso_heap, "fits": lso_fits });

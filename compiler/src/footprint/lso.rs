@@ -1,4 +1,4 @@
-//! What a script's code costs in Second Life, computed from the syntax tree.
+//! What a script's code costs under LSO, computed from the syntax tree.
 //!
 //! Linden Lab's LSO compiler neither folds nor drops anything, so its output's size is a sum over
 //! the tree. The numbers below are the lengths of the instructions that it emits.
@@ -7,55 +7,6 @@ use crate::check::{Analysis, Binding, ProcedureFacts, always_returns};
 use crate::ir::Module;
 use crate::syntax::ast::{ExprId, ExprKind, Procedure, Script, StmtId, StmtKind, UnaryOp};
 use crate::{Type, Value, descend};
-
-/// A script's size before it runs, in bytes.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Footprint {
-    /// LSO's header, globals and bytecode.
-    pub lso_code: u64,
-    /// The heap that LSO's globals start with.
-    pub lso_heap: u64,
-    /// The estimated use of a Mono script that has just started, its globals included.
-    pub mono_estimate: u64,
-}
-
-/// The prices of values on LSO's heap.
-pub mod lso_heap {
-    use crate::{Type, Value};
-
-    /// Every block's size, type and reference count. One more marks the heap's end.
-    pub const BLOCK_HEADER: u64 = 7;
-    pub const EMPTY_LIST: u64 = BLOCK_HEADER + 4;
-
-    pub const fn text(utf8_bytes: usize) -> u64 {
-        BLOCK_HEADER + utf8_bytes as u64 + 1
-    }
-
-    /// A list's pointer to an item, and the item's own block.
-    #[inline]
-    pub fn item(ty: Type, utf8_bytes: usize) -> u64 {
-        4 + if ty.is_text() {
-            text(utf8_bytes)
-        } else {
-            BLOCK_HEADER + u64::from(ty.lso_slot_bytes())
-        }
-    }
-
-    /// What a global with this value takes from the heap.
-    pub fn of_value(value: &Value) -> u64 {
-        let length = |value: &Value| match value {
-            Value::String(string) | Value::Key(string) => string.len(),
-            _ => 0,
-        };
-        match value {
-            Value::String(_) | Value::Key(_) => text(length(value)),
-            Value::List(items) => {
-                EMPTY_LIST + items.iter().map(|each| item(each.ty(), length(each))).sum::<u64>()
-            }
-            _ => 0,
-        }
-    }
-}
 
 const HEADER: u64 = 104;
 const FUNCTION_TABLE: u64 = 4;
@@ -75,57 +26,19 @@ const BRANCH: u64 = 6;
 const LIBRARY_CALL: u64 = 19;
 const USER_CALL: u64 = 21;
 
-/// The fit of Mono's use to LSO's. `docs/memory.md` gives its sources and its error.
-pub mod mono_estimate {
-    use crate::{Type, Value};
-
-    pub(super) const BASE: u64 = 2750;
-
-    pub fn of_routine(lso_bytes: u64) -> u64 {
-        700 + scaled(lso_bytes)
-    }
-
-    /// The least and the most that Second Life has been seen to report, for such an estimate.
-    pub fn range(estimate: u64) -> [u64; 2] {
-        [estimate * 100 / 115, estimate * 100 / 90]
-    }
-
-    pub(super) fn scaled(lso_bytes: u64) -> u64 {
-        lso_bytes * 7 / 4
-    }
-
-    /// A global's bytes, with those of the code that sets it.
-    pub(super) fn of_global(initial: &Value) -> u64 {
-        let empty = match initial.ty() {
-            Type::Integer | Type::Float | Type::Key => 20,
-            Type::String => 34,
-            Type::List => 56,
-            Type::Vector => 60,
-            Type::Rotation => 64,
-        };
-        let heap = super::lso_heap::of_value;
-        empty + scaled(heap(initial) - heap(&initial.ty().default_value()))
-    }
+/// LSO's header, globals and bytecode.
+pub(super) fn code_bytes(module: &Module) -> u64 {
+    let types = module.globals.iter().map(|global| global.initial.ty());
+    let globals: u64 = types.map(|ty| GLOBAL + u64::from(ty.lso_slot_bytes())).sum();
+    let procedures: u64 = module.functions.iter().map(|function| function.code_bytes).sum();
+    table_bytes(module) + globals + procedures
 }
 
-impl Footprint {
-    pub(crate) fn of(module: &Module) -> Self {
-        let handlers: usize = module.states.iter().map(|state| state.handlers.len()).sum();
-        let tables = HEADER
-            + if module.functions.len() > handlers { FUNCTION_TABLE } else { 0 }
-            + STATE * module.states.len() as u64;
-        let values = || module.globals.iter().map(|global| &global.initial);
-        let globals = values().map(|value| GLOBAL + u64::from(value.ty().lso_slot_bytes()));
-        let procedures = || module.functions.iter().map(|function| function.code_bytes);
-        Self {
-            lso_code: tables + globals.sum::<u64>() + procedures().sum::<u64>(),
-            lso_heap: lso_heap::BLOCK_HEADER + values().map(lso_heap::of_value).sum::<u64>(),
-            mono_estimate: mono_estimate::BASE
-                + mono_estimate::scaled(tables + lso_heap::BLOCK_HEADER)
-                + values().map(mono_estimate::of_global).sum::<u64>()
-                + procedures().map(mono_estimate::of_routine).sum::<u64>(),
-        }
-    }
+pub(super) fn table_bytes(module: &Module) -> u64 {
+    let handlers: usize = module.states.iter().map(|state| state.handlers.len()).sum();
+    HEADER
+        + if module.functions.len() > handlers { FUNCTION_TABLE } else { 0 }
+        + STATE * module.states.len() as u64
 }
 
 /// A function's or a handler's share of LSO's code.
