@@ -13,6 +13,7 @@ pub mod ir;
 mod lint;
 mod lower;
 mod preprocess;
+mod savings;
 mod source;
 mod syntax;
 mod unit;
@@ -24,6 +25,7 @@ pub use footprint::{Footprint, MonoBasis, lso_heap, mono};
 pub use geometry::{Rotation, Vector};
 pub use lint::{Lint, Lints};
 pub use preprocess::{Preprocessor, Resolver, SavedScript, check_define};
+pub use savings::Saving;
 pub use source::{Line, Position, Source, Span};
 pub use syntax::string_literals;
 pub use value::{Type, Value};
@@ -93,6 +95,16 @@ pub fn preprocess(
     preprocessor: Preprocessor<'_>,
 ) -> (Option<String>, Compilation) {
     on_unit(source, options, preprocessor, |unit, _| Some(unit.text().to_owned()))
+}
+
+/// The changes that would save most under Mono, largest first, unless the script has errors.
+pub fn savings(
+    source: &Source,
+    options: Options,
+    vocabulary: &Vocabulary,
+    preprocessor: Preprocessor<'_>,
+) -> (Option<Vec<Saving>>, Compilation) {
+    on_unit(source, options, preprocessor, |unit, _| savings::find(unit, options, vocabulary))
 }
 
 /// Reads a value that is written as a global's initialiser would be.

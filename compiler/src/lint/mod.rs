@@ -5,6 +5,8 @@ mod lso;
 mod unreachable;
 mod unused;
 
+pub(crate) use unused::Unused;
+
 pub(crate) use lso::compare_with_lso;
 use strum::{Display, EnumString, IntoStaticStr, VariantNames};
 

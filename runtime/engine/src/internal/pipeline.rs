@@ -8,7 +8,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use lslvm_compiler::ir::{self, Import, Verified};
-use lslvm_compiler::{Compilation, Options, Preprocessor, Source, Value, Vocabulary};
+use lslvm_compiler::{Compilation, Options, Preprocessor, Saving, Source, Value, Vocabulary};
 use lslvm_vm::stored::{self, Unloadable};
 use lslvm_vm::{DoesNotFit, Linker, Native, Profile};
 use lslvm_world::{Region, SavedTraveller, ScriptCode};
@@ -74,6 +74,16 @@ impl Pipeline {
         preprocessor: Preprocessor<'_>,
     ) -> Compilation {
         lslvm_compiler::compile_with(source, options, &self.vocabulary, preprocessor)
+    }
+
+    /// The changes that would save a script most under Mono.
+    pub fn savings(
+        &self,
+        source: &Source,
+        options: Options,
+        preprocessor: Preprocessor<'_>,
+    ) -> (Option<Vec<Saving>>, Compilation) {
+        lslvm_compiler::savings(source, options, &self.vocabulary, preprocessor)
     }
 
     pub fn compile_ir(&self, source: &Source) -> Compilation {

@@ -11,7 +11,7 @@ use super::Held;
 use crate::backend::Context;
 use crate::fault::CallStackTrace;
 use crate::value::Origin;
-use crate::{Breakdown, Profile};
+use crate::{Breakdown, Item, Profile};
 
 /// A script's memory at one moment.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -39,6 +39,9 @@ pub struct Holder {
     pub is_list: bool,
     /// Items or characters, over all the calls that have it.
     pub length: usize,
+    /// Mono: what a global list of texts and integers would cost as one text, with a character
+    /// between its items.
+    pub as_text: Option<u64>,
 }
 
 /// The work on text or lists that caused a collision.
@@ -86,6 +89,15 @@ impl Ledger {
 /// for each whole 128 KiB of it.
 fn is_worth_a_survey(new_bytes: u64, old_bytes: u64) -> bool {
     new_bytes > old_bytes + (old_bytes >> 17) * 256
+}
+
+fn price_as_text(items: &[Item]) -> Option<u64> {
+    let units = |item: &Item| match item {
+        &Item::Integer(number) => Some(itoa::Buffer::new().format(number).len()),
+        _ => item.text().map(|text| text.piece().utf16_units as usize),
+    };
+    let units = items.iter().map(units).sum::<Option<usize>>()? + items.len().saturating_sub(1);
+    Some(Profile::Mono.text_of(units, units))
 }
 
 /// A text or a list in a stopped script, and the variable that holds it.
@@ -147,20 +159,25 @@ impl Context {
 
     fn survey_with(&self, totals: Breakdown, cause: Option<SiteId>, lines: &[Line]) -> Survey {
         let (mut seen, mut by_line) = (FxHashSet::default(), BTreeMap::new());
-        let mut by_name = BTreeMap::<_, (u64, usize)>::new();
+        let mut by_name = BTreeMap::<_, (u64, usize, Option<u64>)>::new();
         for Variable { function, name, value } in self.variables() {
             let is_list = value.text().is_none();
-            let (total_bytes, length) = by_name.entry((function, name, is_list)).or_default();
+            let (total_bytes, length, as_text) =
+                by_name.entry((function, name, is_list)).or_default();
+            if is_list && function.is_none() && self.program.profile() == Profile::Mono {
+                *as_text = price_as_text(value.items());
+            }
             *length += self.heap.visit(value, &mut seen, |origin, bytes| {
                 let line = usize::from(origin).checked_sub(1).and_then(|index| lines.get(index));
                 *by_line.entry(line.copied()).or_default() += bytes;
                 *total_bytes += bytes;
             });
         }
-        let holders = by_name.into_iter().map(|((function, name, is_list), (bytes, length))| {
-            let (name, function) = (name.map(str::to_owned), function.map(str::to_owned));
-            Holder { name, function, bytes, is_list, length }
-        });
+        let holders =
+            by_name.into_iter().map(|((function, name, is_list), (bytes, length, as_text))| {
+                let (name, function) = (name.map(str::to_owned), function.map(str::to_owned));
+                Holder { name, function, bytes, is_list, length, as_text }
+            });
         let mut holders: Vec<_> = holders.filter(|holder| holder.bytes > 0).collect();
         holders.sort_by_key(|holder| std::cmp::Reverse(holder.bytes));
         let mut lines = Vec::from_iter(by_line.into_iter().filter(|&(_, bytes)| bytes > 0));
