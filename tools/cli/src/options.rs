@@ -231,6 +231,9 @@ pub struct CheckOptions {
     /// Fail if there is any warning
     #[arg(long)]
     pub deny_warnings: bool,
+    /// Fail a script that starts with less memory free, under mono unless another profile is named
+    #[arg(long, value_name = "BYTES")]
+    pub min_free: Option<u32>,
     /// Write one JSON object for each file
     #[arg(long)]
     pub json: bool,

@@ -15,12 +15,13 @@ use lslvm_world::{Region, Settings};
 use crate::files::{Entry, stored};
 use crate::language::step::{Setup, Statement};
 use crate::objects::{Loaded, Loader};
-use crate::{BuildSettings, Error, Files, Project, Scene, Warning};
+use crate::{BuildSettings, Error, Files, Project, Scene, Scripts, Warning};
 
 #[derive(Default)]
 pub struct DryRun {
     pub errors: Vec<Error>,
     pub warnings: Vec<Warning>,
+    pub scripts: Scripts,
     /// The paths of the clips, which are read only once their object is placed.
     clips: Vec<PathBuf>,
 }
@@ -62,7 +63,7 @@ impl DryRun {
             };
             run.errors.extend(result.err().map(|error| scene.locate(files, step, error)));
         }
-        run
+        Self { scripts: loaded.scripts, ..run }
     }
 }
 

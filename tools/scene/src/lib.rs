@@ -30,7 +30,7 @@ pub use error::{Error, Warning};
 pub use files::Files;
 pub use language::{KnownNames, Scene, complete};
 pub use notecard::Notecard;
-pub use objects::{Scripts, UploadOptions};
+pub use objects::{ItemSettings, LinkedScript, PrimToml, Scripts, UploadOptions};
 pub use output::{Contents, Output};
 pub use player::{Observer, Player, Regions, World, wait_for_clips};
 pub use problem::{Diagnostics, Place, Problem};

@@ -10,6 +10,7 @@ mod dump;
 mod memory;
 mod prompt;
 mod run;
+mod shares;
 mod test;
 
 pub use anim::{AnimCommand, anim};

@@ -136,8 +136,12 @@ pub fn peak(profile: Profile, usage: MemoryUsage) -> String {
 
 /// So many bytes of a limit, of which some are code. Mono's are marked as the estimate that they are.
 pub fn share(profile: Profile, bytes: u64, code: u64, limit: u32) -> String {
+    share_within(profile, bytes, profile.range(bytes, code), limit)
+}
+
+pub fn share_within(profile: Profile, bytes: u64, range: Option<[u64; 2]>, limit: u32) -> String {
     let plain = format!("{} of {} bytes under {profile}", grouped(bytes), grouped(limit));
-    profile.range(bytes, code).map_or(plain.clone(), |[least, most]| {
+    range.map_or(plain.clone(), |[least, most]| {
         format!("about {plain} (an estimate: {} to {})", grouped(least), grouped(most))
     })
 }

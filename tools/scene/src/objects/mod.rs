@@ -13,8 +13,8 @@ use std::path::{Path, PathBuf};
 use glam::Vec3;
 use lslvm_world::{Blueprint, BlueprintId, Placement, PrimPlan, REGION_CENTRE, Region};
 pub(crate) use prim_toml::PRIM_TOML;
-use prim_toml::{ItemSettings, PrimToml};
-pub use scripts::Scripts;
+pub use prim_toml::{ItemSettings, PrimToml};
+pub use scripts::{LinkedScript, Scripts};
 pub use upload::UploadOptions;
 
 use crate::files::{entries, extension, files_under, is_script, stem};

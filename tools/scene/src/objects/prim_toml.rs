@@ -6,14 +6,16 @@ use std::path::{Path, PathBuf};
 
 use glam::{EulerRot, Quat, Vec3};
 use lslvm_compiler::builtins::constants::{PERM_COPY, PERM_MODIFY, PERM_MOVE, PERM_TRANSFER};
+use lslvm_compiler::ir::Verified;
 use lslvm_compiler::{Value, Vector};
+use lslvm_vm::{MAX_LIMIT, Profile};
 use lslvm_world::Masks;
 use serde::Deserialize;
 use toml::Spanned;
 
 use super::upload::{Axis, ReducerName, UploadOptions};
-use crate::files::in_any_case;
-use crate::{BackendName, Error, Problem, ProfileName, Project, SourceFile, typed};
+use crate::files::{in_any_case, stem};
+use crate::{BackendName, Error, MemoryChoice, Problem, ProfileName, Project, SourceFile, typed};
 
 pub const PRIM_TOML: &str = "prim.toml";
 
@@ -44,6 +46,8 @@ pub struct ItemSettings {
     next_permissions: Option<Vec<Permission>>,
     pub backend: Option<BackendName>,
     pub memory: Option<ProfileName>,
+    pub memory_limit: Option<Bytes>,
+    pub measured: Option<Bytes>,
     pub running: Option<bool>,
     pub extensions: bool,
     reducer: Option<ReducerName>,
@@ -89,6 +93,22 @@ impl TryFrom<toml::Value> for Triple {
     }
 }
 
+/// An amount of memory that a script could be given.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Deserialize)]
+#[serde(try_from = "toml::Value")]
+pub struct Bytes(pub u32);
+
+impl TryFrom<toml::Value> for Bytes {
+    type Error = String;
+
+    fn try_from(value: toml::Value) -> Result<Self, Self::Error> {
+        let bytes = value.try_into().ok().filter(|bytes| (1..=MAX_LIMIT).contains(bytes));
+        bytes.map(Self).ok_or_else(|| {
+            format!("expected a whole number of bytes from 1 to {MAX_LIMIT}, without quotes")
+        })
+    }
+}
+
 impl PrimToml {
     /// A folder that has no such file gets the defaults.
     pub fn read(project: &Project, folder: &Path) -> Result<Self, Error> {
@@ -104,6 +124,11 @@ impl PrimToml {
                 Err(Error::Mistake(problem.at(file.place(error.span().unwrap_or_default()))))
             }
         }
+    }
+
+    /// The settings of the item that a file in its folder is.
+    pub fn item(&self, project: &Project, path: &Path) -> Option<&ItemSettings> {
+        self.items.get(&*stem(&*project.files, path))
     }
 
     /// A mistake at these bytes of the file.
@@ -123,6 +148,21 @@ impl PrimToml {
 }
 
 impl ItemSettings {
+    /// As with the command's options, a limit beside a profile does not apply to the other profile.
+    pub fn limit_under(&self, profile: Profile, options: MemoryChoice) -> u32 {
+        let applies = self.memory.is_none_or(|own| Profile::from(own) == profile);
+        let own = self.memory_limit.filter(|_| applies);
+        own.map_or(options.limit_under(profile), |Bytes(limit)| limit)
+    }
+
+    /// The module, with this item's reading from Second Life if it has one.
+    pub fn applied_to(&self, module: Verified) -> Verified {
+        match self.measured {
+            Some(Bytes(reading)) => module.measured(reading),
+            None => module,
+        }
+    }
+
     pub fn upload(&self) -> UploadOptions {
         let Self {
             reducer, step, tolerance, rate, priority, r#loop: loops, loop_in, loop_out, ..
@@ -149,6 +189,8 @@ impl ItemSettings {
     pub fn check(&self, is_script: bool, is_animation: bool) -> Result<(), String> {
         let for_script = self.backend.is_some()
             || self.memory.is_some()
+            || self.memory_limit.is_some()
+            || self.measured.is_some()
             || self.running.is_some()
             || self.extensions;
         if for_script && !is_script {

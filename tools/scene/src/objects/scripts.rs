@@ -9,22 +9,38 @@ use lslvm_engine::internal::{CompiledScript, Executable};
 use lslvm_vm::{Profile, Program};
 use lslvm_world::ScriptCode;
 
-use super::prim_toml::ItemSettings;
+use super::prim_toml::{Bytes, ItemSettings};
 use crate::{BackendName, BuildSettings, Compilation, Error, Problem, Project, Warning};
 
 #[derive(Default)]
 pub struct Scripts {
-    /// By the path, and by whether the item may use extensions.
-    compiled: HashMap<(PathBuf, bool), ScriptFile>,
-    /// Each after its file's path, in the order in which they were first used.
-    linked: Vec<(String, Executable)>,
+    /// By the path, by whether the item may use extensions, and by its reading from Second Life.
+    compiled: HashMap<(PathBuf, bool, Option<Bytes>), ScriptFile>,
+    /// In the order in which they were first used.
+    linked: Vec<LinkedScript>,
     sources: Vec<Arc<Source>>,
+}
+
+/// A file's program, with the settings of the first item that had it.
+pub struct LinkedScript {
+    pub file: String,
+    executable: Executable,
+    /// The limit that it is meant to have. A survey starts it even if it is larger.
+    pub limit: u32,
+    pub options: Options,
+}
+
+impl LinkedScript {
+    pub fn program(&self) -> &Program {
+        self.executable.program()
+    }
 }
 
 struct ScriptFile {
     script: CompiledScript,
     /// The profile that the file itself asks for.
     saved_profile: Option<Profile>,
+    options: Options,
 }
 
 impl Scripts {
@@ -33,14 +49,17 @@ impl Scripts {
         &self.sources
     }
 
-    pub fn programs(&self) -> impl Iterator<Item = &Program> {
-        self.linked.iter().map(|(_, executable)| &**executable.program())
+    pub fn linked(&self) -> &[LinkedScript] {
+        &self.linked
     }
 
-    /// The program of the file that a happening's origin names.
-    pub fn program(&self, file: &str) -> Option<&Program> {
-        let found = self.linked.iter().find(|(path, _)| path == file);
-        found.map(|(_, executable)| &**executable.program())
+    pub fn programs(&self) -> impl Iterator<Item = &Program> {
+        self.linked.iter().map(LinkedScript::program)
+    }
+
+    /// The script of the file that a happening's origin names.
+    pub fn of_file(&self, file: &str) -> Option<&LinkedScript> {
+        self.linked.iter().find(|linked| linked.file == file)
     }
 
     /// A script that fails is not remembered, so it is read again once the user has mended it.
@@ -52,7 +71,7 @@ impl Scripts {
         item: &ItemSettings,
         warnings: &mut Vec<Warning>,
     ) -> Result<Arc<ScriptCode>, Error> {
-        let key = (path.to_owned(), item.extensions);
+        let key = (path.to_owned(), item.extensions, item.measured);
         let (script, sources) = match self.compiled.remove(&key) {
             Some(script) => (script, Vec::new()),
             None => compile(project, settings, path, item, warnings)?,
@@ -71,7 +90,7 @@ impl Scripts {
         &mut self,
         project: &Project,
         settings: BuildSettings,
-        ScriptFile { script, saved_profile }: &ScriptFile,
+        ScriptFile { script, saved_profile, options }: &ScriptFile,
         file: &str,
         item: &ItemSettings,
     ) -> Result<Arc<ScriptCode>, Error> {
@@ -81,19 +100,22 @@ impl Scripts {
         let priced_as = if is_priced_by_default { BackendName::default().into() } else { backend };
         let imposed = surveyed.or(item.memory.map(Into::into));
         let profile = imposed.unwrap_or(memory.profile_on(priced_as, *saved_profile));
-        let mut limit = memory.limit_under(profile);
-        if surveyed.is_some() {
-            // A script that is too large gets no room to spare, so that it starts and stops at once.
-            let size = profile.starting_size(script.module().footprint);
-            limit = limit.max(u32::try_from(size + 1).unwrap_or(0));
-        }
-        let code = script.for_region(backend, profile, limit, file);
+        let limit = item.limit_under(profile, memory);
+        // A script that is too large gets no room to spare, so that it starts and stops at once.
+        let size = surveyed.map_or(0, |_| profile.starting_size(script.module().footprint) + 1);
+        let code =
+            script.for_region(backend, profile, limit.max(size.try_into().unwrap_or(0)), file);
         let code = code.map_err(|cause| Error::unrunnable(file, cause))?;
         let executable = script.link(backend, profile).expect("it is linked");
-        if !self.linked.iter().any(|(_, known)| Arc::ptr_eq(known, &executable)) {
+        if !self.linked.iter().any(|known| Arc::ptr_eq(&known.executable, &executable)) {
             // An item keeps its own back end when it crosses to another region.
             project.pipeline.offer_to(settings.backend(), &executable);
-            self.linked.push((file.into(), executable));
+            self.linked.push(LinkedScript {
+                file: file.into(),
+                executable,
+                limit,
+                options: *options,
+            });
         }
         Ok(code)
     }
@@ -124,6 +146,6 @@ fn compile(
             Error::Mistake(Problem::new(format_args!("cannot survey `{}`: {cause}", file.path())))
         })?;
     }
-    let script = project.pipeline.script(module);
-    Ok((ScriptFile { script, saved_profile: file.saved_profile() }, sources))
+    let script = project.pipeline.script(item.applied_to(module));
+    Ok((ScriptFile { script, saved_profile: file.saved_profile(), options }, sources))
 }

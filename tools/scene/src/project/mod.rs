@@ -9,7 +9,7 @@ use std::sync::Arc;
 use includes::Finder;
 pub(crate) use includes::Included;
 use lslvm_compiler::ir::Verified;
-use lslvm_compiler::{Diagnostic, Lint, Options, Preprocessor};
+use lslvm_compiler::{Diagnostic, Lint, Options, Preprocessor, Saving};
 use lslvm_engine::internal::Pipeline;
 pub use source_file::SourceFile;
 use source_file::first_doubtful;
@@ -97,6 +97,17 @@ impl Project {
         self.with_preprocessor(file, |preprocessor| {
             lslvm_compiler::preprocess(&file.source, self.dialect.compiler_options(), preprocessor)
         })
+    }
+
+    /// The changes that would save a script most under Mono. Only LSL has any.
+    pub fn savings(&self, file: &SourceFile, options: Options) -> Vec<Saving> {
+        if file.module().is_some() || !file.is_lsl() {
+            return Vec::new();
+        }
+        let found = self.with_preprocessor(file, |preprocessor| {
+            self.pipeline.savings(&file.source, options, preprocessor)
+        });
+        found.output.unwrap_or_default()
     }
 
     /// For a file that is not compiled: a warning if its encoding was a guess.

@@ -1,32 +1,36 @@
 //! `lslvm check`.
 
 mod scene;
+mod size;
+mod table;
 
-use std::io::{self, Write};
-use std::path::Path;
+use std::collections::HashMap;
+use std::io::Write;
+use std::path::{Path, PathBuf};
 
-use lslvm_compiler::ir::Verified;
-use lslvm_compiler::{Footprint, Lint, Options, Severity};
-use lslvm_engine::internal::bytecode_bytes;
+use lslvm_compiler::{Lint, Options, Severity};
 use lslvm_scene::files::{Disk, files_under, is_scene, is_script};
-use lslvm_scene::wording::{Printable, grouped};
-use lslvm_scene::{Compilation, Diagnostics, Error, MemoryChoice, Place, Problem, Project};
+use lslvm_scene::wording::grouped;
+use lslvm_scene::{
+    Compilation, Diagnostics, Error, ItemSettings, Place, PrimToml, Problem, Project,
+};
 use lslvm_vm::Profile;
 use serde_json::{Value, json};
+use size::Size;
 
 use crate::failure::{self, Failure};
 use crate::options::CheckOptions;
-use crate::output::{self, json, problems, text};
-
-const PROFILES: [Profile; 2] = [Profile::Lso, Profile::Mono];
-const BAR_WIDTH: usize = 10;
+use crate::output::{self, json, problems};
 
 /// A script's path, and its size if it compiles.
-type Row = (String, Option<Footprint>);
+type Row = (String, Option<Size>);
+
+/// The `prim.toml` of each folder that has been looked in.
+type Folders = HashMap<PathBuf, PrimToml>;
 
 pub fn check(options: &CheckOptions, out: &mut dyn Write) -> Result<(), Failure> {
     let project = options.dialect.project();
-    let mut rows = Vec::new();
+    let (mut rows, mut folders) = (Vec::new(), Folders::new());
     let outcome = failure::for_each(&options.files, |path| {
         let mut files = files_under(&Disk, std::slice::from_ref(path), "`.lsl`", |path| {
             is_script(&Disk, path)
@@ -40,21 +44,41 @@ pub fn check(options: &CheckOptions, out: &mut dyn Write) -> Result<(), Failure>
         }
         failure::for_each(&files, |path| match is_scene(path) {
             true => scene::check_scene(&project, path, options, out),
-            false => check_script(&project, path, options, &mut rows, out),
+            false => {
+                let plain = ItemSettings::default();
+                let item = folder_of(&project, path, &mut folders).item(&project, path);
+                check_script(&project, path, item.unwrap_or(&plain), options, &mut rows, out)
+            }
         })
     });
     match &rows[..] {
         _ if options.json => {}
         [] => {}
-        [row] => write_sentence(row, options.limits.choice(), out)?,
-        _ => write_table(&rows, options.limits.choice(), out)?,
+        [row] => table::write_one(row, out)?,
+        _ => table::write_all(&rows, options.limits.choice(), out)?,
     }
     outcome
+}
+
+/// The script is what is being checked, so a mistake in the file beside it is only a warning.
+fn folder_of<'a>(project: &Project, script: &Path, known: &'a mut Folders) -> &'a PrimToml {
+    let folder = script.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(".".as_ref());
+    known.entry(folder.into()).or_insert_with(|| {
+        PrimToml::read(project, folder).unwrap_or_else(|error| {
+            let problem = match error {
+                Error::Mistake(problem) => problem,
+                other => Problem::new(other),
+            };
+            output::report(Problem { severity: Severity::Warning, ..problem });
+            PrimToml::default()
+        })
+    })
 }
 
 fn check_script(
     project: &Project,
     path: &Path,
+    item: &ItemSettings,
     options: &CheckOptions,
     rows: &mut Vec<Row>,
     out: &mut dyn Write,
@@ -69,12 +93,12 @@ fn check_script(
         ..project.dialect.compiler_options()
     };
     let Compilation { output: module, diagnostics } = project.compile(&file, compiler_options);
-    let footprint = module.as_ref().map(|module| module.footprint);
-    rows.push((file.path().into(), footprint));
+    let module = module.map(|module| item.applied_to(module));
+    let size = module.as_ref().map(|module| Size::of(module, |it| item.limit_under(it, memory)));
     if options.json {
         let mut line = json!({ "file": file.path(), "ok": module.is_some(), "diagnostics": diagnostics_json(&diagnostics) });
-        if let Some(module) = module {
-            add_sizes(&mut line, module, memory);
+        if let Some((module, size)) = module.zip(size.as_ref()) {
+            size.add_to(&mut line, module);
         }
         json::line(out, &line)?;
         out.flush()?;
@@ -82,91 +106,37 @@ fn check_script(
         output::note_all(&problems::diagnostics(&diagnostics));
     }
 
-    let footprint = footprint.ok_or(Failure::SCRIPT)?;
+    let (_, size) = rows.push_mut((file.path().into(), size));
+    let size = size.as_ref().ok_or(Failure::SCRIPT)?;
     if options.deny_warnings && diagnostics.list.iter().any(|it| it.severity == Severity::Warning) {
         return Err(denied_warnings(file.path()));
     }
-    let Some(profile) = profile else { return Ok(()) };
-    let admitted = profile.admit(footprint, memory.limit_under(profile));
-    Ok(admitted.map_err(|cause| Error::TooLarge { file: file.path().into(), cause })?)
-}
-
-fn fits(profile: Profile, footprint: Footprint, memory: MemoryChoice) -> bool {
-    profile.admit(footprint, memory.limit_under(profile)).is_ok()
-}
-
-/// What to say of a script that does not surely fit. An estimate settles nothing while the limit is within its range.
-fn doubt(profile: Profile, footprint: Footprint, memory: MemoryChoice) -> Option<&'static str> {
-    let (size, limit) = (profile.starting_size(footprint), u64::from(memory.limit_under(profile)));
-    let is_close =
-        profile.range(size, size).is_some_and(|[least, most]| (least..most).contains(&limit));
-    match (fits(profile, footprint, memory), is_close) {
-        (true, false) => None,
-        (true, true) => Some("may not fit"),
-        (false, true) => Some("does not fit, but may in-world"),
-        (false, false) => Some("does not fit"),
+    if let Some(profile) = profile {
+        let admitted = profile.admit(size.footprint, size.limit(profile));
+        admitted.map_err(|cause| Error::TooLarge { file: file.path().into(), cause })?;
     }
+    let own_profile = profile.or(item.memory.map(Into::into)).unwrap_or(Profile::Mono);
+    require_free(file.path(), size, own_profile, options)
 }
 
-fn write_sentence(
-    (path, footprint): &Row,
-    memory: MemoryChoice,
-    out: &mut dyn Write,
-) -> io::Result<()> {
-    let Some(footprint) = *footprint else {
-        return writeln!(out, "{}: does not compile", Printable(path));
+fn require_free(
+    file: &str,
+    size: &Size,
+    profile: Profile,
+    options: &CheckOptions,
+) -> Result<(), Failure> {
+    let Some(least) = options.min_free else { return Ok(()) };
+    let free = size.free(profile);
+    let bytes = grouped(free.unsigned_abs());
+    let found = match free {
+        _ if free >= least.into() => return Ok(()),
+        ..0 => format!("is {bytes} bytes too large to start"),
+        _ => format!("starts with {bytes} bytes free"),
     };
-    let [lso, mono] = PROFILES.map(|profile| {
-        let size = profile.starting_size(footprint);
-        let share = text::share(profile, size, size, memory.limit_under(profile));
-        doubt(profile, footprint, memory)
-            .map_or(share.clone(), |doubt| format!("{share} ({doubt})"))
-    });
-    writeln!(out, "{}: ok; {lso}; {mono}", Printable(path))
-}
-
-fn write_table(rows: &[Row], memory: MemoryChoice, out: &mut dyn Write) -> io::Result<()> {
-    let mut folders = rows[0].0.rmatch_indices(['/', '\\']).map(|(at, _)| &rows[0].0[..=at]);
-    let folder =
-        folders.find(|it| rows.iter().all(|(path, _)| path.starts_with(it))).unwrap_or_default();
-    let width =
-        rows.iter().map(|(path, _)| path[folder.len()..].chars().count()).max().unwrap_or(0);
-    let [lso, mono] =
-        PROFILES.map(|profile| format!("{profile}, of {}", grouped(memory.limit_under(profile))));
-    writeln!(out, "{:width$}  {lso:<24}  {mono} (an estimate, and its range)", "")?;
-    for (path, footprint) in rows {
-        let cell = |profile: Profile, footprint| {
-            let (size, limit) =
-                (profile.starting_size(footprint), u64::from(memory.limit_under(profile)));
-            let percent = |bytes: u64| (100 * bytes).div_ceil(limit.max(1));
-            let range = profile.range(size, size).map_or(String::new(), |it| {
-                format!(" {:>3} to {}%", percent(it[0]), percent(it[1]))
-            });
-            format!(
-                "{:>7} {} {:>4}%{range}",
-                grouped(size),
-                text::bar(size, limit, BAR_WIDTH),
-                percent(size)
-            )
-        };
-        let cells = footprint.map_or("does not compile".into(), |footprint| {
-            let doubts = PROFILES.map(|it| {
-                doubt(it, footprint, memory)
-                    .map_or(String::new(), |doubt| format!("  {it} {doubt}"))
-            });
-            PROFILES.map(|profile| cell(profile, footprint)).join("  ") + &doubts.concat()
-        });
-        writeln!(out, "{:width$}  {cells}", Printable(&path[folder.len()..]).to_string())?;
-    }
-    Ok(())
-}
-
-fn add_sizes(line: &mut Value, module: Verified, memory: MemoryChoice) {
-    let footprint @ Footprint { lso_code, lso_heap, mono_estimate: estimate, .. } = module.footprint;
-    let [lso_fits, mono_fits] = PROFILES.map(|profile| fits(profile, footprint, memory));
-    line["bytecode_bytes"] = bytecode_bytes(module, Profile::Lso).into();
-    line["lso"] = json!({ "code": lso_code, "heap": lso_heap, "fits": lso_fits });
-    line["mono"] = json!({ "estimate": estimate, "fits": mono_fits, "range": Profile::Mono.range(estimate, estimate) });
+    let message =
+        format!("`{file}` {found} under `{profile}`, and `--min-free` asks for {}", grouped(least));
+    let help = "`lslvm memory` shows where it goes".to_owned();
+    Err(Failure::failed(Problem::new(message).help(Some(help))))
 }
 
 fn denied_warnings(file: &str) -> Failure {

@@ -4,12 +4,14 @@ use std::io::Write;
 use std::path::Path;
 
 use lslvm_scene::wording::Printable;
-use lslvm_scene::{BuildSettings, DryRun, Error, KnownNames, Problem, Project, Scene, Warning};
+use lslvm_scene::{
+    BuildSettings, DryRun, Error, KnownNames, Problem, Project, Scene, Scripts, Warning,
+};
 use lslvm_vm::MAX_LIMIT;
 use serde_json::{Value, json};
 
-use super::{denied_warnings, diagnostics_json, problem_json};
-use crate::failure::Failure;
+use super::{Size, denied_warnings, diagnostics_json, problem_json, require_free};
+use crate::failure::{self, Failure};
 use crate::options::CheckOptions;
 use crate::output::{self, json, problems};
 
@@ -22,16 +24,16 @@ pub fn check_scene(
     let mut settings =
         BuildSettings { memory: options.limits.choice(), ..BuildSettings::default() };
     // As for a script, size is a failure only under a budget that is named.
-    if settings.memory.profile.is_none() {
+    if settings.memory.profile.is_none() && options.min_free.is_none() {
         settings.memory.limit = Some(MAX_LIMIT);
     }
-    let (errors, warnings) = match Scene::read(project, path, KnownNames::default()) {
+    let (errors, warnings, scripts) = match Scene::read(project, path, KnownNames::default()) {
         Ok(scene) => {
-            let DryRun { errors, warnings, .. } = DryRun::of(&scene, project, settings);
-            (errors, warnings)
+            let DryRun { errors, warnings, scripts, .. } = DryRun::of(&scene, project, settings);
+            (errors, warnings, scripts)
         }
         Err(unreadable @ Error::Unreadable { .. }) => return Err(unreadable.into()),
-        Err(mistakes) => (vec![mistakes], Vec::new()),
+        Err(mistakes) => (vec![mistakes], Vec::new(), Scripts::default()),
     };
 
     let name = path.display().to_string();
@@ -55,7 +57,12 @@ pub fn check_scene(
     match Error::if_any(errors).map_err(Failure::from) {
         Err(failure) if options.json => Err(Failure::reported(failure.status())),
         Ok(()) if options.deny_warnings && !warnings.is_empty() => Err(denied_warnings(&name)),
-        outcome => outcome,
+        Ok(()) => failure::for_each(scripts.linked(), |script| {
+            let program = script.program();
+            let size = Size::of(program.module(), |_| script.limit);
+            require_free(&script.file, &size, program.profile(), options)
+        }),
+        failed => failed,
     }
 }
 

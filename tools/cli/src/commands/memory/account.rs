@@ -1,15 +1,15 @@
 //! One script's memory under one profile: at its collision if it had one, or else at its peak.
 
-use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use lslvm_compiler::Line;
-use lslvm_compiler::ir::{FunctionId, Module};
-use lslvm_scene::World;
+use lslvm_scene::{Project, World};
 use lslvm_vm::{Breakdown, CallStackTrace, Profile};
 use lslvm_world::{HappeningKind, MemoryReport};
 use serde::Serialize;
 
+use super::advice::{self, Advice};
+use crate::commands::shares::{Share, before_next_step, code_shares};
 use crate::output::collision::holder_name;
 use crate::output::problems;
 
@@ -38,24 +38,17 @@ pub struct Account {
     pub limit: u32,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub range: Option<[u64; 2]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub before_next_step: Option<u64>,
     pub code_by_function: Vec<Share>,
     pub heap_by_holder: Vec<Share>,
     pub heap_by_line: Vec<Share>,
     pub deepest_stack: Deepest,
+    /// Empty unless it is near its limit under Mono.
+    pub advice: Vec<Advice>,
     /// The report of its collision, ready to show.
     #[serde(skip)]
     pub collision: Option<String>,
-}
-
-#[derive(Serialize)]
-pub struct Share {
-    pub name: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    line: Option<u32>,
-    /// The file that the line is in, if that is not the script's own.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    file: Option<String>,
-    pub bytes: u64,
 }
 
 #[derive(Default, Serialize)]
@@ -68,7 +61,7 @@ pub struct Deepest {
 
 impl Account {
     /// An account for each script, in the order in which they first came into the region.
-    pub fn of_each_script(world: &World) -> Vec<Self> {
+    pub fn of_each_script(project: &Project, world: &World) -> Vec<Self> {
         let mut copies = BTreeMap::<_, Vec<_>>::new();
         for report in world.regions.memory_reports() {
             let name = [&report.origin.object, &report.origin.script, &report.origin.file]
@@ -77,21 +70,21 @@ impl Account {
         }
         let mut copies = Vec::from_iter(copies.into_values());
         copies.sort_by_key(|reports| reports.iter().map(|report| report.serial).min());
-        copies.iter().filter_map(|reports| Self::new(reports, world)).collect()
+        copies.iter().filter_map(|reports| Self::new(reports, project, world)).collect()
     }
 
     pub fn is_same_script(&self, other: &Self) -> bool {
         (&self.object, &self.script, &self.file) == (&other.object, &other.script, &other.file)
     }
 
-    fn new(copies: &[MemoryReport], world: &World) -> Option<Self> {
+    fn new(copies: &[MemoryReport], project: &Project, world: &World) -> Option<Self> {
         let MemoryReport { origin, profile, usage, peak, ledger, .. } =
             copies.iter().max_by_key(|it| it.usage.peak)?;
         let files = world.scripts().sources();
-        let (module, profile) = (world.scripts().program(&origin.file)?.module(), *profile);
-        let starts = profile
-            .admit(module.footprint, world.settings.build.memory.limit_under(profile))
-            .is_ok();
+        let script = world.scripts().of_file(&origin.file)?;
+        let (module, profile) = (script.program().module(), *profile);
+        let starts = profile.admit(module.footprint, script.limit).is_ok();
+        let limit = if starts { usage.limit } else { script.limit };
         let collision = world.errors().find_map(|error| match &error.kind {
             HappeningKind::Fault(fault)
                 if starts
@@ -124,6 +117,12 @@ impl Account {
                 ..share(&name, bytes)
             }
         });
+        let is_mono = profile == Profile::Mono;
+        let advice = match is_mono && (collision.is_some() || advice::is_due(totals.total(), limit))
+        {
+            true => advice::gather(project, &origin.file, script, survey),
+            false => Vec::new(),
+        };
         Some(Self {
             object: origin.object.to_string(),
             script: origin.script.to_string(),
@@ -136,12 +135,9 @@ impl Account {
             stack,
             heap,
             peak: totals.total(),
-            limit: if starts {
-                usage.limit
-            } else {
-                world.settings.build.memory.limit_under(profile)
-            },
-            range: profile.range(totals.total(), code),
+            limit,
+            range: is_mono.then(|| module.footprint.mono_range(totals.total())),
+            before_next_step: before_next_step(module.footprint).filter(|_| is_mono),
             code_by_function: code_shares(module, profile, code),
             heap_by_holder: holders.chain(unheld()).collect(),
             heap_by_line: lines.chain(unheld()).collect(),
@@ -149,6 +145,7 @@ impl Account {
                 .and_then(|it| it.deepest.as_ref())
                 .map(Deepest::new)
                 .unwrap_or_default(),
+            advice,
             collision: collision
                 .map(|(fault, _)| problems::fault(files, &origin.script, fault) + "\n"),
         })
@@ -161,37 +158,4 @@ impl Deepest {
         names.dedup();
         Self { bytes: *bytes, depth: calls.depth(), calls: names }
     }
-}
-
-/// Largest first, and then what is no function's.
-fn code_shares(module: &Module, profile: Profile, total: u64) -> Vec<Share> {
-    let handlers = module
-        .states
-        .iter()
-        .flat_map(|state| state.handlers.iter().map(move |it| (it.1, &state.name)));
-    let states: BTreeMap<_, _> = handlers.collect();
-    let shares = (0..).map(FunctionId).zip(&module.functions).map(|(id, function)| {
-        let start =
-            function.instrs().find_map(|instr| instr.site()).map(|site| module[site].position);
-        Share {
-            name: states.get(&id).map_or(format!("{}()", function.name), |state| {
-                format!("{state}.{}", function.name)
-            }),
-            line: start.and_then(|start| start.known_line()),
-            file: start
-                .filter(|start| start.file > 0)
-                .map(|start| module.file_name(start.file).into()),
-            bytes: profile.code_of(function),
-        }
-    });
-    let mut shares: Vec<_> = shares.collect();
-    shares.sort_by_key(|share| Reverse(share.bytes));
-    let rest = total.saturating_sub(shares.iter().map(|share| share.bytes).sum());
-    shares.push(Share {
-        name: "header, states and globals".into(),
-        line: None,
-        file: None,
-        bytes: rest,
-    });
-    shares
 }

@@ -1,6 +1,7 @@
 //! `lslvm memory`: runs under each profile, and says where each script's memory went.
 
 mod account;
+mod advice;
 mod table;
 
 use std::io::Write;
@@ -40,7 +41,7 @@ pub fn memory(options: &MemoryOptions, out: &mut dyn Write) -> Result<(), Failur
             }
             failed => failed,
         };
-        let found = Account::of_each_script(&world);
+        let found = Account::of_each_script(&project, &world);
         if profile == own_profile {
             warnings.iter().for_each(|warning| output::note_all(&problems::warning(warning)));
             let all_start = if found.iter().all(|account| account.starts) {

@@ -2,7 +2,9 @@
 
 use lslvm_scene::wording::grouped;
 
-use super::account::{Account, Share};
+use super::account::Account;
+use super::advice;
+use crate::commands::shares::Share;
 use crate::output::text::bar;
 
 const LABEL_WIDTH: usize = 46;
@@ -70,6 +72,9 @@ pub fn draw(accounts: &[&Account]) -> String {
         }),
         barred("  code", |it| it.code),
         shares("      ", |it| &it.code_by_function),
+        row("    room before its next step of 512", &|it| {
+            it.before_next_step.map_or(String::new(), number)
+        }),
         barred("  stack", |it| it.stack),
         barred("  heap", |it| it.heap),
         heap("by holder", |it| &it.heap_by_holder),
@@ -78,6 +83,7 @@ pub fn draw(accounts: &[&Account]) -> String {
             format!("{} at depth {}", number(it.deepest_stack.bytes), it.deepest_stack.depth)
         }),
         format!("      {}\n", deepest.calls.join(", called from ")),
+        accounts.iter().map(|it| advice::draw(&it.advice)).collect(),
     ]
     .concat()
 }
