@@ -61,8 +61,19 @@ fn growth(globals: &str, statements: &str) -> i64 {
 fn the_use_rises_and_falls_with_what_globals_hold() {
     let fill = |count| format!("integer n; while (n < {count}) l += ++n;");
     assert_eq!([1, 256].map(|count| growth("list l;", &fill(count))), [80, 4160]);
-    assert_eq!(growth(r#"string s = "0123456789";"#, r#"s = "";"#), -20);
-    assert_eq!(growth(r#"list l = ["ab", "ab"];"#, "l = [];"), -(64 + 2 * 4 + 18));
+    let text = r#"list l; string s = "0123456789";"#;
+    assert_eq!(growth(text, &format!(r#"s = ""; {}"#, fill(256))), 4160 - 20);
+    let list = r#"list l; list old = ["ab", "ab"];"#;
+    assert_eq!(growth(list, &format!("old = []; {}", fill(256))), 4160 - (64 + 2 * 4 + 18));
+}
+
+#[test]
+fn a_limit_that_is_set_after_initial_values_are_freed_leaves_its_room() {
+    let body = r#"s = ""; llSetMemoryLimit(llGetUsedMemory() + 1000);
+        llOwnerSay((string)llGetFreeMemory());"#;
+    let text = format!("string s = \"{}\"; {}", "x".repeat(8000), on_entry(body));
+    let run = run(&text, Profile::Mono);
+    assert_eq!((run.numbers(), run.fault()), (vec![1000], None));
 }
 
 #[test]

@@ -380,7 +380,7 @@ impl Meter {
         match self.profile {
             Profile::Lso => self.limit.into(),
             Profile::Mono => {
-                (self.code + self.live + seen_of_stack(stack)).saturating_sub(self.prepaid + unseen)
+                self.code + self.live_heap().saturating_sub(unseen) + seen_of_stack(stack)
             }
         }
     }
