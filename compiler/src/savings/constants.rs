@@ -104,7 +104,8 @@ pub(super) fn lists_of_text(subject: &Subject<'_>) -> Vec<Proposal> {
         (!items.is_empty()).then(|| Proposal {
             kind: "list-as-text",
             change: format!(
-                "make `{name}` a string of its items between commas, and read it with `llCSV2List`"
+                "make `{name}` a string of its items between commas, and read it with `llCSV2List`, \
+                which needs room for the list each time"
             ),
             edits: [(subject.whole_global(global), declaration)].into_iter().chain(reads).collect(),
         })

@@ -17,11 +17,11 @@ pub(super) fn all(subject: &Subject<'_>) -> Vec<Proposal> {
     });
     let idioms: [(_, Vec<_>); 4] = [
         (
-            "`l != []` for `llGetListLength(l)`",
+            "`(l != [])` for `llGetListLength(l)`",
             everywhere().filter_map(|it| length(subject, it)).collect(),
         ),
         (
-            "`l + x` for `l + [x]`, and so with `+=`",
+            "`l + (x)` for `l + [x]`, and so with `+=`",
             everywhere().filter_map(|it| one_item(subject, it)).collect(),
         ),
         (
@@ -29,7 +29,7 @@ pub(super) fn all(subject: &Subject<'_>) -> Vec<Proposal> {
             discarded.filter_map(|it| step(subject, it)).collect(),
         ),
         (
-            "`~i` and `!~i` for the conditions `i != -1` and `i == -1`",
+            "`~(i)` and `!~(i)` for the conditions `i != -1` and `i == -1`",
             script.conditions().filter_map(|it| minus_one(subject, it)).collect(),
         ),
     ];

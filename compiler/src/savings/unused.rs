@@ -3,7 +3,7 @@
 use super::{Proposal, Subject, listed};
 use crate::Span;
 use crate::lint::Unused;
-use crate::syntax::ast::{Declaration, Procedure};
+use crate::syntax::ast::{Declaration, ExprKind, Procedure};
 
 pub(super) fn functions(subject: &Subject<'_>) -> Vec<Proposal> {
     let delete = |function: &Procedure<'_>| {
@@ -20,8 +20,10 @@ pub(super) fn functions(subject: &Subject<'_>) -> Vec<Proposal> {
 pub(super) fn variables(subject: &Subject<'_>) -> Vec<Proposal> {
     let Unused { globals, locals, .. } = Unused::in_script(subject.script, subject.analysis);
     let does_nothing = |local: &Declaration<'_>| {
-        let effects = local.value.map(|value| subject.analysis[value].effects).unwrap_or_default();
-        !(effects.assigns || effects.calls_function || effects.calls_world)
+        local.value.is_none_or(|value| {
+            let is_literal = matches!(subject.script[value].kind, ExprKind::Literal(_));
+            is_literal || subject.analysis[value].effects.is_quiet()
+        })
     };
     let globals = globals.into_iter().map(|global| (global, subject.whole_global(global)));
     let locals = locals.into_iter().filter(|(local, _)| does_nothing(local));

@@ -81,10 +81,10 @@ fn each_change_to_the_code_saves_what_it_promises() {
                 ("(COLOURS", "(llCSV2List(COLOURS)"),
             ],
         ),
-        ("idiom", "`l != []`", 7, &[("llGetListLength(visitors)", "visitors != []")]),
-        ("idiom", "`l + x`", 11, &[(r#"["visitor " + (string)i]"#, r#""visitor " + (string)i"#)]),
+        ("idiom", "`(l != [])`", 7, &[("llGetListLength(visitors)", "visitors != []")]),
+        ("idiom", "`l + (x)`", 11, &[(r#"["visitor " + (string)i]"#, r#""visitor " + (string)i"#)]),
         ("idiom", "`++i`", 11, &[("i++", "++i")]),
-        ("idiom", "`~i`", 15, &[("(llListFindList", "(~llListFindList"), (" != -1", "")]),
+        ("idiom", "`~(i)`", 15, &[("(llListFindList", "(~llListFindList"), (" != -1", "")]),
     ];
     let used = |text: &str| program(text, Profile::Mono).module().footprint.mono_estimate;
     for (kind, words, line, edits) in changes {
@@ -115,6 +115,23 @@ fn a_large_list_saves_what_is_promised_in_another_home() {
 }
 
 #[test]
+fn what_another_variable_holds_too_is_not_promised() {
+    let promise = |other: &str| {
+        let advice = advice_for(&format!(
+            "list names; list other; default {{ state_entry() {{
+                integer i; for (; i < 100; ++i) names += (string)llGenerateKey(); other = {other};
+            }} }}"
+        ));
+        let moves_names =
+            |it: &&Value| it["change"] == "keep the 100 items of `names` in linkset data";
+        advice.iter().find(moves_names).map(|it| it["bytes"].as_u64().unwrap())
+    };
+    assert_eq!(promise("names"), None);
+    assert_eq!(promise("llListSort(names, 1, TRUE)"), None, "its 464 bytes are too few");
+    assert_eq!(promise("[1]"), Some(64 + 100 * (4 + 14 + 72)));
+}
+
+#[test]
 fn only_a_script_near_or_over_its_limit_is_advised() {
     let workdir = Workdir::with(WASTEFUL);
     let heading = "what would save most";
@@ -128,7 +145,7 @@ fn only_a_script_near_or_over_its_limit_is_advised() {
 fn no_change_is_offered_that_would_alter_what_a_script_does() {
     let text = r#"integer count = 3; string name = "a"; list CELLS = ["a,b", "c"];
         default { state_entry() {
-            integer unread = llListen(1, "", "", "");
+            integer unread = llListen(1, "", "", ""); integer checked = 1 / count;
             integer i; llOwnerSay(name + (string)(i++) + (string)CELLS + (string)(i != -1));
             count--; name += "b"; llOwnerSay((string)([count] + 1));
         } }"#;

@@ -2,6 +2,7 @@
 #![allow(unsafe_code)]
 
 use std::collections::BTreeMap;
+use std::ptr::NonNull;
 
 use lslvm_compiler::ir::{GlobalId, Instr, Operand, Place, Register, Routine, SiteId};
 use lslvm_compiler::{Line, Position};
@@ -10,8 +11,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Held;
 use crate::backend::Context;
 use crate::fault::CallStackTrace;
-use crate::value::Origin;
-use crate::{Breakdown, Item, Profile};
+use crate::value::{Header, Origin};
+use crate::{Breakdown, Item, Profile, Str};
 
 /// A script's memory at one moment.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -29,13 +30,15 @@ pub struct Survey {
 }
 
 /// A variable that holds text or a list, and what it is charged.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Holder {
     /// `None` for the values in the middle of an expression.
     pub name: Option<String>,
     /// `None` for a global.
     pub function: Option<String>,
     pub bytes: u64,
+    /// Those of its bytes that no other variable holds too.
+    pub unshared_bytes: u64,
     pub is_list: bool,
     /// Items or characters, over all the calls that have it.
     pub length: usize,
@@ -109,6 +112,22 @@ struct Variable<'a> {
     value: &'a Held,
 }
 
+/// The texts and lists that more than one variable reaches.
+fn shared_values(variables: &[Variable<'_>]) -> FxHashSet<NonNull<Header>> {
+    let (mut first_holders, mut shared) = (FxHashMap::default(), FxHashSet::default());
+    for (index, Variable { value, .. }) in variables.iter().enumerate() {
+        let own = NonNull::from(value.header());
+        // A list's texts are shared along with it, which its second holder has found already.
+        if shared.contains(&own) {
+            continue;
+        }
+        let texts = value.items().iter().filter_map(Item::text).map(Str::as_raw);
+        let parts = [own].into_iter().chain(texts);
+        shared.extend(parts.filter(|&part| *first_holders.entry(part).or_insert(index) != index));
+    }
+    shared
+}
+
 impl Context {
     /// Brings the ledger up to date, while the script is stopped.
     pub(crate) fn update_ledger(&mut self) {
@@ -159,25 +178,27 @@ impl Context {
 
     fn survey_with(&self, totals: Breakdown, cause: Option<SiteId>, lines: &[Line]) -> Survey {
         let (mut seen, mut by_line) = (FxHashSet::default(), BTreeMap::new());
-        let mut by_name = BTreeMap::<_, (u64, usize, Option<u64>)>::new();
-        for Variable { function, name, value } in self.variables() {
+        let (variables, mut by_name) = (self.variables(), BTreeMap::new());
+        let shared = shared_values(&variables);
+        for Variable { function, name, value } in variables {
             let is_list = value.text().is_none();
-            let (total_bytes, length, as_text) =
-                by_name.entry((function, name, is_list)).or_default();
+            let holder = by_name.entry((function, name, is_list)).or_insert_with(|| Holder {
+                name: name.map(str::to_owned),
+                function: function.map(str::to_owned),
+                is_list,
+                ..Holder::default()
+            });
             if is_list && function.is_none() && self.program.profile() == Profile::Mono {
-                *as_text = price_as_text(value.items());
+                holder.as_text = price_as_text(value.items());
             }
-            *length += self.heap.visit(value, &mut seen, |origin, bytes| {
+            holder.length += self.heap.visit(value, &mut seen, |part, origin, bytes| {
                 let line = usize::from(origin).checked_sub(1).and_then(|index| lines.get(index));
                 *by_line.entry(line.copied()).or_default() += bytes;
-                *total_bytes += bytes;
+                holder.bytes += bytes;
+                holder.unshared_bytes += if shared.contains(&part) { 0 } else { bytes };
             });
         }
-        let holders =
-            by_name.into_iter().map(|((function, name, is_list), (bytes, length, as_text))| {
-                let (name, function) = (name.map(str::to_owned), function.map(str::to_owned));
-                Holder { name, function, bytes, is_list, length, as_text }
-            });
+        let holders = by_name.into_values();
         let mut holders: Vec<_> = holders.filter(|holder| holder.bytes > 0).collect();
         holders.sort_by_key(|holder| std::cmp::Reverse(holder.bytes));
         let mut lines = Vec::from_iter(by_line.into_iter().filter(|&(_, bytes)| bytes > 0));

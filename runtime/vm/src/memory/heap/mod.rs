@@ -184,25 +184,25 @@ impl Heap {
         verdict.map_err(|collision| Collision { allocation: self.price(value), ..collision })
     }
 
-    /// Tells `count` the origin and the price of `value` and of the text that it shares, leaving
+    /// Tells `count` the address, origin and price of `value` and of the text that it shares, leaving
     /// out whatever has been `seen`. Returns its length in items or characters, or 0 if it has
     /// been seen itself.
     pub fn visit(
         &self,
         value: &Held,
         seen: &mut FxHashSet<NonNull<Header>>,
-        mut count: impl FnMut(Origin, u64),
+        mut count: impl FnMut(NonNull<Header>, Origin, u64),
     ) -> usize {
         if !seen.insert(value.0) {
             return 0;
         }
         let origin = value.header().origin.get();
-        count(origin, self.price(value));
+        count(value.0, origin, self.price(value));
         if self.meter.profile() == Profile::Mono {
             let texts = value.items().iter().filter_map(Item::text);
             for text in texts.filter(|text| seen.insert(text.as_raw())) {
                 let own = Some(text.header().origin.get()).filter(|&own| own != 0);
-                count(own.unwrap_or(origin), Profile::Mono.text(text.piece()));
+                count(text.as_raw(), own.unwrap_or(origin), Profile::Mono.text(text.piece()));
             }
         }
         value.text().map_or(value.items().len(), Str::char_count)

@@ -57,10 +57,11 @@ pub fn gather(
 
 /// Other homes for the items of a large global list, as it was at the peak.
 fn of_list(holder: &Holder) -> Vec<Advice> {
-    let Holder { name: Some(name), function: None, is_list: true, bytes, length, as_text } = holder
+    let Holder { name: Some(name), function: None, is_list: true, length, as_text, .. } = holder
     else {
         return Vec::new();
     };
+    let bytes = holder.unshared_bytes;
     let advice = |kind, home: &str, bytes| {
         let change = format!("keep the {} items of `{name}` {home}", grouped(*length as u64));
         Advice { kind, change, bytes, frees: bytes, line: None, file: None }
@@ -68,8 +69,8 @@ fn of_list(holder: &Holder) -> Vec<Advice> {
     let in_text = as_text.and_then(|price| bytes.checked_sub(price)).filter(|&saved| saved > 0);
     let in_text = in_text
         .map(|saved| advice("list-as-text", "in one string, with a character between them", saved));
-    let in_store = advice("list-as-linkset-data", "in linkset data", *bytes);
-    [in_store].into_iter().chain(in_text).filter(|_| *bytes >= LEAST_LARGE_LIST).collect()
+    let in_store = advice("list-as-linkset-data", "in linkset data", bytes);
+    [in_store].into_iter().chain(in_text).filter(|_| bytes >= LEAST_LARGE_LIST).collect()
 }
 
 pub fn draw(advice: &[Advice]) -> String {
