@@ -1,6 +1,6 @@
 //! Limits, collisions and the memory functions. `docs/memory.md` gives the prices used here.
 
-use lslvm_vm::{DoesNotFit, Instance, Profile};
+use lslvm_vm::{Instance, Profile};
 use lslvm_world::{Ending, HappeningKind, Region, Settings};
 
 use crate::support::{
@@ -39,7 +39,7 @@ fn code_that_does_not_fit_is_refused_with_its_size() {
     for (profile, size) in [(Profile::Lso, lso_size), (Profile::Mono, mono_size)] {
         let limit = profile.default_limit();
         let refusal = Instance::new(program(&text, profile), limit, 0).err();
-        assert_eq!(refusal, Some(DoesNotFit { profile, size, limit }));
+        assert_eq!(refusal.map(|it| (it.profile, it.size, it.limit)), Some((profile, size, limit)));
     }
 }
 

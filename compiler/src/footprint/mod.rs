@@ -53,8 +53,15 @@ impl Footprint {
 
     /// The least and the most that Second Life may count for a `total` that includes the estimate.
     pub fn mono_range(self, total: u64) -> [u64; 2] {
-        let start = self.mono_estimate;
-        let range = match self.mono_basis {
+        self.mono_basis.range(self.mono_estimate, total)
+    }
+}
+
+impl MonoBasis {
+    /// The least and the most that Second Life may count for a `total` that includes a figure for
+    /// the script's `start`.
+    pub fn range(self, start: u64, total: u64) -> [u64; 2] {
+        let range = match self {
             MonoBasis::Modelled { .. } => mono::range(start),
             MonoBasis::Fitted => mono::fit::range(start),
             MonoBasis::Measured => [start; 2],

@@ -1,7 +1,7 @@
 //! The errors that stop a script.
 
-use lslvm_compiler::Position;
 use lslvm_compiler::ir::SiteId;
+use lslvm_compiler::{MonoBasis, Position};
 
 use crate::backend::Context;
 use crate::{Collision, Operation, Profile, Survey};
@@ -37,6 +37,7 @@ pub struct Fault {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct CollisionReport {
     pub profile: Profile,
+    pub basis: MonoBasis,
     pub survey: Survey,
     pub operation: Option<Operation>,
 }
@@ -85,6 +86,7 @@ impl Context {
         let collision_report = match kind {
             FaultKind::Collision(collision) => Some(Box::new(CollisionReport {
                 profile: self.program.profile(),
+                basis: self.program.module().footprint.mono_basis,
                 survey: self.survey(collision.needed, cause),
                 operation: self.operation_at(cause.unwrap_or(self.top().site)),
             })),

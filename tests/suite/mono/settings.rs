@@ -50,6 +50,7 @@ fn a_reading_takes_the_place_of_the_estimate_and_is_saved_with_the_script() {
     assert!(
         workdir.lslvm("check box/big.lsl").out.ends_with("; 58,480 of 65,536 bytes under mono\n")
     );
+    workdir.lslvm("run box").says(0, "big: 58,493 of 65,536 bytes under mono\n");
     workdir.lslvm("run box --for 0s --save box.lslo");
     let lines = workdir.lslvm("run box.lslo --json").json();
     let big = lines.iter().find(|line| line["kind"] == "memory" && line["script"] == "big");

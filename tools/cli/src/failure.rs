@@ -93,10 +93,13 @@ impl From<Error> for Failure {
                 )))
             }
             Error::TooLarge { ref cause, .. } => {
-                let help = "`--memory` chooses the budget, and `--memory-limit` sets its size";
+                let help = "`--memory` chooses the budget, and `--memory-limit` sets its size, \
+                    unless a `prim.toml` does";
                 let mut problem = Problem::new(&error).help(Some(help.into()));
-                let range = cause.profile.range(cause.size, cause.size);
-                problem.notes.extend(range.map(output::text::estimate));
+                let range = cause.profile.range(cause.basis, cause.size, cause.size);
+                problem
+                    .notes
+                    .extend(range.filter(output::text::is_wide).map(output::text::estimate));
                 Self::failed(problem)
             }
             Error::Mistake(problem) => Self::unusable(problem),

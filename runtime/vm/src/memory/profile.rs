@@ -3,7 +3,7 @@
 use std::fmt;
 
 use lslvm_compiler::ir::{Function, Module, StackPrices};
-use lslvm_compiler::{Footprint, Type, lso_heap, mono};
+use lslvm_compiler::{Footprint, MonoBasis, Type, lso_heap};
 use serde::{Deserialize, Serialize};
 
 use crate::Item;
@@ -21,6 +21,7 @@ pub enum Profile {
 #[error("its code and globals take {size} bytes under `{profile}`, and the limit is {limit}")]
 pub struct DoesNotFit {
     pub profile: Profile,
+    pub basis: MonoBasis,
     pub size: u64,
     pub limit: u32,
 }
@@ -49,11 +50,10 @@ impl Profile {
         }
     }
 
-    /// The least and the most that Second Life may charge for an estimated `total`, of which
-    /// `code` bytes are code. `None` under LSO, where the total is exact.
-    pub fn range(self, total: u64, code: u64) -> Option<[u64; 2]> {
-        (self == Profile::Mono)
-            .then(|| mono::range(code).map(|bound| bound + total.saturating_sub(code)))
+    /// The least and the most that Second Life may charge for a `total`, of which `code` bytes are
+    /// code. `None` under LSO, where the total is exact.
+    pub fn range(self, basis: MonoBasis, total: u64, code: u64) -> Option<[u64; 2]> {
+        (self == Profile::Mono).then(|| basis.range(code, total))
     }
 
     /// Whether a script may start within `limit`.
@@ -61,7 +61,11 @@ impl Profile {
         let size = self.starting_size(footprint);
         // Linden Lab's compiler wants one byte to spare.
         let fits = size + u64::from(self == Profile::Lso) <= limit.into();
-        if fits { Ok(()) } else { Err(DoesNotFit { profile: self, size, limit }) }
+        if fits {
+            Ok(())
+        } else {
+            Err(DoesNotFit { profile: self, basis: footprint.mono_basis, size, limit })
+        }
     }
 
     /// What the stack costs before its first frame. LSO never uses its last byte, and keeps one

@@ -3,6 +3,7 @@
 
 use std::collections::BTreeMap;
 
+use lslvm_compiler::MonoBasis;
 use lslvm_vm::stored::require;
 use lslvm_vm::{Breakdown, Ledger, MemoryUsage, Profile};
 use serde::{Deserialize, Serialize};
@@ -81,11 +82,19 @@ pub struct MemoryReport {
     pub peak: Breakdown,
     #[serde(skip)]
     pub ledger: Option<Box<Ledger>>,
+    /// A report that has been read from a file gets the default, whose range is the widest.
+    #[serde(skip)]
+    pub basis: MonoBasis,
 }
 
 impl MemoryReport {
+    /// The least and the most that the peak may be in Second Life, under Mono.
+    pub fn range(&self) -> Option<[u64; 2]> {
+        self.profile.range(self.basis, self.usage.peak, self.usage.code)
+    }
+
     fn is_valid(&self) -> bool {
-        let Self { usage, peak, origin: _, serial: _, profile: _, ledger: _ } = self;
+        let Self { usage, peak, origin: _, serial: _, profile: _, ledger: _, basis: _ } = self;
         let figures =
             [usage.code, usage.stack, usage.heap, usage.peak, peak.code, peak.stack, peak.heap];
         figures.into_iter().all(|bytes| bytes < IMPOSSIBLE_BYTES)

@@ -139,6 +139,7 @@ pub(crate) fn memory_report(region: &RegionState, id: ScriptId) -> Option<Memory
         profile: instance.program().profile(),
         usage: instance.memory(),
         peak: instance.peak(),
+        basis: instance.program().module().footprint.mono_basis,
         ledger: instance.ledger().cloned().map(Box::new),
     })
 }

@@ -17,7 +17,7 @@ pub fn figures(profile: Profile, Collision { needed, limit, .. }: &Collision) ->
 }
 
 pub fn explain(mut problem: Problem, collision: &Collision, report: &CollisionReport) -> Problem {
-    let CollisionReport { profile, survey, operation } = report;
+    let CollisionReport { profile, basis, survey, operation } = report;
     problem = problem.note(match (operation, collision.allocation) {
         (Some(Operation { name, .. }), bytes @ 1..) => {
             format!("there was no room for the {} bytes that `{name}` makes here", grouped(bytes))
@@ -36,7 +36,8 @@ pub fn explain(mut problem: Problem, collision: &Collision, report: &CollisionRe
             holder_name(holder)
         ));
     }
-    let range = profile.range(collision.needed.total(), collision.needed.code);
+    let range = profile.range(*basis, collision.needed.total(), collision.needed.code);
+    let range = range.filter(super::text::is_wide);
     problem = range.map(super::text::estimate).into_iter().fold(problem, Problem::note);
     problem.help(hint(collision, report))
 }
@@ -53,7 +54,7 @@ fn hint(
     Collision { needed, limit, allocation }: &Collision,
     report: &CollisionReport,
 ) -> Option<String> {
-    let CollisionReport { profile, survey: Survey { holders, calls, .. }, operation } = report;
+    let CollisionReport { profile, survey: Survey { holders, calls, .. }, operation, .. } = report;
     let (limit, usual) = (u64::from(*limit), u64::from(profile.default_limit()));
     let largest = holders.first().filter(|holder| 4 * holder.bytes > needed.heap);
     let copied = operation.as_ref().and_then(|it| Some((it.name, it.replaces.as_deref()?)));

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use lslvm_scene::wording::is_unsafe;
-use lslvm_vm::{CallSite, Collision, Fault, FaultKind, MemoryUsage, Profile};
+use lslvm_vm::{CallSite, Collision, Fault, FaultKind, MemoryUsage};
 use lslvm_world::{Happening, HappeningKind, MemoryReport, Origin, WorldTime};
 use serde::Serialize;
 
@@ -119,16 +119,16 @@ pub struct Memory {
 }
 
 impl Memory {
-    pub fn new(profile: Profile, usage: MemoryUsage) -> Self {
-        let MemoryUsage { code, stack, heap, peak, limit } = usage;
+    pub fn new(report: &MemoryReport) -> Self {
+        let MemoryUsage { code, stack, heap, peak, limit } = report.usage;
         Self {
-            profile: profile.to_string(),
+            profile: report.profile.to_string(),
             code,
             stack,
             heap,
             peak,
             limit,
-            range: profile.range(peak, code),
+            range: report.range(),
         }
     }
 }
@@ -151,11 +151,7 @@ impl<'a> RunLine<'a> {
     }
 
     pub fn memory(now: WorldTime, report: &'a MemoryReport) -> Self {
-        Self::new(
-            now,
-            Kind::Memory(Memory::new(report.profile, report.usage)),
-            Some(&report.origin),
-        )
+        Self::new(now, Kind::Memory(Memory::new(report)), Some(&report.origin))
     }
 
     fn new(time: WorldTime, kind: Kind<'a>, origin: Option<&'a Origin>) -> Self {

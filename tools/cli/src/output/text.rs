@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 
 use anstyle::{Effects, Style};
 use lslvm_scene::wording::{Printable, grouped};
-use lslvm_vm::{MemoryUsage, Profile};
+use lslvm_vm::Profile;
 use lslvm_world::{
     ChatRange, Ending, Happening, HappeningKind, MemoryReport, Origin, TEXT_BOX_BUTTON, WorldTime,
 };
@@ -121,29 +121,30 @@ pub fn ending(ending: Ending) -> &'static str {
 pub fn memory(mut reports: Vec<MemoryReport>) -> String {
     let count = reports.len();
     reports.sort_by_key(|report| u64::from(report.usage.limit).saturating_sub(report.usage.peak));
-    let line = |MemoryReport { origin, profile, usage, .. }: &MemoryReport| {
+    let line = |report @ MemoryReport { origin, .. }: &MemoryReport| {
         let whose = if count > 1 { format!(" of {}", speaker(origin)) } else { String::new() };
-        format!("{DIM}peak memory{whose}: {}{DIM:#}", peak(*profile, *usage))
+        format!("{DIM}peak memory{whose}: {}{DIM:#}", peak(report))
     };
     let more = count.checked_sub(LISTED_SCRIPTS).filter(|&more| more > 0);
     let more = more.map(|more| format!("{DIM}and {} more scripts{DIM:#}", grouped(more as u64)));
     reports.iter().take(LISTED_SCRIPTS).map(line).chain(more).collect::<Vec<_>>().join("\n")
 }
 
-pub fn peak(profile: Profile, usage: MemoryUsage) -> String {
-    share(profile, usage.peak, usage.code, usage.limit)
+pub fn peak(report: &MemoryReport) -> String {
+    share_within(report.profile, report.usage.peak, report.range(), report.usage.limit)
 }
 
-/// So many bytes of a limit, of which some are code. Mono's are marked as the estimate that they are.
-pub fn share(profile: Profile, bytes: u64, code: u64, limit: u32) -> String {
-    share_within(profile, bytes, profile.range(bytes, code), limit)
-}
-
+/// So many bytes of a limit. An estimate is marked as one.
 pub fn share_within(profile: Profile, bytes: u64, range: Option<[u64; 2]>, limit: u32) -> String {
     let plain = format!("{} of {} bytes under {profile}", grouped(bytes), grouped(limit));
-    range.map_or(plain.clone(), |[least, most]| {
+    range.filter(is_wide).map_or(plain.clone(), |[least, most]| {
         format!("about {plain} (an estimate: {} to {})", grouped(least), grouped(most))
     })
+}
+
+/// A figure that rests on a reading has a range of no width.
+pub fn is_wide([least, most]: &[u64; 2]) -> bool {
+    least < most
 }
 
 pub fn estimate([least, most]: [u64; 2]) -> String {

@@ -68,7 +68,7 @@ fn memory(journal: &Journal, world: &World) -> Markup {
                     figcaption {
                         b { (Printable(&report.origin.object)) "." (Printable(&report.origin.script)) }
                         br;
-                        "peak: " (text::peak(report.profile, report.usage))
+                        "peak: " (text::peak(report))
                     }
                     (charts::memory(samples, world.now().seconds(), stop(report.origin.clone())))
                 }

@@ -69,7 +69,7 @@ impl Series {
             "run_min_s": run.least.as_secs_f64(),
             "run_max_s": run.most.as_secs_f64(),
             "total_s": self.total().as_secs_f64(),
-            "memory": json::Memory::new(memory.profile, memory.usage),
+            "memory": json::Memory::new(memory),
         })
     }
 
@@ -81,7 +81,7 @@ impl Series {
             &format!("{:.2?}", run.median),
             &format!("{:.2?}", self.total()),
             &format!("{:.2?} to {:.2?}", run.least, run.most),
-            &text::peak(memory.profile, memory.usage),
+            &text::peak(memory),
         ])
     }
 }

@@ -5,7 +5,7 @@ use lslvm_scene::wording::grouped;
 use super::account::Account;
 use super::advice;
 use crate::commands::shares::Share;
-use crate::output::text::bar;
+use crate::output::text::{bar, is_wide};
 
 const LABEL_WIDTH: usize = 46;
 const BAR_WIDTH: usize = 16;
@@ -22,6 +22,10 @@ pub fn draw(accounts: &[&Account]) -> String {
         let cells: String =
             accounts.iter().map(|it| format!("{:<1$}", cell(it), BAR_WIDTH + 13)).collect();
         format!("{label:<LABEL_WIDTH$.LABEL_WIDTH$}{cells}").trim_end().to_owned() + "\n"
+    };
+    let row_if_any = |label: &str, cell: &dyn Fn(&Account) -> Option<String>| {
+        let is_used = accounts.iter().any(|account| cell(account).is_some());
+        if is_used { row(label, &|it| cell(it).unwrap_or_default()) } else { String::new() }
     };
     let number = |bytes: u64| format!("{:>9}", grouped(bytes));
     let barred = |label, bytes: fn(&Account) -> u64| {
@@ -65,16 +69,14 @@ pub fn draw(accounts: &[&Account]) -> String {
         row("", &|it| format!("{:>9} {}", it.profile.to_string(), verdict(it))),
         row("  limit", &|it| number(it.limit.into())),
         barred("  peak", |it| it.peak),
-        row("    an estimate, between", &|it| {
-            it.range.map_or(String::new(), |[least, most]| {
-                format!("{} and {}", number(least), grouped(most))
-            })
+        row_if_any("    an estimate, between", &|it| {
+            it.range
+                .filter(is_wide)
+                .map(|[least, most]| format!("{} and {}", number(least), grouped(most)))
         }),
         barred("  code", |it| it.code),
         shares("      ", |it| &it.code_by_function),
-        row("    room before its next step of 512", &|it| {
-            it.before_next_step.map_or(String::new(), number)
-        }),
+        row_if_any("    room before its next step of 512", &|it| it.before_next_step.map(number)),
         barred("  stack", |it| it.stack),
         barred("  heap", |it| it.heap),
         heap("by holder", |it| &it.heap_by_holder),
