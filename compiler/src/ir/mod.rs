@@ -36,6 +36,8 @@ pub(crate) use text::is_routine;
 pub use text::parse;
 pub use verify::{MAX_GLOBALS, MAX_REGISTERS, Verified, VerifyError};
 
+use rustc_hash::FxHashSet;
+
 use crate::builtins::Event;
 use crate::{Footprint, Position, Rotation, Type, Value, Vector};
 
@@ -91,6 +93,8 @@ pub struct Module {
     pub mono_shared: Option<u64>,
     /// What Second Life has reported that the script uses when it starts under Mono.
     pub measured: Option<u32>,
+    /// Whether a global may be set from outside, so that none counts as a constant.
+    pub has_open_globals: bool,
     /// Verifying works it out from the rest.
     pub footprint: Footprint,
     /// Whether it was read from the IR's text, as all stored code is, and not lowered from LSL.
@@ -234,6 +238,17 @@ impl Module {
         self.files.get(file as usize).map_or("", String::as_str)
     }
 
+    /// The script's own functions, which are all but its handlers.
+    pub fn own_functions(&self) -> impl Iterator<Item = (FunctionId, &Function)> {
+        let handlers = self.states.iter().flat_map(|state| &state.handlers);
+        let handlers: FxHashSet<_> = handlers.map(|&(_, handler)| handler).collect();
+        (0..).map(FunctionId).zip(&self.functions).filter(move |(id, _)| !handlers.contains(id))
+    }
+
+    pub fn function_named(&self, name: &str) -> Option<FunctionId> {
+        self.own_functions().find(|(_, function)| function.name == name).map(|(id, _)| id)
+    }
+
     pub fn place_type(&self, function: &Function, place: Place) -> Ty {
         match place {
             Place::Register(register) => function[register],
@@ -307,6 +322,18 @@ impl Ty {
 
     pub fn is_float(self) -> bool {
         matches!(self, Ty::Float | Ty::Double)
+    }
+
+    /// The nearest of LSL's types. The IR does not tell a key from a string.
+    pub fn in_lsl(self) -> Type {
+        match self {
+            Ty::Int => Type::Integer,
+            Ty::Float | Ty::Double => Type::Float,
+            Ty::Text => Type::String,
+            Ty::Vector => Type::Vector,
+            Ty::Rotation => Type::Rotation,
+            Ty::List => Type::List,
+        }
     }
 }
 

@@ -51,6 +51,12 @@ impl Verified {
         self
     }
 
+    /// The module with globals that may be set from outside.
+    pub fn with_open_globals(mut self) -> Self {
+        self.0.has_open_globals = true;
+        self
+    }
+
     /// The module without what tells of its source: files, positions and the names of locals.
     pub fn stripped(mut self) -> Self {
         self.0.files.clear();

@@ -10,6 +10,7 @@ use std::mem::offset_of;
 use std::ptr::NonNull;
 use std::sync::Arc;
 
+use lslvm_compiler::Value;
 use lslvm_compiler::ir::{FunctionId, SiteId, StateId};
 
 use crate::allowance::Allowance;
@@ -78,6 +79,8 @@ pub struct Context {
     pub(crate) random: Random,
     pub(crate) interrupt: Option<Interrupt>,
     pub(crate) next_state: Option<StateId>,
+    /// What the outermost frame has returned, until it is taken.
+    pub(crate) returned: Option<Box<Value>>,
     /// Only for a script that surveys itself.
     pub(crate) ledger: Option<Box<Ledger>>,
     /// Set only while the instance runs.

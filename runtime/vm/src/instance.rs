@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use lslvm_compiler::Value;
 use lslvm_compiler::builtins::Event;
-use lslvm_compiler::ir::{GlobalId, Register, SiteId, StateId};
+use lslvm_compiler::ir::{FunctionId, GlobalId, Register, SiteId, StateId};
 
 use crate::allowance::Allowance;
 use crate::backend::{self, Context, Interrupt, RunEnd};
@@ -68,6 +68,7 @@ impl Instance {
             random: Random::new(seed),
             interrupt: None,
             next_state: None,
+            returned: None,
             host: None,
             ledger: None,
             program,
@@ -107,17 +108,6 @@ impl Instance {
 
     pub fn program(&self) -> &Arc<Program> {
         &self.context.program
-    }
-
-    /// What the global of that name holds now.
-    pub fn global(&self, name: &str) -> Option<Value> {
-        let program = &self.context.program;
-        let mut globals = (0..).map(GlobalId).zip(&program.module().globals);
-        let (id, global) = globals.find(|(_, global)| global.name == name)?;
-        // SAFETY: these are the global's own slots, and it keeps the type of its initial value.
-        Some(unsafe {
-            Heap::get(self.context.globals().add(program.global_slot(id)), global.initial.ty())
-        })
     }
 
     pub fn state(&self) -> StateId {
@@ -173,22 +163,32 @@ impl Instance {
     /// # Panics
     /// If the instance is busy, or the arguments do not have the event's types.
     pub fn begin(&mut self, event: Event, arguments: &[Value]) -> bool {
-        assert!(!self.is_busy(), "handlers are never interrupted");
         assert!(event.takes(arguments), "wrong arguments for {event:?}");
-        let Context { program, calls, heap, .. } = &mut self.context;
-        let handler = program.module()[self.state].handler(event);
+        let handler = self.context.program.module()[self.state].handler(event);
         let Some(handler) = handler.filter(|_| !self.faulted) else { return false };
+        // SAFETY: the verifier has matched the handler's parameters to the event, as the assertion
+        // has the arguments.
+        unsafe { self.enter(handler, arguments) };
+        true
+    }
+
+    /// Makes `function` the only frame, with these arguments.
+    ///
+    /// # Safety
+    /// The arguments have the types of its parameters.
+    #[inline]
+    pub(crate) unsafe fn enter(&mut self, function: FunctionId, arguments: &[Value]) {
+        assert!(!self.is_busy(), "handlers are never interrupted");
+        let Context { program, calls, heap, .. } = &mut self.context;
         calls.borrow_spare();
-        calls.push(program, program.entry_site(handler));
+        calls.push(program, program.entry_site(function));
         for (register, argument) in (0..).map(Register).zip(arguments) {
-            let slot = program.layout(handler).slot(register);
-            // SAFETY: these are the parameter's slots in the new frame, and it has the argument's
-            // type: the verifier has matched it to the event, as the assertion has the argument.
+            let slot = program.layout(function).slot(register);
+            // SAFETY: these are the parameter's slots in the new frame, and it has the argument's type.
             unsafe { heap.put(calls.slots[slot..].as_mut_ptr(), argument) }
         }
-        // Entering the handler tests the result.
+        // Entering the function tests the result.
         heap.meter.cover_live();
-        true
     }
 
     /// Runs the begun handler on at most `fuel`, which is lowered by what is used. One unit is a
@@ -257,7 +257,10 @@ impl Instance {
         let returned = context.top().function;
         context.calls.frames.pop();
         let Some(ty) = context.program.module()[returned].result else { return };
-        let caller = context.top();
+        let Some(&caller) = context.calls.frames.last() else {
+            // SAFETY: a function of this result type has just returned.
+            return unsafe { context.keep_result(ty) };
+        };
         let &SiteKind::Call { result } = context.program.site_kind(caller.site) else {
             unreachable!("a frame below the top is stopped at a call")
         };

@@ -16,6 +16,7 @@ mod library;
 mod linker;
 mod memory;
 pub mod offsets;
+mod outside;
 mod phase;
 mod program;
 mod random;
@@ -37,6 +38,7 @@ pub use memory::{
     Breakdown, Collision, DoesNotFit, Holder, Ledger, MAX_LIMIT, MemoryUsage, Operation, Profile,
     Survey,
 };
+pub use outside::Unsettable;
 pub use phase::Phase;
 pub use program::Program;
 pub use spares::SpareSlices;

@@ -40,6 +40,11 @@ impl Verified {
         self.replaced_by(module, prices)
     }
 
+    /// Whether the optimiser puts the global's initial value in the place of each read.
+    pub fn folds(&self, global: GlobalId) -> bool {
+        constant_globals(self)[global.index()].is_some()
+    }
+
     /// The back ends trust their input, and a file can hold code unlike any that LSL is lowered
     /// to. So what the optimiser makes of a file is verified in every build. If that fails, the
     /// original runs, which means the same.
@@ -55,6 +60,7 @@ impl Verified {
 /// The value of each scalar global that nothing assigns.
 fn constant_globals(module: &Module) -> Vec<Option<Constant>> {
     let constant = |global: &super::Global| match global.initial {
+        _ if module.has_open_globals => None,
         Value::Integer(number) => Some(Constant::Int(number)),
         Value::Float(number) if !number.is_nan() => Some(Constant::Float(number.into())),
         Value::Vector(vector) => Some(Constant::Vector(vector)),

@@ -54,10 +54,11 @@ pub fn parse(source: &Source) -> Result<Verified, Diagnostic> {
 
 impl Parser<'_> {
     fn declaration(&mut self) -> Parsed {
-        const WORDS: [&str; 7] =
-            ["source", "import", "mono", "measured", "global", "state", "function"];
+        const WORDS: [&str; 8] =
+            ["source", "import", "mono", "measured", "open", "global", "state", "function"];
         if !WORDS.contains(&self.cursor.text()) {
-            let what = "`source`, `import`, `mono`, `measured`, `global`, `state` or `function`";
+            let what =
+                "`source`, `import`, `mono`, `measured`, `open`, `global`, `state` or `function`";
             return Err(self.cursor.unknown(what, WORDS.into_iter()));
         }
         match self.cursor.advance() {
@@ -68,6 +69,7 @@ impl Parser<'_> {
             "import" => self.import()?,
             "mono" => self.module.mono_shared = Some(self.cursor.number::<u32>(BYTES)?.into()),
             "measured" => self.module.measured = Some(self.cursor.number(BYTES)?),
+            "open" => self.module.has_open_globals = true,
             "global" => self.global()?,
             "state" => self.state()?,
             _ => return self.function(),

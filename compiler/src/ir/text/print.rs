@@ -23,6 +23,9 @@ impl Display for Module {
         if let Some(bytes) = self.measured {
             writeln!(f, "measured {bytes}")?;
         }
+        if self.has_open_globals {
+            writeln!(f, "open")?;
+        }
         for (index, global) in self.globals.iter().enumerate() {
             let (name, ty, value) = (&global.name, global.initial.ty(), &global.initial);
             writeln!(f, "global g{index} {name}: {ty} = {}", literal(value))?;

@@ -116,11 +116,7 @@ impl Restorer<'_> {
             .ok_or_else(|| Unloadable::damaged("a script waits where none can"))?;
         let id = program.module()[site].function;
         let (function, layout) = (&program.module()[id], program.layout(id));
-        // The outermost frame has no caller to take a result.
-        require(
-            called.map_or(function.result.is_none(), |called| called == id),
-            "a frame is of the wrong function",
-        )?;
+        require(called.is_none_or(|called| called == id), "a frame is of the wrong function")?;
         let base = calls.push(program, site).base;
         for &(register, content) in contents {
             require(

@@ -29,6 +29,14 @@ impl Program {
         Some(known.entry(site).or_insert(suspension).clone())
     }
 
+    /// Whether a frame that waits at `site` has all that `other` would read there. `other` is of
+    /// the same functions, optimised otherwise.
+    pub(crate) fn keeps_all_for(&self, other: &Program, site: SiteId) -> bool {
+        self.suspension(site).zip(other.suspension(site)).is_some_and(|(kept, needed)| {
+            needed.registers.iter().all(|it| kept.registers.binary_search(it).is_ok())
+        })
+    }
+
     fn find_suspension(&self, site: SiteId) -> Option<Suspension> {
         let function = &self.module()[self.module().sites.get(site.index())?.function];
         let (block, index) = function.numbered_blocks().find_map(|(id, block)| {
