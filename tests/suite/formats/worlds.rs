@@ -14,11 +14,9 @@ use crate::support::read;
 use crate::workdir::{BACKENDS, command, finish};
 
 /// The parts of the schema that nothing can get into a region's file.
-const NEVER_STORED: [&str; 2] = [
+const NEVER_STORED: [&str; 1] = [
     // A script that asks for another state enters `state_exit` before it can be stopped.
     "Phase.Leaving",
-    // A region stores a key inside a list only for a stub, and a scene cannot write such a list.
-    "Flat.Key",
 ];
 
 /// The names and bytes of the saved worlds and objects in a folder.
@@ -130,7 +128,7 @@ fn find_losses(place: &str, old: &Value, new: &Value, losses: &mut Vec<String>) 
 /// shows that each means what it did.
 #[test]
 fn what_was_pending_happens() {
-    for (version, name) in [(1, "pending"), (1, "touched"), (2, "shared")] {
+    for (version, name) in [(1, "pending"), (1, "touched"), (2, "shared"), (2, "reached")] {
         let folder = folder_of(version);
         let scene = read(&folder.join(format!("{name}_afterwards.scene")));
         for backend in BACKENDS {

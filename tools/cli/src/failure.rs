@@ -1,6 +1,7 @@
 //! The ways in which a command fails, and their exit statuses.
 
 use std::io;
+use std::sync::Arc;
 
 use lslvm_scene::files::{Disk, with_suggestion};
 use lslvm_scene::{Error, Problem};
@@ -12,12 +13,12 @@ pub const SCRIPT_FAILED: u8 = 1;
 /// The exit status for wrong usage, and for input that cannot be used.
 pub const UNUSABLE: u8 = 2;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Failure {
     /// `text` is ready to show, and is empty if it has been shown already.
     Described { status: u8, text: String },
     /// Standard output cannot be written, so there is no point in going on.
-    Output(io::Error),
+    Output(Arc<io::Error>),
 }
 
 impl Failure {
@@ -69,7 +70,7 @@ impl Failure {
 
 impl From<io::Error> for Failure {
     fn from(cause: io::Error) -> Self {
-        Self::Output(cause)
+        Self::Output(cause.into())
     }
 }
 
@@ -107,7 +108,7 @@ impl From<Error> for Failure {
             | Error::Unreadable { .. }
             | Error::Unwritable { .. }
             | Error::NoJit(_) => Self::unusable(with_suggestion(&Disk, &error)),
-            Error::Observer(cause) => Self::Output(cause),
+            Error::Observer(cause) => cause.into(),
             Error::Several(errors) => {
                 errors.into_iter().map(Self::from).fold(Self::reported(0), Self::and)
             }

@@ -11,6 +11,7 @@ mod output;
 mod page;
 mod picture;
 mod recording;
+mod watch;
 
 use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
@@ -26,9 +27,14 @@ pub fn main() -> ExitCode {
     lslvm_scene::files::defer_interrupts_while_writing();
     let out = &mut BufWriter::new(io::stdout());
     let outcome = match &cli.command {
+        Command::Init(options) => commands::init(options, out),
         Command::Run(options) => commands::run(options, out),
-        Command::Test(options) => commands::test(options, out),
-        Command::Check(options) => commands::check(options, out),
+        Command::Test(options) => watch::while_watching(options.watch, out, |files, out| {
+            commands::test(options, files, out)
+        }),
+        Command::Check(options) => watch::while_watching(options.watch, out, |files, out| {
+            commands::check(options, files, out)
+        }),
         Command::Memory(options) => commands::memory(options, out),
         Command::Bench(options) => commands::bench(options, out),
         Command::Anim(command) => commands::anim(command, out),

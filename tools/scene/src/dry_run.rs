@@ -13,7 +13,7 @@ use lslvm_vm::stored::Kind;
 use lslvm_world::{Region, Settings};
 
 use crate::files::{Entry, stored};
-use crate::language::step::{Setup, Statement};
+use crate::language::step::{Action, Setup, Statement};
 use crate::objects::{Loaded, Loader};
 use crate::{BuildSettings, Error, Files, Project, Scene, Scripts, Warning};
 
@@ -22,46 +22,58 @@ pub struct DryRun {
     pub errors: Vec<Error>,
     pub warnings: Vec<Warning>,
     pub scripts: Scripts,
-    /// The paths of the clips, which are read only once their object is placed.
-    clips: Vec<PathBuf>,
+    /// The files that are read only as the scene plays: clips and transcripts.
+    unopened: Vec<PathBuf>,
 }
 
 impl DryRun {
     pub fn of(scene: &Scene, project: &Project, settings: BuildSettings) -> Self {
         let files = &*project.files;
         let mut run = Self::default();
-        run.warnings.extend(scene.file.as_ref().and_then(|file| project.encoding_warning(file)));
+        run.warnings.extend(scene.warnings.iter().cloned());
         let mut region = Region::new(Settings::default());
         let mut loaded = Loaded::default();
         // What an earlier line saves is not there yet, and what has been loaded needs no second look.
         let mut settled = HashSet::new();
-        for step in &scene.steps {
-            let path = match &step.statement {
-                Statement::Setup(Setup::Object(object)) if settled.insert(&object.path) => {
-                    &object.path
-                }
+        for step in scene.all_steps() {
+            let (path, is_item) = match &step.statement {
+                Statement::Setup(Setup::Object(object)) => (&object.path, false),
+                Statement::Action(Action::Put { path, .. }) => (path, true),
                 Statement::Setup(Setup::Save(_, path)) => {
                     settled.insert(path);
                     continue;
                 }
+                Statement::Transcript { path, .. } => {
+                    run.unopened.push(path.clone());
+                    continue;
+                }
                 _ => continue,
             };
+            if !settled.insert(path) {
+                continue;
+            }
             let result = if stored::kind_of(files, path) == Some(Kind::Object) {
                 let backend = settings.backend();
                 stored::read(files, path, |bytes| project.pipeline.read_traveller(bytes, backend))
                     .map(drop)
+            } else if is_item {
+                let loader = Loader::new(project, settings, &mut loaded, &mut region);
+                let (item, warnings) = loader.load_item(path, "item", None);
+                run.warnings.extend(warnings);
+                run.unopened.push(path.clone());
+                item.map(drop)
             } else {
                 let (blueprint, warnings) =
                     Loader::new(project, settings, &mut loaded, &mut region).load(path);
                 run.warnings.extend(warnings);
                 blueprint.map(|blueprint| {
                     let clips = region.clips_of(blueprint).into_iter();
-                    run.clips.extend(
+                    run.unopened.extend(
                         clips.map(|clip| region.library().source(clip).name.clone().into()),
                     );
                 })
             };
-            run.errors.extend(result.err().map(|error| scene.locate(files, step, error)));
+            run.errors.extend(result.err().map(|error| step.trail.locate_error(files, error)));
         }
         Self { scripts: loaded.scripts, ..run }
     }
@@ -79,7 +91,7 @@ impl Project {
         let mut read = inputs.to_vec();
         for input in inputs.iter().filter(|input| Format::of(input).is_none()) {
             if let Ok(scene) = Scene::at(&project, input) {
-                read.extend(DryRun::of(&scene, &project, settings).clips);
+                read.extend(DryRun::of(&scene, &project, settings).unopened);
             }
         }
         read.append(&mut watched.opened.lock().unwrap_or_else(PoisonError::into_inner));
@@ -121,6 +133,10 @@ impl Files for Watched {
 
     fn check_writable(&self, _: &Path) -> io::Result<()> {
         Err(io::ErrorKind::ReadOnlyFilesystem.into())
+    }
+
+    fn make_folder(&self, path: &Path) -> io::Result<()> {
+        self.check_writable(path)
     }
 
     fn write(&self, path: &Path, _: &[u8]) -> io::Result<()> {

@@ -66,14 +66,14 @@ impl ScenePlayer {
     /// Plays a `.scene` file, whose paths are relative to its own folder.
     ///
     /// If a line has a mistake, nothing is played. Otherwise it stops at the first line that fails.
+    /// Each named test is played in a copy of the world, and one that fails stops no other.
     pub fn play_file(&mut self, path: impl AsRef<Path>) -> Result<(), lslvm_engine::Error> {
         self.play_scene(Scene::read(&self.world.project, path.as_ref(), self.world.known_names()))
     }
 
     /// Plays lines as [`Self::play_file`] does. Their paths are relative to the working folder.
     pub fn play(&mut self, lines: &str) -> Result<(), lslvm_engine::Error> {
-        let file = SourceFile::of_text("input", lines);
-        self.play_scene(Scene::parse(file, Path::new(""), self.world.known_names()))
+        self.play_scene(self.world.parse(SourceFile::of_text("input", lines)))
     }
 
     /// What has happened since this was last called. It is all kept until then.
@@ -86,7 +86,8 @@ impl ScenePlayer {
         &self.log.warnings
     }
 
-    /// Fails, as a test would, if there has been a fault or a script error that no line has expected.
+    /// Fails, as a test would, if there has been a fault or a script error that no line has
+    /// expected, or what an `expect never` line forbids.
     pub fn verdict(&self) -> Result<(), lslvm_engine::Error> {
         self.world.test_verdict().map_err(|error| public_error(&error))
     }

@@ -12,6 +12,7 @@
 mod dry_run;
 mod embedding;
 mod error;
+pub mod fields;
 pub mod files;
 mod language;
 mod notecard;
@@ -28,11 +29,14 @@ pub use dry_run::DryRun;
 pub use embedding::ScenePlayer;
 pub use error::{Error, Warning};
 pub use files::Files;
-pub use language::{KnownNames, Scene, complete};
+pub use language::{KnownNames, Scene, Test, complete};
 pub use notecard::Notecard;
-pub use objects::{ItemSettings, LinkedScript, PrimToml, Scripts, UploadOptions};
+pub use objects::{
+    ItemKind, ItemSettings, LinkedScript, Manifest, PRIM_TOML, PrimToml, Scripts, UploadOptions,
+    has_prim_toml,
+};
 pub use output::{Contents, Output};
-pub use player::{Observer, Player, Regions, World, wait_for_clips};
+pub use player::{Checkpoint, Observer, Player, Regions, World, wait_for_clips};
 pub use problem::{Diagnostics, Place, Problem};
-pub use project::{Compilation, Dialect, Project, SourceFile};
+pub use project::{Compilation, Dialect, PROJECT_TOML, Project, SourceFile, project_file_above};
 pub use settings::{BackendName, BuildSettings, MemoryChoice, ProfileName, WorldSettings};

@@ -10,6 +10,7 @@ use lslvm_vm::stored::Kind;
 
 use crate::files::{extension, is_header, is_notecard, is_scene, is_script, or_here, stored};
 use crate::objects::PRIM_TOML;
+use crate::project::PROJECT_TOML;
 use crate::{Error, Files, Problem, Project};
 
 /// What is to be written.
@@ -19,6 +20,8 @@ pub enum Contents {
     Stored(&'static [Kind]),
     /// Text that starts so. An earlier report is known by that, and may be replaced.
     Report(&'static str),
+    /// A scene's transcript, which replaces any text that is no source.
+    Transcript,
     /// A picture or a clip.
     Media,
 }
@@ -49,6 +52,9 @@ impl Output {
                 stored::marked_kind(&start).is_some_and(|kind| kinds.contains(&kind))
             }
             Contents::Report(opening) => start.starts_with(opening.as_bytes()),
+            Contents::Transcript => {
+                !start.contains(&0) || !lslvm_text::decode(&start).text.contains('\0')
+            }
             Contents::Media => false,
         };
         let holds_something_else = !start.is_empty() && !is_earlier_output;
@@ -58,6 +64,9 @@ impl Output {
             names.iter().find_map(|name| source_kind(files, name, contents, holds_something_else))
         {
             return Err(refusal(path, &format!("it is named as {kind}")));
+        }
+        if matches!(contents, Contents::Transcript) && holds_something_else {
+            return Err(refusal(path, "it holds something other than text"));
         }
         // Saving over the state that a run has resumed is how that is kept up to date.
         let may_be_input =
@@ -114,6 +123,7 @@ fn source_kind(
         _ if is_notecard(path) => "a notecard",
         _ if Format::of(path) == Some(Format::Bvh) => "a BVH file",
         _ if path.file_name()?.eq_ignore_ascii_case(PRIM_TOML) => "a prim's settings file",
+        _ if path.file_name()?.eq_ignore_ascii_case(PROJECT_TOML) => "a project's settings file",
         _ => return None,
     })
 }

@@ -21,6 +21,10 @@ pub struct WorldSettings {
     pub strict: bool,
     /// Whether the world is saved and restored after each line.
     pub reloads: bool,
+    /// Whether observers are told of each handler and library call.
+    pub traces: bool,
+    /// Whether a transcript that differs is written anew.
+    pub blesses: bool,
 }
 
 /// How scripts are built, where an item's own settings do not say.
@@ -33,6 +37,8 @@ pub struct BuildSettings {
     pub ignores_backend_profile: bool,
     /// Whether scripts count how often each line runs.
     pub counts_visits: bool,
+    /// Whether every global can be set from outside, even one that nothing assigns.
+    pub opens_globals: bool,
     /// Surveys the scripts' memory under this profile, even those that are too large for it.
     pub surveyed: Option<Profile>,
 }

@@ -4,6 +4,7 @@
 //! or refused, before that sees it.
 
 use std::num::IntErrorKind;
+use std::ops::Range;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -25,6 +26,45 @@ pub fn closing_quotes(opener: char) -> &'static [char] {
         '„' => &['“', '”', '"'],
         _ => &[],
     }
+}
+
+/// Each character of a line with its offset, and whether it is in quotes or is one.
+pub fn letters(line: &str) -> impl Iterator<Item = (usize, char, bool)> {
+    let (mut closers, mut is_escaped): (&[char], _) = (&[], false);
+    line.char_indices().map(move |(at, letter)| {
+        let was_quoted = !closers.is_empty();
+        match letter {
+            _ if std::mem::take(&mut is_escaped) => {}
+            '\\' if was_quoted => is_escaped = true,
+            _ if closers.contains(&letter) => closers = &[],
+            _ if !was_quoted => closers = closing_quotes(letter),
+            _ => {}
+        }
+        (at, letter, was_quoted || !closers.is_empty())
+    })
+}
+
+/// The parts of `text` between the commas that are in no quotes and no brackets. They end at the
+/// first bracket that closes nothing, and the offset of that comes with them.
+pub fn comma_separated(text: &str) -> (Vec<Range<usize>>, Option<usize>) {
+    let (mut parts, mut start, mut depth, mut closer) = (Vec::new(), 0, 0_usize, None);
+    for (at, letter, _) in letters(text).filter(|&(.., is_quoted)| !is_quoted) {
+        match letter {
+            '(' | '[' | '<' => depth += 1,
+            ')' | ']' if depth == 0 => {
+                closer = Some(at);
+                break;
+            }
+            ')' | ']' | '>' => depth = depth.saturating_sub(1),
+            ',' if depth == 0 => parts.push(std::mem::replace(&mut start, at + 1)..at),
+            _ => {}
+        }
+    }
+    let last = start..closer.unwrap_or(text.len());
+    if !(parts.is_empty() && text[last.clone()].trim().is_empty()) {
+        parts.push(last);
+    }
+    (parts, closer)
 }
 
 pub fn with_plain_minus(text: &str) -> String {

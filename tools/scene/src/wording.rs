@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Display};
 
+use lslvm_compiler::Type;
 use lslvm_world::Happening;
 use thousands::Separable;
 
@@ -16,12 +17,28 @@ pub fn grouped(number: impl Into<u64>) -> String {
 /// A happening on one line, under the kind that an expectation would name.
 pub fn happening_line(Happening { time, origin, kind }: &Happening) -> String {
     let whole = kind.main_text();
-    let text = &whole[..whole.floor_char_boundary(SHOWN_TEXT_BYTES)];
-    let cut = if text.len() < whole.len() { "..." } else { "" };
+    let (text, cut) = shown_part(&whole);
     let to = kind.recipient().map_or(String::new(), |to| format!(" to {to}"));
     let on = kind.number().map_or(String::new(), |number| format!(" on {number}"));
     let (object, script) = (Printable(&origin.object), Printable(&origin.script));
     format!("{:.2}s {} {text:?}{cut} from {object}.{script}{to}{on}", time.seconds(), kind.name())
+}
+
+/// A text that is cut if it is long.
+pub(crate) fn shortened(whole: &str) -> String {
+    let (text, cut) = shown_part(whole);
+    [text, cut].concat()
+}
+
+/// The start of a text, and dots if there is more.
+fn shown_part(whole: &str) -> (&str, &'static str) {
+    let text = &whole[..whole.floor_char_boundary(SHOWN_TEXT_BYTES)];
+    (text, if text.len() < whole.len() { "..." } else { "" })
+}
+
+/// The types of a call's arguments, such as `(integer, string)`.
+pub(crate) fn signature(types: &[Type]) -> String {
+    format!("({})", Vec::from_iter(types.iter().map(Type::to_string)).join(", "))
 }
 
 /// Whether a character could drive a terminal, or turn the rest of a line round.

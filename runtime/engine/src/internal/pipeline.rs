@@ -123,7 +123,7 @@ impl Pipeline {
         self.linker(backend).remember(executable);
     }
 
-    pub(crate) fn linker(&self, backend: Backend) -> &Linker {
+    pub fn linker(&self, backend: Backend) -> &Linker {
         self.linkers.of(backend)
     }
 }

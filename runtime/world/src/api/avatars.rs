@@ -17,7 +17,15 @@ use crate::systems::{
 impl Region {
     /// Brings a new avatar into the region.
     pub fn add_avatar(&mut self, visitor: Visitor) -> AvatarId {
-        avatars::add_avatar(&mut self.state, visitor)
+        avatars::add_avatar(&mut self.state, visitor, None)
+    }
+
+    /// The same, with a key of the caller's choice.
+    pub fn add_avatar_with_key(&mut self, visitor: Visitor, key: Key) -> Result<AvatarId, Refusal> {
+        if self.state.resident_with(key).is_some() || self.state.thing(key).is_some() {
+            return Err(Refusal(format!("the key {key} is taken")));
+        }
+        Ok(avatars::add_avatar(&mut self.state, visitor, Some(key)))
     }
 
     /// The region's record of an avatar from another region, which is made if there is none.

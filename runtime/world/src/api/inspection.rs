@@ -1,12 +1,13 @@
 //! Finding objects, and looking at them and their scripts.
 
 use lslvm_compiler::Value;
-use lslvm_vm::{Instance, MemoryUsage};
+use lslvm_vm::{Instance, MemoryUsage, Profile};
 
 use super::Region;
 use crate::library::parameters::reading;
 use crate::model::census::MemoryReport;
-use crate::model::ids::PrimId;
+use crate::model::ids::{PrimId, Thing};
+use crate::model::inventory::{Asset, Item};
 use crate::model::key::Key;
 use crate::model::population::Population;
 use crate::model::refusal::Refusal;
@@ -27,10 +28,7 @@ impl Region {
         let prims = &self.state[self.state.present_object(prim)?].prims;
         let Some(link) = link else { return Ok(prim) };
         let found = usize::try_from(link).ok().and_then(|link| prims.get(link.saturating_sub(1)));
-        let last = prims.len();
-        found
-            .copied()
-            .ok_or_else(|| Refusal(format!("there is no link {link}: the last is {last}")))
+        found.copied().ok_or_else(|| no_link(link, prims.len()))
     }
 
     /// The roots of the objects that scripts have rezzed from an item of this name, oldest first.
@@ -53,18 +51,48 @@ impl Region {
         reading::is_readable_by_name(name)
     }
 
-    /// What `llGetPrimitiveParams` would give for one rule.
-    pub fn prim_parameter(&self, prim: PrimId, code: i32, face: i32) -> Vec<Value> {
-        reading::read_one_rule(&self.state, prim, code, face)
+    /// What `llGetLinkPrimitiveParams` would give for one rule. The link is counted as for
+    /// [`Region::linked_prim`], and the sitters follow the prims.
+    pub fn prim_parameter(
+        &self,
+        prim: PrimId,
+        link: Option<i32>,
+        code: i32,
+        face: i32,
+    ) -> Result<Vec<Value>, Refusal> {
+        let object = &self.state[self.state.present_object(prim)?];
+        let seat =
+            link.and_then(|link| usize::try_from(link).ok()?.checked_sub(object.prims.len() + 1));
+        let thing = match seat.map(|seat| object.sitters.get(seat)) {
+            Some(Some(&sitter)) => Thing::Avatar(sitter),
+            Some(None) => return Err(no_link(link.unwrap_or_default(), object.link_count())),
+            None => Thing::Prim(self.linked_prim(prim, link)?),
+        };
+        Ok(reading::read_one_rule(&self.state, thing, code, face))
     }
 
     /// The scripts of the object that `prim` is in, by name and in link order. There are none if it
     /// has died.
     pub fn instances(&self, prim: PrimId) -> impl Iterator<Item = (&str, &Instance)> {
-        let state = &self.state;
-        let scripts =
-            state.existing_object(prim).into_iter().flat_map(|object| state.scripts_in(object));
-        scripts.filter_map(|id| Some((&*state[id].name, state[id].instance.as_deref()?)))
+        self.scripts(prim).map(|(name, id)| (name, self.instance(id)))
+    }
+
+    /// A value of the linkset data of the object that `prim` is in, even if it is protected.
+    pub fn linkset_data(&self, prim: PrimId, name: &str) -> Result<Option<&str>, Refusal> {
+        Ok(self.state[self.state.existing_object(prim)?].data.inspect(name))
+    }
+
+    /// The names of the items in a prim that [`Region::linked_prim`] has given.
+    pub fn item_names(&self, prim: PrimId) -> impl Iterator<Item = &str> {
+        self.state[prim].inventory.iter().map(|item| &*item.name)
+    }
+
+    /// An item in such a prim, and for a script its profile and its limit.
+    pub fn item(&self, prim: PrimId, name: &str) -> Option<(&Item, Option<(Profile, u32)>)> {
+        let item = self.state[prim].inventory.get(name)?;
+        let Asset::Script { code, .. } = item.asset else { return Some((item, None)) };
+        let code = &self.state[code];
+        Some((item, Some((code.backend.program().profile(), code.memory_limit))))
     }
 
     /// A report for each of the earliest scripts to have been deleted, and then for each that is
@@ -86,4 +114,8 @@ impl Region {
             Some((scripts::report_serial(&self.state, script), script.instance.as_ref()?.memory()))
         })
     }
+}
+
+fn no_link(link: i32, last: usize) -> Refusal {
+    Refusal(format!("there is no link {link}: the last is {last}"))
 }

@@ -9,6 +9,7 @@ mod inspection;
 mod objects;
 mod running;
 pub mod saving;
+mod scripts;
 mod setup;
 
 use std::collections::BTreeMap;

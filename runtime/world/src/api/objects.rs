@@ -11,6 +11,7 @@ use crate::model::mail::Mail;
 use crate::model::refusal::Refusal;
 use crate::model::space::Placement;
 use crate::systems::contacts::Obstacle;
+use crate::systems::web::HttpRequest;
 use crate::systems::{capacity, contacts, events, inventory, mail, objects, pools, web};
 
 impl Region {
@@ -77,11 +78,21 @@ impl Region {
         inventory::put_item(&mut self.state, prim, item)
     }
 
+    /// Puts an item in a prim in the place of any of its name, as saving it does. The prim is one
+    /// that [`Region::linked_prim`] has given.
+    pub fn replace_item(&mut self, prim: PrimId, item: Item) -> Result<(), Refusal> {
+        inventory::save_item(&mut self.state, prim, item)
+    }
+
+    /// Deletes an item from such a prim, as its owner would.
+    pub fn delete_item(&mut self, prim: PrimId, name: &str) {
+        inventory::delete_item(&mut self.state, prim, name)
+    }
+
     /// Changes what happenings call the object that `prim` is in.
     pub fn relabel(&mut self, prim: PrimId, label: &str) {
-        for prim in self.state.object_of(prim).prims.clone() {
-            self.state[prim].label = label.into();
-        }
+        let object = self.state[prim].object;
+        objects::relabel(&mut self.state, object, &label.into())
     }
 
     /// Has a prim collide with an obstacle. Each prim is one that [`Region::linked_prim`] has
@@ -107,8 +118,11 @@ impl Region {
         method: &str,
         path: &str,
         body: &str,
+        headers: &[(String, String)],
     ) -> Result<(), Refusal> {
-        web::request_from_outside(&mut self.state, to, method, path, body)
+        let headers = headers.iter().map(|(name, value)| (name.to_lowercase(), value.clone()));
+        let request = HttpRequest { method, body, headers: headers.collect() };
+        web::request_from_outside(&mut self.state, to, path, request)
     }
 
     fn upload(&mut self, blueprint: &mut Blueprint) {

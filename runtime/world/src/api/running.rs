@@ -6,8 +6,8 @@ use super::Region;
 use crate::library::host::LibraryRunner;
 use crate::model::happening::Happening;
 use crate::model::time::WorldTime;
-use crate::systems::scheduler;
 use crate::systems::scheduler::Ending;
+use crate::systems::{restart, scheduler};
 
 impl Region {
     pub fn now(&self) -> WorldTime {
@@ -48,6 +48,17 @@ impl Region {
             }
             observe(self.state.happenings.drain(..).as_slice())?;
         }
+    }
+
+    /// Sets whether each handler that starts, and each library call, is a happening. Scripts cannot
+    /// tell, and it is not saved.
+    pub fn set_tracing(&mut self, traces: bool) {
+        self.state.traces = traces;
+    }
+
+    /// Restarts the region, which takes no time.
+    pub fn restart(&mut self) {
+        restart::restart(&mut self.state)
     }
 
     /// Takes what has happened since this was last called.

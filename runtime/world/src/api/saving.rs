@@ -6,7 +6,9 @@ use lslvm_vm::stored::{Kind, Unloadable, require};
 use serde::Deserializer;
 
 use super::Region;
+use crate::model::blueprint::Blueprint;
 use crate::model::ids::{AvatarId, PrimId};
+use crate::model::key::Key;
 use crate::model::refusal::Refusal;
 use crate::model::region::RegionState;
 use crate::model::setup::Names;
@@ -50,6 +52,15 @@ impl Region {
         at: Option<Vec3>,
     ) -> Result<PrimId, Refusal> {
         crossing::restore_object(&mut self.state, &mut self.names, saved.0.parts(), owner, at)
+    }
+
+    /// A blueprint whose copies go on from where a saved object was. `file` is what it was read from.
+    pub fn blueprint_of(
+        &mut self,
+        saved: &SavedTraveller,
+        file: &[u8],
+    ) -> Result<Blueprint, Refusal> {
+        crossing::originals::keep(&mut self.state, Key::of_contents(file), &saved.0.state)
     }
 
     /// Writes the `.lslo` file that a traveller crosses as. It stays here until

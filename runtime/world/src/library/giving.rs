@@ -108,7 +108,7 @@ fn load_script(
     }
     if has_room(call, prim, &item, call.region.script_named(prim, name))? {
         call.report(HappeningKind::Give { to, name: name.into() });
-        inventory::replace_script(call.region, prim, item, parameter);
+        inventory::replace_item(call.region, prim, item, parameter);
     }
     Ok(())
 }

@@ -10,6 +10,7 @@ use crate::model::fuel::Work;
 use crate::model::happening::HappeningKind;
 use crate::model::ids::ScriptId;
 use crate::model::key::Key;
+use crate::model::notation::written_library_call;
 use crate::model::region::RegionState;
 use crate::model::values::IntoValue;
 use crate::systems::pools;
@@ -39,6 +40,13 @@ struct ScriptHost<'a> {
 }
 
 impl ScriptHost<'_> {
+    /// A function that needs no world comes here only while it is stubbed.
+    #[cold]
+    fn trace(&mut self, function: Builtin, arguments: &[Argument<'_>]) {
+        let (name, text) = (function.name, written_library_call(function.name, arguments));
+        self.region.report_for_free(self.script, HappeningKind::Call { name, text });
+    }
+
     fn answer(&mut self, function: Builtin, arguments: &[Argument<'_>]) -> Reply {
         let (region, script) = (&mut *self.region, self.script);
         if let Some(value) = region.setup.stubs.get(&function) {
@@ -72,6 +80,9 @@ impl Host for ScriptHost<'_> {
             if let Argument::List(items) = argument {
                 self.region.meter.charge(Work::Values(items.iter().len()));
             }
+        }
+        if self.region.traces {
+            self.trace(function, arguments);
         }
         let reply = self.answer(function, arguments);
         if let Reply::Value(Value::List(values)) = &reply {

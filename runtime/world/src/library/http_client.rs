@@ -99,11 +99,11 @@ fn request(
 }
 
 /// The headers that the simulator adds to every request.
-fn headers(call: &Call<'_>, user_agent: Option<&str>) -> Vec<(&'static str, String)> {
+fn headers(call: &Call<'_>, user_agent: Option<&str>) -> Vec<(String, String)> {
     let (prim, owner) = (&call.region[call.prim], &call.region[call.owner()]);
     let Vec3 { x, y, z } = call.placement().position;
     let agent = user_agent.map_or(USER_AGENT.into(), |more| format!("{USER_AGENT} {more}"));
-    vec![
+    let headers = [
         ("user-agent", agent),
         ("x-secondlife-shard", "Testing".into()),
         ("x-secondlife-object-name", prim.name.to_string()),
@@ -112,7 +112,8 @@ fn headers(call: &Call<'_>, user_agent: Option<&str>) -> Vec<(&'static str, Stri
         ("x-secondlife-owner-key", owner.key.to_string()),
         ("x-secondlife-region", call.region.land.address()),
         ("x-secondlife-local-position", format!("({x:.6}, {y:.6}, {z:.6})")),
-    ]
+    ];
+    headers.map(|(name, value)| (name.into(), value)).into()
 }
 
 bindings! { call;

@@ -82,7 +82,7 @@ fn environment(region: &RegionState, name: &str) -> Option<String> {
         "region_rating" => RATING.into(),
         "region_product_name" => "Estate / Full Region".into(),
         "region_max_prims" => MAX_PRIMS.to_string(),
-        "region_start_time" => WorldTime::ZERO.timestamp().as_second().to_string(),
+        "region_start_time" => region.land.started.timestamp().as_second().to_string(),
         "frame_number" => region.now.frame_number().to_string(),
         "whisper_range" => WHISPER_RANGE.to_string(),
         "chat_range" => SAY_RANGE.to_string(),

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::border::{Border, Portable};
 use super::ids::CodeId;
 use super::inventory::{Asset, Item, Masks};
+use super::key::Key;
 use super::space::{Placement, REGION_CENTRE};
 use super::validation::{KnownIds, Verdict};
 
@@ -18,6 +19,9 @@ pub struct Blueprint {
     pub masks: Masks,
     /// Whether the object is not an animated mesh, and so plays no animations.
     pub is_rigid: bool,
+    /// The saved object that is rezzed in the place of these plans, among the region's originals.
+    #[serde(default)]
+    pub original: Option<Key>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -69,8 +73,9 @@ impl Blueprint {
         other: &Self,
         mut are_alike: impl FnMut(&Item, &Item) -> bool,
     ) -> bool {
-        let Self { children, masks, is_rigid, root: _ } = self;
+        let Self { children, masks, is_rigid, original, root: _ } = self;
         (children.len(), masks, is_rigid) == (other.children.len(), &other.masks, &other.is_rigid)
+            && *original == other.original
             && self
                 .prims()
                 .zip(other.prims())
@@ -78,7 +83,8 @@ impl Blueprint {
     }
 
     pub(crate) fn validate(&self, known: &KnownIds<'_>) -> Verdict {
-        let Self { root, children, masks: _, is_rigid: _ } = self;
+        // The plans stand in for an original that is missing.
+        let Self { root, children, masks: _, is_rigid: _, original: _ } = self;
         root.validate(known)?;
         children.iter().try_for_each(|child| child.validate(known))
     }
@@ -89,6 +95,7 @@ impl Blueprint {
             children: self.children.iter().map(|child| child.cross(border)).collect(),
             masks: self.masks.unchanged(),
             is_rigid: self.is_rigid.unchanged(),
+            original: self.original.map(|key| border.original(key)),
         }
     }
 }

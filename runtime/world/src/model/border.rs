@@ -38,6 +38,8 @@ pub(crate) trait Border {
     fn code(&mut self, old: CodeId) -> CodeId;
     fn clip(&mut self, old: ClipId) -> ClipId;
     fn blueprint(&mut self, old: BlueprintId) -> BlueprintId;
+    /// An original's key is the same in every region.
+    fn original(&mut self, key: Key) -> Key;
     /// The asset key that a notecard has in the new region.
     fn notecard(&mut self, old: Key) -> Key;
 }

@@ -82,19 +82,19 @@ pub struct MemoryReport {
     pub peak: Breakdown,
     #[serde(skip)]
     pub ledger: Option<Box<Ledger>>,
-    /// A report that has been read from a file gets the default, whose range is the widest.
-    #[serde(skip)]
-    pub basis: MonoBasis,
+    /// The least and the most that the peak may be in Second Life, under Mono.
+    #[serde(default)]
+    pub(crate) range: Option<[u64; 2]>,
 }
 
 impl MemoryReport {
-    /// The least and the most that the peak may be in Second Life, under Mono.
+    /// A file that states no range holds scripts whose prices were fitted.
     pub fn range(&self) -> Option<[u64; 2]> {
-        self.profile.range(self.basis, self.usage.peak, self.usage.code)
+        self.range.or(self.profile.range(MonoBasis::Fitted, self.usage.peak, self.usage.code))
     }
 
     fn is_valid(&self) -> bool {
-        let Self { usage, peak, origin: _, serial: _, profile: _, ledger: _, basis: _ } = self;
+        let Self { usage, peak, origin: _, serial: _, profile: _, ledger: _, range: _ } = self;
         let figures =
             [usage.code, usage.stack, usage.heap, usage.peak, peak.code, peak.stack, peak.heap];
         figures.into_iter().all(|bytes| bytes < IMPOSSIBLE_BYTES)

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
+use lslvm_compiler::Value;
 use lslvm_vm::Fault;
 use serde::{Deserialize, Serialize};
 use strum::{IntoStaticStr, VariantNames};
@@ -167,6 +168,32 @@ pub enum HappeningKind {
     Unsimulated {
         function: &'static str,
     },
+    /// A handler starts. Only a region that traces reports this.
+    Event {
+        name: &'static str,
+        text: String,
+    },
+    /// A library call that needs a world, likewise.
+    Call {
+        name: &'static str,
+        text: String,
+    },
+    /// A function that was called from outside has returned.
+    Result {
+        function: String,
+        /// The call and its result, as LSL.
+        text: String,
+        #[serde(skip)]
+        value: Option<Value>,
+        #[serde(skip)]
+        tag: u64,
+    },
+    /// A global, or the state, that was asked for from outside.
+    Show {
+        name: String,
+        /// As LSL.
+        value: String,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -207,6 +234,11 @@ impl HappeningKind {
         matches!(name, "chat" | "dialog" | "link_message" | "http_response")
     }
 
+    /// Whether only a region that traces reports this kind.
+    pub fn is_traced(name: &str) -> bool {
+        matches!(name, "event" | "call")
+    }
+
     pub fn name(&self) -> &'static str {
         self.into()
     }
@@ -228,6 +260,9 @@ impl HappeningKind {
             | Self::HttpResponse { text, .. }
             | Self::Email { text, .. }
             | Self::Throttled { text }
+            | Self::Event { text, .. }
+            | Self::Call { text, .. }
+            | Self::Result { text, .. }
             | Self::ScriptError { text } => text.into(),
             Self::AnimationStart { name, .. }
             | Self::AnimationStop { name, .. }
@@ -239,6 +274,7 @@ impl HappeningKind {
             Self::LoadUrl { url, .. } | Self::HttpRequest { url, .. } => url.into(),
             Self::Sound { action, name, .. } => format!("{} {name}", <&str>::from(action)).into(),
             Self::Setting { name, value } => format!("{name}: {value}").into(),
+            Self::Show { name, value } => format!("{name} = {value}").into(),
             Self::Money { amount, .. } => amount.to_string().into(),
             Self::Fault(fault) => fault.to_string().into(),
             Self::Unsimulated { function } => Cow::Borrowed(function),

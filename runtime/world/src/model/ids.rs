@@ -9,7 +9,7 @@ new_key_type! {
     pub(crate) struct ObjectId;
     /// Outside this crate an object is known by one of its prims, since linking remakes objects.
     pub struct PrimId;
-    pub(crate) struct ScriptId;
+    pub struct ScriptId;
     pub struct AvatarId;
 }
 

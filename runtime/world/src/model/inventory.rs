@@ -182,6 +182,10 @@ impl Inventory {
         self.0.len()
     }
 
+    pub fn iter(&self) -> impl Iterator<Item = &Item> {
+        self.0.iter()
+    }
+
     /// The items of one `INVENTORY_*` kind.
     pub fn of_kind(&self, kind: i32) -> impl Iterator<Item = &Item> {
         self.0.iter().filter(move |item| kind == INVENTORY_ALL || item.asset.kind() == kind)

@@ -24,6 +24,11 @@ impl Key {
         Self(uuid.and_then(|text| Uuid::try_parse(text).ok()).unwrap_or_default())
     }
 
+    /// A key that stands for these bytes in every region and release.
+    pub(crate) fn of_contents(bytes: &[u8]) -> Self {
+        Self(Uuid::from_bytes(*Sha1::digest(bytes).first_chunk().expect("a digest has 20 bytes")))
+    }
+
     pub(crate) fn is_null(self) -> bool {
         self == Self::NULL
     }

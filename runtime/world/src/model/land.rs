@@ -35,6 +35,9 @@ pub(crate) struct Land {
     pub parcel: Key,
     /// The URL of the parcel's music.
     pub music: String,
+    /// When the region last restarted.
+    #[serde(default)]
+    pub started: WorldTime,
     banned: AccessList,
     passes: AccessList,
 }
@@ -56,6 +59,7 @@ impl Land {
             water: 20.0,
             parcel,
             music: String::new(),
+            started: WorldTime::ZERO,
             banned: AccessList::new(),
             passes: AccessList::new(),
         }
@@ -112,6 +116,7 @@ impl Land {
             water: _,
             parcel: _,
             music: _,
+            started: _,
             banned: _,
             passes: _,
         } = self;

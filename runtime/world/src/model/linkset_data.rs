@@ -59,6 +59,11 @@ impl LinksetData {
         self.pairs.keys()
     }
 
+    /// The value, whatever its password.
+    pub fn inspect(&self, name: &str) -> Option<&str> {
+        Some(&self.pairs.get(name)?.value)
+    }
+
     pub fn read(&self, name: &str, password: &str) -> Option<&str> {
         let entry = self.pairs.get(name)?;
         (entry.lock == lock(password)).then_some(&entry.value)

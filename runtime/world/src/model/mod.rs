@@ -37,6 +37,8 @@ pub mod land;
 pub mod linkset_data;
 pub mod mail;
 pub mod motion;
+pub mod notation;
+pub mod outside_call;
 pub mod parameters;
 pub mod pattern;
 pub mod permissions;

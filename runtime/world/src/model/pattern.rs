@@ -10,12 +10,29 @@ pub struct Pattern(pub String);
 
 impl Pattern {
     pub fn matches(&self, text: &str) -> bool {
-        let Some((start, rest)) = self.0.split_once('*') else { return self.0 == text };
-        let (middle, end) = rest.rsplit_once('*').unwrap_or(("", rest));
-        let between = text.strip_prefix(start).and_then(|text| text.strip_suffix(end));
+        self.walk(text, |_| {}).is_some()
+    }
+
+    /// What each `*` stands for, if the text matches. An earlier one takes as little as it can.
+    pub fn captures<'t>(&self, text: &'t str) -> Option<Vec<&'t str>> {
+        let mut captured = Vec::new();
+        self.walk(text, |part| captured.push(part)).map(|()| captured)
+    }
+
+    fn walk<'t>(&self, text: &'t str, mut capture: impl FnMut(&'t str)) -> Option<()> {
+        let Some((start, rest)) = self.0.split_once('*') else {
+            return (self.0 == text).then_some(());
+        };
+        let mut pieces = rest.split('*');
+        let mut between = text.strip_prefix(start)?.strip_suffix(pieces.next_back()?)?;
         // Taking each piece as early as it can be leaves the most for the others.
-        let after = |text, piece| Some(str::split_once(text, piece)?.1);
-        between.and_then(|text| middle.split('*').try_fold(text, after)).is_some()
+        for piece in pieces {
+            let before;
+            (before, between) = between.split_once(piece)?;
+            capture(before);
+        }
+        capture(between);
+        Some(())
     }
 }
 
@@ -36,5 +53,12 @@ mod tests {
         assert!(matches("[a]?.*", "[a]?.é") && matches("**x**", "x"));
         assert!(!matches("a", "ab") && !matches("ab*ba", "aba") && !matches("a?", "ab"));
         assert!(!matches("*b*a*", "ab") && !matches("A*", "a"));
+    }
+
+    #[test]
+    fn an_earlier_star_takes_least() {
+        let captures = |pattern: &str, text| Pattern(pattern.into()).captures(text);
+        assert_eq!(captures("*=*!", "a=b=c!"), Some(vec!["a", "b=c"]));
+        assert_eq!((captures("a", "a"), captures("a*", "b")), (Some(vec![]), None));
     }
 }

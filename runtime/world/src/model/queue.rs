@@ -112,6 +112,10 @@ impl EventQueue {
         self.waiting.retain(|waiting| !unwanted(&waiting.raised));
     }
 
+    pub fn len(&self) -> usize {
+        self.waiting.len()
+    }
+
     pub fn clear(&mut self) {
         self.waiting.clear();
     }

@@ -10,6 +10,7 @@ use super::ids::{PrimId, ScriptId};
 use super::key::Key;
 use super::pattern::Pattern;
 use super::ticket::Ticket;
+use super::time::WorldTime;
 use super::validation::Verdict;
 
 #[derive(Default, Serialize, Deserialize)]
@@ -28,6 +29,12 @@ pub struct HttpFixture {
     pub url: Pattern,
     pub status: i32,
     pub body: String,
+    /// How long the server takes, if that is not the usual round trip.
+    #[serde(default)]
+    pub delay: Option<WorldTime>,
+    /// The answer's `Content-Type`, if it is not plain text.
+    #[serde(default)]
+    pub content_type: Option<String>,
 }
 
 #[derive(Serialize, Deserialize)]

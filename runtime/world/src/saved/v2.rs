@@ -46,6 +46,9 @@ use crate::model::web::Web;
 struct Contents<'a, R> {
     #[serde(borrow)]
     regions: Vec<Saved<'a, R>>,
+    /// Each after the index of the region that keeps it, and its key there.
+    #[serde(borrow, default = "Vec::new")]
+    originals: Vec<(usize, Key, Saved<'a, R>)>,
 }
 
 /// One region. `R` is [`RegionToWrite`] or [`RegionRead`].
@@ -98,9 +101,17 @@ region_schema! {
 pub(super) fn encode<'a>(
     regions: impl IntoIterator<Item = (&'a RegionState, &'a Names)>,
 ) -> Vec<u8> {
-    let mut writer = CodeWriter::default();
-    let regions = regions.into_iter().map(|(region, names)| to_stored(region, names, &mut writer));
-    let contents = Contents { regions: regions.collect() };
+    static NO_NAMES: Names = Names::new();
+    let (mut writer, regions) = (CodeWriter::default(), Vec::from_iter(regions));
+    let mut contents = Contents { regions: Vec::new(), originals: Vec::new() };
+    for &(region, names) in &regions {
+        contents.regions.push(to_stored(region, names, &mut writer));
+    }
+    for (index, (region, _)) in regions.into_iter().enumerate() {
+        for (&key, original) in &region.originals {
+            contents.originals.push((index, key, to_stored(original, &NO_NAMES, &mut writer)));
+        }
+    }
     sharing::in_one_file(|| rmp_serde::to_vec_named(&contents))
         .expect("writing to a vector cannot fail")
 }
@@ -109,11 +120,19 @@ pub(super) fn decode(
     contents: &[u8],
     linker: &Linker,
 ) -> Result<Vec<(RegionState, Names)>, Unloadable> {
-    let Contents { regions } =
+    let Contents { regions, originals } =
         sharing::in_one_file(|| Contents::deserialize(&mut Reader(contents)))
             .map_err(Unloadable::damaged)?;
     let mut reader = CodeReader::new(linker);
-    regions.into_iter().map(|saved| from_stored(saved, &mut reader)).collect()
+    let regions = regions.into_iter().map(|saved| from_stored(saved, &mut reader));
+    let mut regions = regions.collect::<Result<Vec<_>, _>>()?;
+    for (index, key, saved) in originals {
+        let (region, _) = regions
+            .get_mut(index)
+            .ok_or_else(|| Unloadable::damaged("an original has no region"))?;
+        region.originals.insert(key, from_stored(saved, &mut reader)?.0);
+    }
+    Ok(regions)
 }
 
 /// Reads contents as [`decode`] does, but from any deserializer, so that a test can list their
@@ -122,7 +141,7 @@ pub(crate) fn trace_schema<'de, D: Deserializer<'de>>(contents: D) -> Result<(),
     sharing::in_one_file(|| Contents::<RegionRead>::deserialize(contents)).map(drop)
 }
 
-/// A field that is matched with `_` here is not saved.
+/// A field that is matched with `_` here is not saved, but for the originals, which stand beside it.
 fn to_stored<'a>(
     region: &'a RegionState,
     names: &'a Names,
@@ -137,6 +156,8 @@ fn to_stored<'a>(
         load,
         meter: _,
         happenings: _,
+        traces: _,
+        originals: _,
         population,
         assets,
         animations,
@@ -225,6 +246,8 @@ fn from_stored<'a>(
         load,
         meter: CallMeter::default(),
         happenings: Vec::new(),
+        traces: false,
+        originals: BTreeMap::new(),
         population: Population {
             roster: Roster::of(&avatars),
             objects,

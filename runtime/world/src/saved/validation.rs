@@ -49,6 +49,7 @@ fn validate_parts(region: &mut RegionState) -> Verdict {
         animations,
         land,
         web,
+        originals,
         settings: _,
         setup: _,
         keys: _,
@@ -56,6 +57,7 @@ fn validate_parts(region: &mut RegionState) -> Verdict {
         load: _,
         meter: _,
         happenings: _,
+        traces: _,
         listeners: _,
     } = region;
     let Population { objects, prims, scripts, avatars, census, by_key: _, grid: _, roster: _ } =
@@ -80,6 +82,7 @@ fn validate_parts(region: &mut RegionState) -> Verdict {
         .flat_map(|(id, script)| script.run_state.urls.iter().map(move |&url| (url, id)));
     web.validate(held_urls.collect())?;
     agenda.validate()?;
+    originals.values_mut().try_for_each(validate)?;
     census.validate()
 }
 

@@ -7,7 +7,7 @@ use lslvm_compiler::builtins::Event;
 use lslvm_compiler::builtins::constants::{ATTACH_CHEST, ATTACH_HIND_RFOOT, ATTACH_RHAND};
 
 use super::pools::Tenant;
-use super::{events, motion, objects, permissions, pools, rezzing, scripts, sitting};
+use super::{events, motion, objects, permissions, pools, scripts, sitting};
 use crate::model::agenda::Task;
 use crate::model::event::RaisedEvent;
 use crate::model::ids::{AvatarId, ObjectId, PrimId, Thing};
@@ -205,7 +205,7 @@ fn unstow(region: &mut RegionState, object: ObjectId) {
         objects::give_key(region, prim);
     }
     scripts::freeze_scripts(region, object, false);
-    rezzing::announce_rez(region, object, 0);
+    events::announce_rez(region, object, 0);
 }
 
 fn worn_object(region: &RegionState, avatar: AvatarId, prim: PrimId) -> Result<ObjectId, Refusal> {

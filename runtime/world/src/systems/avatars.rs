@@ -21,7 +21,11 @@ const ROW_LENGTH: usize = 8;
 const ROW_SPACING: f32 = 0.5;
 
 /// Brings a new avatar into the region. The first one owns the land.
-pub(crate) fn add_avatar(region: &mut RegionState, visitor: Visitor) -> AvatarId {
+pub(crate) fn add_avatar(
+    region: &mut RegionState,
+    visitor: Visitor,
+    chosen: Option<Key>,
+) -> AvatarId {
     let beside = (region.population.avatars.len() % ROW_LENGTH) as f32 * ROW_SPACING;
     let position = visitor.position.unwrap_or(REGION_CENTRE + Vec3::new(1.0, beside, 0.0));
     let group = visitor.group.clone().map_or(Key::NULL, |name| {
@@ -31,7 +35,8 @@ pub(crate) fn add_avatar(region: &mut RegionState, visitor: Visitor) -> AvatarId
             None => region.keys.fresh(),
         }
     });
-    let key = region.keys.fresh();
+    // A key is drawn in any case, so that choosing one changes no other.
+    let key = chosen.unwrap_or(region.keys.fresh());
     let id = region.population.add_avatar(Avatar::new(key, visitor, group, position));
     region.population.by_key.insert(key, Thing::Avatar(id));
     region[id].actor = region.animations.add_actor(Some(id));

@@ -70,6 +70,22 @@ pub(crate) fn raise_on_arrival(region: &mut RegionState, object: ObjectId, raise
     }
 }
 
+/// Sets the start parameter of an object's scripts, and has `on_rez` be the first event after they
+/// start.
+pub(crate) fn announce_rez(region: &mut RegionState, object: ObjectId, parameter: i32) {
+    for script in region.scripts_in(object).collect::<Vec<_>>() {
+        let run_state = &mut region[script].run_state;
+        run_state.start_parameter = parameter;
+        // What was waiting for this, such as a change of owner, comes after it.
+        let later = std::mem::take(&mut run_state.arrival);
+        if region[script].enabled {
+            let on_rez = RaisedEvent::new(Event::ON_REZ, values![parameter]);
+            region[script].run_state.arrival = [on_rez].into_iter().chain(later).collect();
+            book_turn(region, script);
+        }
+    }
+}
+
 /// Raises `link_message` in every prim of an object, as if its root had sent it.
 pub(crate) fn send_link_message(
     region: &mut RegionState,

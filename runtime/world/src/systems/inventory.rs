@@ -2,11 +2,12 @@
 
 use lslvm_compiler::builtins::constants::CHANGED_INVENTORY;
 
-use super::{events, scripts};
+use super::{events, pools, scripts};
 use crate::model::assets::Notecard;
 use crate::model::fuel::Work;
 use crate::model::ids::{PrimId, ScriptId};
 use crate::model::inventory::{Asset, Item};
+use crate::model::refusal::Refusal;
 use crate::model::region::RegionState;
 
 /// Gives an item that comes from outside its asset key, under which a notecard's text is kept.
@@ -22,6 +23,26 @@ pub(crate) fn put_item(region: &mut RegionState, prim: PrimId, mut item: Item) {
     upload(region, &mut item);
     events::prim_changed(region, prim, CHANGED_INVENTORY);
     add_item(region, prim, item);
+}
+
+/// Puts an item from outside in the place of any of its name, as saving it in the viewer does.
+pub(crate) fn save_item(
+    region: &mut RegionState,
+    prim: PrimId,
+    mut item: Item,
+) -> Result<(), Refusal> {
+    let (bytes, replaced) =
+        (pools::reservation(region, &item), region.script_named(prim, &item.name));
+    pools::admit_into(region, region[prim].object, bytes, replaced)?;
+    upload(region, &mut item);
+    replace_item(region, prim, item, 0);
+    Ok(())
+}
+
+/// Deletes an item as its prim's owner would.
+pub(crate) fn delete_item(region: &mut RegionState, prim: PrimId, name: &str) {
+    remove_item(region, prim, name);
+    events::prim_changed(region, prim, CHANGED_INVENTORY);
 }
 
 /// Adds an item to a prim, and returns the script that it has become, if it is one.
@@ -48,10 +69,9 @@ pub(crate) fn remove_item(region: &mut RegionState, prim: PrimId, name: &str) {
     region.population.census.items -= usize::from(region[prim].inventory.remove(name).is_some());
 }
 
-/// Puts a script's item in a prim, in the place of any of the same name, with a start parameter.
-pub(crate) fn replace_script(region: &mut RegionState, prim: PrimId, item: Item, parameter: i32) {
-    remove_item(region, prim, &item.name);
-    events::prim_changed(region, prim, CHANGED_INVENTORY);
+/// Puts an item in a prim, in the place of any of the same name. A script gets a start parameter.
+pub(crate) fn replace_item(region: &mut RegionState, prim: PrimId, item: Item, parameter: i32) {
+    delete_item(region, prim, &item.name);
     let Some(script) = add_item(region, prim, item) else { return };
     region[script].run_state.start_parameter = parameter;
     // Starting a frame later keeps a chain of loads from holding up the clock.

@@ -17,6 +17,7 @@ pub(crate) fn activate_region(region: &mut RegionState) {
         activate_object(region, object);
     }
     animations::begin_waiting_entries(region);
+    region.originals.values_mut().for_each(activate_region);
 }
 
 /// Enters an object in every index, and books its scripts' turns.

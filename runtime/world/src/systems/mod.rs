@@ -9,8 +9,8 @@
 //! |---|---|
 //! | Foundations | [`events`], [`pools`], [`capacity`], [`detection`], [`animations`] |
 //! | One subject each | [`chat`], [`sensors`], [`targets`], [`contacts`], [`motion`], [`placement`], [`permissions`], [`web`] and the like |
-//! | Coming and going | [`scripts`], [`inventory`], [`objects`], [`linking`], [`rezzing`], [`attachments`], [`avatars`] |
-//! | The whole region | [`scheduler`], [`loading`], [`crossing`] |
+//! | Coming and going | [`scripts`], [`inventory`], [`objects`], [`linking`], [`attachments`], [`avatars`] |
+//! | The whole region | [`scheduler`], [`restart`], [`loading`], [`crossing`], and [`rezzing`], which may copy as a crossing does |
 
 pub mod animations;
 pub mod attachments;
@@ -32,9 +32,11 @@ pub mod money;
 pub mod motion;
 pub mod movement;
 pub mod objects;
+pub mod outside;
 pub mod permissions;
 pub mod placement;
 pub mod pools;
+pub mod restart;
 pub mod rezzing;
 pub mod scheduler;
 pub mod scripts;

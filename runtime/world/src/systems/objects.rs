@@ -65,6 +65,13 @@ pub(crate) fn build(
     object
 }
 
+/// Changes what happenings call an object.
+pub(crate) fn relabel(region: &mut RegionState, object: ObjectId, label: &Arc<str>) {
+    for prim in region[object].prims.clone() {
+        region[prim].label = label.clone();
+    }
+}
+
 /// Gives a prim a new key, as it gets each time that it comes into the region.
 pub(crate) fn give_key(region: &mut RegionState, prim: PrimId) {
     let key = region.keys.fresh();

@@ -1,12 +1,11 @@
 //! Objects that scripts bring into the region, and take out of it.
 
 use glam::Vec3;
-use lslvm_compiler::builtins::Event;
 use lslvm_compiler::builtins::constants::*;
 
+use super::crossing::originals;
 use super::{capacity, events, inventory, objects, pools};
 use crate::model::agenda::Task;
-use crate::model::event::RaisedEvent;
 use crate::model::happening::HappeningKind;
 use crate::model::ids::{ObjectId, ScriptId, Thing};
 use crate::model::inventory::{Asset, Item};
@@ -16,7 +15,7 @@ use crate::model::refusal::Refusal;
 use crate::model::region::RegionState;
 use crate::model::space::{Placement, is_in_region};
 use crate::model::throttle::{Admission, Rate};
-use crate::model::values::{cut, values};
+use crate::model::values::cut;
 
 /// How far past its own corner a prim can rez, in metres.
 const REACH: f32 = 10.0;
@@ -52,22 +51,34 @@ pub(crate) fn rez_item(
     let Object { owner, family, .. } = *region.object_of(prim);
     let mut placement = order.placement;
     let reach = REACH + region[prim].size.length() / 2.0;
-    let contents = blueprint.prims().flat_map(|plan| &plan.items);
     if placement.position.distance(region.position_of(Thing::Prim(prim))) > reach
         || !is_in_region(placement.position)
         || !passes_fence(region, script, family)
-        || !capacity::has_room(region, script, blueprint.prims().count(), contents)
     {
         return Ok(None);
     }
-    pools::admit_blueprint(region, id, owner, false)?;
     if !order.at_root {
         let offsets = blueprint.children.iter().map(|child| child.placement.position);
         let middle = offsets.sum::<Vec3>() / blueprint.prims().count() as f32;
         placement.position -= placement.rotation * middle;
     }
     let rezzer = region[prim].key;
-    let child = objects::build(region, &blueprint, item.name.clone(), owner, placement);
+    let child = match blueprint.original.filter(|key| region.originals.contains_key(key)) {
+        Some(key) => {
+            let Some(copy) = originals::rez(region, script, key, owner)? else { return Ok(None) };
+            objects::relabel(region, copy, &item.name);
+            region.population.set_placement(Thing::Prim(region[copy].root()), placement);
+            copy
+        }
+        None => {
+            let contents = blueprint.prims().flat_map(|plan| &plan.items);
+            if !capacity::has_room(region, script, blueprint.prims().count(), contents) {
+                return Ok(None);
+            }
+            pools::admit_blueprint(region, id, owner, false)?;
+            objects::build(region, &blueprint, item.name.clone(), owner, placement)
+        }
+    };
     let object = &mut region[child];
     object.rezzer = rezzer;
     object.family = family;
@@ -78,30 +89,14 @@ pub(crate) fn rez_item(
     objects::set_temporary(region, child, order.flags & REZ_FLAG_TEMP != 0);
     // Starting a frame later keeps a chain of rezzes from holding up the clock.
     for newcomer in region.scripts_in(child).collect::<Vec<_>>() {
-        region[newcomer].asleep_until = region.next_frame();
+        region[newcomer].asleep_until = region[newcomer].asleep_until.max(region.next_frame());
     }
-    announce_rez(region, child, order.parameter);
+    events::announce_rez(region, child, order.parameter);
     if !item.masks.allow(PERM_COPY) {
         inventory::remove_item(region, prim, &item.name);
     }
     region.report(script, HappeningKind::Rez { name: item.name.to_string() });
     Ok(Some(region[region[child].root()].key))
-}
-
-/// Sets the start parameter of an object's scripts, and has `on_rez` be the first event after they
-/// start.
-pub(crate) fn announce_rez(region: &mut RegionState, object: ObjectId, parameter: i32) {
-    for script in region.scripts_in(object).collect::<Vec<_>>() {
-        let run_state = &mut region[script].run_state;
-        run_state.start_parameter = parameter;
-        // What was waiting for this, such as a change of owner, comes after it.
-        let later = std::mem::take(&mut run_state.arrival);
-        if region[script].enabled {
-            let on_rez = RaisedEvent::new(Event::ON_REZ, values![parameter]);
-            region[script].run_state.arrival = [on_rez].into_iter().chain(later).collect();
-            events::book_turn(region, script);
-        }
-    }
 }
 
 /// Has `script` delete an object. That is booked as a task, since the object may be the script's

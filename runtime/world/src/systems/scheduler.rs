@@ -5,12 +5,14 @@ use std::ops::ControlFlow;
 use lslvm_vm::{Backend, Instance, Outcome, SpareSlices};
 
 use super::{
-    animations, attachments, contacts, controls, events, mail, motion, objects, scripts, sensors,
-    targets, web,
+    animations, attachments, contacts, controls, events, mail, motion, objects, outside, scripts,
+    sensors, targets, web,
 };
 use crate::model::agenda::Task;
 use crate::model::event::RaisedEvent;
+use crate::model::happening::HappeningKind;
 use crate::model::ids::ScriptId;
+use crate::model::notation::written_call;
 use crate::model::population::script::HandledEvents;
 use crate::model::region::RegionState;
 use crate::model::time::WorldTime;
@@ -188,9 +190,11 @@ fn run_handlers(
     let code = region.assets.codes[region[id].code].clone();
     while instance.is_busy() || begin_next_handler(region, id, instance) {
         match runner.run(region, id, instance, &*code.backend, fuel, std::mem::take(&mut spares)) {
-            Outcome::Finished { next_state: None } => {}
-            Outcome::Finished { next_state: Some(state) } => {
-                region[id].run_state.phase.head_for(state)
+            Outcome::Finished { next_state } => {
+                outside::end_call(region, id, instance);
+                if let Some(state) = next_state {
+                    region[id].run_state.phase.head_for(state)
+                }
             }
             stop => return stop,
         }
@@ -210,13 +214,21 @@ fn begin_next_handler(region: &mut RegionState, id: ScriptId, instance: &mut Ins
                 region[id].handled = HandledEvents::by(instance);
                 RaisedEvent::bare(event)
             }
+            None if outside::begin_call(region, id, instance) => return true,
             None => match region[id].next_event(now) {
                 Some(raised) => raised,
-                None => return false,
+                None if region[id].run_state.outside_calls.is_empty() => return false,
+                // The events that a call was to follow have gone, or are not due yet.
+                None => continue,
             },
         };
         region[id].run_state.detected = raised.detected;
         if instance.begin(raised.event, &raised.arguments) {
+            if region.traces {
+                let name = raised.event.name;
+                let text = written_call(name, &raised.arguments);
+                region.report_for_free(id, HappeningKind::Event { name, text });
+            }
             return true;
         }
     }

@@ -133,13 +133,15 @@ pub(crate) fn leave_state(region: &mut RegionState, id: ScriptId) {
 /// Reports on a script's memory. It gives `None` while the script is running.
 pub(crate) fn memory_report(region: &RegionState, id: ScriptId) -> Option<MemoryReport> {
     let instance = region[id].instance.as_ref()?;
+    let (program, usage) = (instance.program(), instance.memory());
+    let profile = program.profile();
     Some(MemoryReport {
         origin: region.origin(id),
         serial: report_serial(region, &region[id]),
-        profile: instance.program().profile(),
-        usage: instance.memory(),
+        profile,
+        usage,
         peak: instance.peak(),
-        basis: instance.program().module().footprint.mono_basis,
+        range: profile.range(program.module().footprint.mono_basis, usage.peak, usage.code),
         ledger: instance.ledger().cloned().map(Box::new),
     })
 }

@@ -16,15 +16,30 @@ use crate::model::refusal::Refusal;
 use crate::model::region::RegionState;
 use crate::model::time::WorldTime;
 use crate::model::values::{cut, values};
-use crate::model::web::{Requester, Unanswered, Url};
+use crate::model::web::{HttpFixture, Requester, Unanswered, Url};
 
 const MAX_URLS: usize = 15_000;
 /// The most bytes of a request's body that a script is given.
 const BODY_BYTES: usize = 2048;
 /// How long a script has to answer a request.
 const TIME_TO_ANSWER: WorldTime = WorldTime::frames(25 * 45);
+/// How long the simulator waits for a server.
+const TIME_TO_WAIT: WorldTime = WorldTime::frames(60 * 45);
 /// How long an answer takes to reach the script that asked.
 const ROUND_TRIP: WorldTime = WorldTime::frames(5);
+
+/// The `application/*` types that count as text.
+const TEXT_APPLICATIONS: [&str; 9] = [
+    "atom+xml",
+    "javascript",
+    "json",
+    "llsd+xml",
+    "rss+xml",
+    "x-javascript",
+    "x-www-form-urlencoded",
+    "xhtml+xml",
+    "xml",
+];
 
 /// The address that every request comes from. It is reserved for examples.
 const REMOTE_IP: &str = "192.0.2.1";
@@ -32,7 +47,7 @@ const REMOTE_IP: &str = "192.0.2.1";
 pub(crate) struct HttpRequest<'a> {
     pub method: &'a str,
     pub body: &'a str,
-    pub headers: Vec<(&'static str, String)>,
+    pub headers: Vec<(String, String)>,
 }
 
 /// Gives a script a URL if there is one left, and returns the key under which it is told so.
@@ -85,12 +100,11 @@ pub(crate) fn url_of(region: &RegionState, prim: PrimId) -> Option<Key> {
 pub(crate) fn request_from_outside(
     region: &mut RegionState,
     to: PrimId,
-    method: &str,
     path: &str,
-    body: &str,
+    request: HttpRequest<'_>,
 ) -> Result<(), Refusal> {
     let url = url_of(region, to).ok_or_else(|| Refusal("the object has no URL".into()))?;
-    serve(region, url, path, HttpRequest { method, body, headers: Vec::new() }, None);
+    serve(region, url, path, request, None);
     Ok(())
 }
 
@@ -101,17 +115,36 @@ pub(crate) fn send_request(
     request: HttpRequest<'_>,
     requester: Requester,
 ) {
-    let (status, body) = match split_url(url) {
+    let (status, body, delay) = match split_url(url) {
         Some((key, path)) if region.web.urls.contains_key(&key) => {
             return serve(region, key, path, request, Some(requester));
         }
-        Some((key, _)) => (404, format!("cap not found: '{key}'")),
+        Some((key, _)) => (404, format!("cap not found: '{key}'"), ROUND_TRIP),
         None => match region.web.fixtures.iter().rfind(|fixture| fixture.url.matches(url)) {
-            Some(fixture) => (fixture.status, fixture.body.clone()),
-            None => (502, "Unknown Host".into()),
+            Some(fixture) => answer_of(fixture),
+            None => (502, "Unknown Host".into(), ROUND_TRIP),
         },
     };
-    deliver_response(region, requester, status, &body);
+    deliver_response(region, requester, status, &body, delay);
+}
+
+/// The status, the body and the delay that a script gets from a fixture.
+fn answer_of(fixture: &HttpFixture) -> (i32, String, WorldTime) {
+    let delay = fixture.delay.unwrap_or(ROUND_TRIP).max(WorldTime::FRAME);
+    if delay > TIME_TO_WAIT {
+        (499, String::new(), TIME_TO_WAIT)
+    } else if fixture.content_type.as_deref().is_some_and(|named| !is_text(named)) {
+        (415, "Unsupported or unknown Content-Type.".into(), delay)
+    } else {
+        (fixture.status, fixture.body.clone(), delay)
+    }
+}
+
+/// Whether the simulator hands a body of this MIME type to a script.
+fn is_text(content_type: &str) -> bool {
+    let name = content_type.split(';').next().unwrap_or_default().trim().to_lowercase();
+    let application = name.strip_prefix("application/");
+    name.starts_with("text/") || application.is_some_and(|it| TEXT_APPLICATIONS.contains(&it))
 }
 
 /// Answers a request, unless that has been done already.
@@ -119,7 +152,7 @@ pub(crate) fn respond(region: &mut RegionState, request: Key, status: i32, body:
     let Some(request) = region.web.unanswered.remove(&request) else { return };
     region.agenda.cancel(Some(request.time_out));
     match request.requester {
-        Some(requester) => deliver_response(region, requester, status, body),
+        Some(requester) => deliver_response(region, requester, status, body, ROUND_TRIP),
         None if region.population.scripts.contains_key(request.server) => {
             let response = HappeningKind::HttpResponse { status, text: body.into() };
             region.report(request.server, response);
@@ -143,13 +176,14 @@ fn serve(
     let HttpRequest { method, body, mut headers } = request;
     let Url { script, ref text } = region.web.urls[&url];
     let (path, query) = path.split_once('?').unwrap_or((path, ""));
-    headers.extend([
+    // A request from outside may bring its own, which come first and so win.
+    let added = [
         ("x-script-url", text.clone()),
         ("x-path-info", path.into()),
         ("x-query-string", query.into()),
         ("x-remote-ip", REMOTE_IP.into()),
-    ]);
-    let headers = headers.into_iter().map(|(name, value)| (name.into(), value)).collect();
+    ];
+    headers.extend(added.map(|(name, value)| (name.into(), value)));
     let id = region.keys.fresh();
     let time_out = region.agenda.book(region.now.after(TIME_TO_ANSWER), Task::TimeOut(id));
     region.web.unanswered.insert(id, Unanswered { server: script, requester, headers, time_out });
@@ -158,12 +192,18 @@ fn serve(
 }
 
 /// Raises `http_response` in every script of the prim that asked.
-fn deliver_response(region: &mut RegionState, requester: Requester, status: i32, body: &str) {
+fn deliver_response(
+    region: &mut RegionState,
+    requester: Requester,
+    status: i32,
+    body: &str,
+    delay: WorldTime,
+) {
     let kept = cut(body, requester.body_bytes);
     let cut_at = (kept.len() < body.len()).then(|| values![HTTP_BODY_TRUNCATED, kept.len()]);
     let arguments = values![requester.request, status, cut_at.unwrap_or_default(), kept];
     let response = RaisedEvent::new(Event::HTTP_RESPONSE, arguments);
-    events::answer_prim(region, requester.prim, response, ROUND_TRIP);
+    events::answer_prim(region, requester.prim, response, delay);
 }
 
 /// The key in one of the region's URLs, and what follows it.

@@ -8,12 +8,13 @@ use lslvm_vm::stored::{Kind, write_script};
 
 use super::compiling::compile;
 use crate::failure::Failure;
-use crate::options::BuildOptions;
+use crate::options::{BuildOptions, Projects};
 
 pub fn build(options: &BuildOptions, out: &mut dyn Write) -> Result<(), Failure> {
     let BuildOptions { file, output, strip, dialect } = options;
     let path = output.clone().unwrap_or_else(|| file.with_extension("lslc"));
-    let project = dialect.project();
+    let mut projects = Projects::on_disk(dialect);
+    let project = dialect.or(&projects.around(file)?.world.dialect).project(&projects.files);
     let output = Output::new(
         &project,
         &path,

@@ -10,17 +10,20 @@ use lslvm_scene::{Error, MemoryChoice, Problem, Project, SourceFile};
 
 use super::compiling::{compile, reported};
 use crate::failure::Failure;
-use crate::options::{DumpOptions, DumpStage};
+use crate::options::{DumpOptions, DumpStage, Projects};
 use crate::output;
 
 pub fn dump(options: &DumpOptions, out: &mut dyn Write) -> Result<(), Failure> {
     if options.original && !matches!(options.stage, DumpStage::Source) {
         return Err(Failure::unusable(Problem::new("`--original` is only for `dump source`")));
     }
-    let project = options.dialect.project();
+    let mut projects = Projects::on_disk(&options.dialect);
+    let defaults = &projects.around(&options.file)?.world;
+    let project = options.dialect.or(&defaults.dialect).project(&projects.files);
     let file = project.read_script(&options.file)?;
     let listed = |listing: Listing, backend: Backend| {
-        let memory = MemoryChoice { profile: options.memory.map(Into::into), limit: None };
+        let profile = options.memory.or(defaults.limits.memory);
+        let memory = MemoryChoice { profile: profile.map(Into::into), limit: None };
         let profile = memory.profile_on(backend, file.saved_profile());
         let text = listing.of(compile(&project, &file)?, profile);
         text.map_err(|cause| Failure::from(Error::NoJit(cause)))

@@ -27,14 +27,18 @@ Type a line of a scene. Tab completes a word, and `quit` or Ctrl-D ends.
   avatar ann \"Ann Tester\"        object door ./door          wait 2s
   ann touches door               ann says \"open\" on 1        ann presses \"OK\"
   ann sits on chair              ann stands                  ann pays vendor 10
-  ann grants                     send door 1 \"text\"          expect chat \"*open*\"";
+  ann grants                     send door 1 \"text\"          expect chat \"*open*\"
+  show door.lock                 call door.lock f(1)         put door lock.lsl";
 
 pub struct Prompt {
-    /// Asks the editor for one more line.
-    asks: Sender<()>,
+    /// Asks the editor for one more line, and says whether that is inside a block.
+    asks: Sender<bool>,
     lines: Receiver<String>,
     names: Arc<Mutex<KnownNames>>,
 }
+
+/// Reports what has gone wrong, and fails only if there is no going on.
+type Judge<'a> = dyn FnMut(Result<(), Error>) -> Result<(), Failure> + 'a;
 
 /// Writes above the line that is being typed.
 pub struct AbovePrompt {
@@ -59,10 +63,10 @@ impl Prompt {
             .map(|printer| AbovePrompt { printer: Box::new(printer), unprinted: Vec::new() });
 
         let ((asks, asked), (typed, lines)) = (mpsc::channel(), mpsc::channel());
-        let sign = if io::stdin().is_terminal() { "> " } else { "" };
+        let signs = if io::stdin().is_terminal() { ["> ", ". "] } else { [""; 2] };
         thread::spawn(move || {
-            while asked.recv().is_ok() {
-                match editor.readline(sign) {
+            while let Ok(is_in_block) = asked.recv() {
+                match editor.readline(signs[usize::from(is_in_block)]) {
                     Ok(line) => _ = typed.send(line),
                     Err(ReadlineError::Interrupted) => _ = typed.send(String::new()),
                     Err(ReadlineError::Eof) => break,
@@ -80,42 +84,65 @@ impl Prompt {
             output::note("Type a line of a scene, `help` or `quit`.");
         }
         player.world.settings.must_finish = true;
-        let (mut outcome, mut has_acted) = (Ok(()), true);
-        for number in 0.. {
-            if has_acted && player.world.paced_from.is_none() {
-                player.run_on(player.world.now().after(REACTION_TIME.into()))?;
-            }
-            let Some(line) = self.next_line(player)? else { break };
-            // Blank lines before it give the line its number.
-            let file = SourceFile::of_text("input", &("\n".repeat(number) + &line));
-            let scene = match line.trim() {
-                "quit" | "exit" => break,
-                "help" | "?" => {
-                    output::note(HELP);
-                    has_acted = false;
-                    continue;
+        let (mut outcome, mut has_acted, mut lines_read) = (Ok(()), true, 0);
+        let mut judge = |played: Result<(), Error>| match played.map_err(Failure::from) {
+            Err(closed @ Failure::Output(_)) => Err(closed),
+            Err(failure) => {
+                failure.report();
+                if failure.status() == SCRIPT_FAILED {
+                    outcome = Err(Failure::SCRIPT);
                 }
-                _ => Scene::parse(file, Path::new(""), player.world.known_names()),
-            };
-            has_acted = scene.as_ref().is_ok_and(Scene::has_effect);
-            match scene.and_then(|scene| player.play(&scene)).map_err(Failure::from) {
-                Ok(()) => {}
-                Err(failure @ Failure::Output(_)) => return Err(failure),
-                Err(failure) => {
-                    failure.report();
-                    if failure.status() == SCRIPT_FAILED {
-                        outcome = Err(Failure::SCRIPT);
-                    }
+                Ok(())
+            }
+            Ok(()) => Ok(()),
+        };
+        loop {
+            if std::mem::take(&mut has_acted) && player.world.paced_from.is_none() {
+                judge(player.run_on(player.world.now().after(REACTION_TIME.into())).map(drop))?;
+                judge(player.world.take_breaches())?;
+            }
+            let Some(lines) = self.next_lines(player, &mut judge)? else { break };
+            // Blank lines before them give them their numbers.
+            let file = SourceFile::of_text("input", &("\n".repeat(lines_read) + &lines));
+            lines_read += lines.split('\n').count();
+            match lines.trim() {
+                "quit" | "exit" => break,
+                "help" | "?" => output::note(HELP),
+                _ => {
+                    let scene = player.world.parse(file);
+                    has_acted = scene.as_ref().is_ok_and(Scene::has_effect);
+                    judge(scene.and_then(|scene| player.play(&scene)))?;
                 }
             }
         }
         outcome
     }
 
-    /// `None` at the end of the input, or of `--for`.
-    fn next_line(&self, player: &mut Player<'_>) -> Result<Option<String>, Failure> {
-        if player.world.is_out_of_time() && io::stdin().is_terminal() || self.asks.send(()).is_err()
+    /// One line, or a whole block. `None` at the end of the input, or of `--for`.
+    fn next_lines(
+        &self,
+        player: &mut Player<'_>,
+        judge: &mut Judge<'_>,
+    ) -> Result<Option<String>, Failure> {
+        let Some(mut lines) = self.next_line(player, false, judge)? else { return Ok(None) };
+        let mut depth = Scene::depth_after(&lines, 0);
+        while depth > 0
+            && let Some(line) = self.next_line(player, true, judge)?
         {
+            depth = Scene::depth_after(&line, depth);
+            lines.extend(["\n", &line]);
+        }
+        Ok(Some(lines))
+    }
+
+    fn next_line(
+        &self,
+        player: &mut Player<'_>,
+        is_in_block: bool,
+        judge: &mut Judge<'_>,
+    ) -> Result<Option<String>, Failure> {
+        let is_over = player.world.is_out_of_time() && io::stdin().is_terminal();
+        if is_over || self.asks.send(is_in_block).is_err() {
             return Ok(None);
         }
         loop {
@@ -123,7 +150,7 @@ impl Prompt {
             let Some(started) = player.world.paced_from else { return Ok(self.lines.recv().ok()) };
             let line = self.lines.recv_timeout(POLL_INTERVAL);
             let now = player.world.epoch().after(started.elapsed().into()).next_frame();
-            player.catch_up(now)?;
+            judge(player.catch_up(now).and_then(|()| player.world.take_breaches()))?;
             if line != Err(RecvTimeoutError::Timeout) {
                 return Ok(line.ok());
             }

@@ -12,7 +12,7 @@ use lslvm_vm::stored::Kind;
 
 use super::prompt::Prompt;
 use crate::failure::Failure;
-use crate::options::{DEFAULT_DURATION, RunOptions};
+use crate::options::{DEFAULT_DURATION, Projects, RunOptions};
 use crate::output::{self, Printer, text};
 use crate::picture::Picture;
 use crate::recording::{Camera, Recording};
@@ -21,11 +21,18 @@ use crate::recording::{Camera, Recording};
 const EPILOGUE_SECONDS: f64 = 1.0;
 
 pub fn run(options: &RunOptions, out: &mut dyn Write) -> Result<(), Failure> {
-    let project = options.world.dialect.project();
     let path = options.path.as_deref();
+    let mut projects = Projects::on_disk(&options.world.dialect);
+    let defaults = projects.around(path.unwrap_or(".".as_ref()))?;
+    let (chosen, shown) = (options.world.or(&defaults.world), options.shown.or(&defaults.shown));
+    let project = chosen.dialect.project(&projects.files);
+    let mut settings = chosen.settings(defaults.backend_unless(options.backend));
+    settings.reloads = options.reload;
+    settings.traces |= shown.needs_traces();
+
     let saved = path.filter(|path| stored::kind_of(&Disk, path) == Some(Kind::World));
-    let scene =
-        path.filter(|_| saved.is_none()).map(|path| Scene::at(&project, path)).transpose()?;
+    let scene = path.filter(|_| saved.is_none()).map(|path| open_scene(&project, path, options));
+    let scene = scene.transpose()?;
 
     // A run can be long, so a bad place for an output is reported before it.
     Output::require_distinct(&project, &[&options.save, &options.report.report, &options.record])?;
@@ -51,8 +58,9 @@ pub fn run(options: &RunOptions, out: &mut dyn Write) -> Result<(), Failure> {
         _ => out,
     };
     let mut printer =
-        Printer::new(out, options.world.json, options.interactive || options.realtime);
-    let mut world = open_world(&project, options, saved)?;
+        Printer::new(out, options.world.json, options.interactive || options.realtime)
+            .showing(shown);
+    let mut world = open_world(&project, settings, options, saved)?;
     let mut recording =
         Recording::new(page.is_some(), picture.as_ref().map(|_| rate), world.epoch());
 
@@ -66,9 +74,13 @@ pub fn run(options: &RunOptions, out: &mut dyn Write) -> Result<(), Failure> {
         (Err(failure), _) => ("a line of the scene failed", Err(failure)),
         (Ok(()), Some(prompt)) => ("the prompt was closed", prompt.converse(&mut player)),
         (Ok(()), None) => {
-            let duration = options.world.duration.unwrap_or(DEFAULT_DURATION);
-            let ending = player.run_on(player.world.epoch().after(duration.into()))?;
-            (text::ending(ending), Ok(()))
+            let duration = chosen.duration.unwrap_or(DEFAULT_DURATION);
+            match player.run_on(player.world.epoch().after(duration.into())).map_err(Failure::from)
+            {
+                Ok(ending) => (text::ending(ending), Ok(())),
+                Err(closed @ Failure::Output(_)) => return Err(closed),
+                Err(failure) => ("a standing reply failed", Err(failure)),
+            }
         }
     };
 
@@ -87,30 +99,50 @@ pub fn run(options: &RunOptions, out: &mut dyn Write) -> Result<(), Failure> {
     outcome.and(verdict(&world))
 }
 
-/// Fails for an unexpected fault, which has been shown already, and for what `--strict` refuses.
+/// Fails for an unexpected fault, which has been shown already, for what `expect never` forbids,
+/// and for what `--strict` refuses.
 pub(super) fn verdict(world: &World) -> Result<(), Failure> {
     let fault = world.has_faulted().then_some(Failure::SCRIPT);
-    let refused = world.strict_verdict().err().map(Failure::from);
+    let refused = world.breaches().chain(world.strict_verdict().err()).map(Failure::from);
     fault.into_iter().chain(refused).reduce(Failure::and).map_or(Ok(()), Err)
+}
+
+fn open_scene(project: &Project, path: &Path, options: &RunOptions) -> Result<Scene, Failure> {
+    let mut scene = Scene::at(project, path)?;
+    if let Some(text) = &options.filter {
+        let all = Vec::from_iter(scene.tests().map(|test| test.name.clone()));
+        scene.keep_tests(|test| test.name.contains(text));
+        if scene.tests().next().is_none() {
+            let problem = Problem::new(format_args!("no test's name has {text:?} in it"));
+            return Err(Failure::unusable(
+                problem.note(format_args!("the scene's tests are {all:?}")),
+            ));
+        }
+        scene.unwrap_only_test();
+    }
+    Ok(scene)
 }
 
 fn open_world(
     project: &Project,
+    settings: WorldSettings,
     options: &RunOptions,
     saved: Option<&Path>,
 ) -> Result<World, Failure> {
-    let settings =
-        WorldSettings { reloads: options.reload, ..options.world.settings(options.backend) };
     let mut world = match saved {
         Some(path) => World::restore(project, settings, path)?,
         None => World::new(project, settings),
     };
+    let typed = options.world.settings(None);
     let has_choices =
-        settings.build.memory != MemoryChoice::default() || settings.seed != 0 || settings.shuffle;
+        typed.build.memory != MemoryChoice::default() || typed.seed != 0 || typed.shuffle;
     if saved.is_some() && has_choices {
         output::report(Problem::warning(
             "what was saved keeps its memory profiles and limits, its seed and its order of turns",
         ));
+    }
+    if options.interactive {
+        world.expect_any_line();
     }
     world.paced_from = options.realtime.then(Instant::now);
     Ok(world)

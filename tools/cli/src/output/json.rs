@@ -2,9 +2,11 @@
 
 use std::io::{self, Write};
 
+use lslvm_scene::fields::OriginFields;
+pub use lslvm_scene::fields::seconds;
 use lslvm_scene::wording::is_unsafe;
-use lslvm_vm::{CallSite, Collision, Fault, FaultKind, MemoryUsage};
-use lslvm_world::{Happening, HappeningKind, MemoryReport, Origin, WorldTime};
+use lslvm_vm::MemoryUsage;
+use lslvm_world::{MemoryReport, WorldTime};
 use serde::Serialize;
 
 pub fn line(out: &mut dyn Write, value: &impl Serialize) -> io::Result<()> {
@@ -37,72 +39,26 @@ pub fn as_text<S: serde::Serializer>(
     serializer.collect_str(value)
 }
 
-pub fn seconds(time: WorldTime) -> f64 {
-    (time.seconds() * 1e6).round() / 1e6
-}
-
 /// The double that is written with the float's own few digits.
 pub fn short(number: f32) -> f64 {
     (number + 0.0).to_string().parse().unwrap_or_default()
 }
 
+/// A line of a run that is no happening.
 #[derive(Serialize)]
 pub struct RunLine<'a> {
     t: f64,
     #[serde(flatten)]
     kind: Kind<'a>,
     #[serde(flatten)]
-    source: Option<Source<'a>>,
-    /// The region's name, given only while there are several.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    region: Option<&'a str>,
-}
-
-#[derive(Serialize)]
-struct Source<'a> {
-    object: &'a str,
-    script: &'a str,
-    prim: &'a str,
+    origin: Option<OriginFields<'a>>,
 }
 
 #[derive(Serialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 enum Kind<'a> {
-    Action {
-        line: u32,
-        action: &'a str,
-    },
-    Fault(FaultFields<'a>),
+    Action { line: u32, action: &'a str },
     Memory(Memory),
-    #[serde(untagged)]
-    Plain(&'a HappeningKind),
-}
-
-#[derive(Serialize)]
-struct FaultFields<'a> {
-    error: String,
-    file: &'a str,
-    line: Option<u32>,
-    column: Option<u32>,
-    stack: Vec<&'a str>,
-    stack_lines: Vec<Option<u32>>,
-    omitted_calls: usize,
-    #[serde(flatten)]
-    cause: Option<Cause<'a>>,
-}
-
-#[derive(Serialize)]
-#[serde(untagged)]
-enum Cause<'a> {
-    Collision { needed: u64, limit: u32, allocation: u64, holders: Vec<HolderFields<'a>> },
-    Backend { text: &'a str },
-}
-
-#[derive(Serialize)]
-struct HolderFields<'a> {
-    name: Option<&'a str>,
-    function: Option<&'a str>,
-    bytes: u64,
 }
 
 #[derive(Serialize)]
@@ -134,63 +90,12 @@ impl Memory {
 }
 
 impl<'a> RunLine<'a> {
-    pub fn happening(Happening { time, origin, kind }: &'a Happening) -> Self {
-        let kind = match kind {
-            HappeningKind::Fault(fault) => Kind::Fault(fault_fields(&origin.file, fault)),
-            other => Kind::Plain(other),
-        };
-        Self::new(*time, kind, Some(origin))
-    }
-
-    pub fn in_region(self, region: Option<&'a str>) -> Self {
-        Self { region, ..self }
-    }
-
     pub fn action(now: WorldTime, line: u32, action: &'a str) -> Self {
-        Self::new(now, Kind::Action { line, action }, None)
+        Self { t: seconds(now), kind: Kind::Action { line, action }, origin: None }
     }
 
     pub fn memory(now: WorldTime, report: &'a MemoryReport) -> Self {
-        Self::new(now, Kind::Memory(Memory::new(report)), Some(&report.origin))
-    }
-
-    fn new(time: WorldTime, kind: Kind<'a>, origin: Option<&'a Origin>) -> Self {
-        let source =
-            origin.map(|it| Source { object: &it.object, script: &it.script, prim: &it.prim });
-        Self { t: seconds(time), kind, source, region: None }
-    }
-}
-
-fn fault_fields<'a>(file: &'a str, fault: &'a Fault) -> FaultFields<'a> {
-    let CallSite { file: source, position, .. } = &fault.calls.listed[0];
-    FaultFields {
-        error: fault.to_string(),
-        file: if source.is_empty() { file } else { source },
-        line: position.known_line(),
-        column: position.known_line().map(|_| position.column),
-        stack: fault.calls.listed.iter().map(|call| call.function.as_str()).collect(),
-        stack_lines: fault.calls.listed.iter().map(|call| call.position.known_line()).collect(),
-        omitted_calls: fault.calls.omitted,
-        cause: match &fault.kind {
-            FaultKind::Collision(collision) => {
-                let holders =
-                    fault.collision_report.iter().flat_map(|it| &it.survey.holders).map(|it| {
-                        HolderFields {
-                            name: it.name.as_deref(),
-                            function: it.function.as_deref(),
-                            bytes: it.bytes,
-                        }
-                    });
-                let Collision { needed, limit, allocation } = *collision;
-                Some(Cause::Collision {
-                    needed: needed.total(),
-                    limit,
-                    allocation,
-                    holders: holders.collect(),
-                })
-            }
-            FaultKind::Backend(text) => Some(Cause::Backend { text }),
-            FaultKind::Math | FaultKind::InvalidProgram | FaultKind::Host(_) => None,
-        },
+        let origin = Some((&report.origin).into());
+        Self { t: seconds(now), kind: Kind::Memory(Memory::new(report)), origin }
     }
 }

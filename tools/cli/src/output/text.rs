@@ -97,6 +97,10 @@ fn verb_phrase(kind: &HappeningKind) -> String {
         ScriptError { .. } => " has a script error".into(),
         Fault(_) => " faults".into(),
         Unsimulated { .. } => " calls an unsimulated function".into(),
+        Event { .. } => " handles".into(),
+        Call { .. } => " calls".into(),
+        Result { .. } => " answers".into(),
+        Show { .. } => " has".into(),
     }
 }
 

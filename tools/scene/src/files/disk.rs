@@ -60,6 +60,10 @@ impl Files for Disk {
         uninterrupted(|| AtomicWriteFile::open(link_target(path))?.discard())
     }
 
+    fn make_folder(&self, path: &Path) -> io::Result<()> {
+        fs::create_dir_all(path)
+    }
+
     fn write(&self, path: &Path, bytes: &[u8]) -> io::Result<()> {
         if is_stream(path) {
             return OpenOptions::new().append(true).open(path)?.write_all(bytes);

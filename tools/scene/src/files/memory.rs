@@ -59,6 +59,10 @@ impl Files for InMemory {
         if self.is_folder(path) { Err(ErrorKind::IsADirectory.into()) } else { Ok(()) }
     }
 
+    fn make_folder(&self, _: &Path) -> io::Result<()> {
+        Ok(())
+    }
+
     fn write(&self, path: &Path, bytes: &[u8]) -> io::Result<()> {
         self.check_writable(path)?;
         self.contents().insert(from_root(path), bytes.into());

@@ -16,8 +16,8 @@ pub use interrupts::defer_interrupts_while_writing;
 pub use memory::InMemory;
 pub(crate) use names::{SCRIPT_FORMS, is_header, is_notecard};
 pub use names::{extension, is_litter, is_scene, is_script};
-pub(crate) use search::{entries, follow, in_any_case, or_here};
-pub use search::{files_under, stem, with_suggestion};
+pub(crate) use search::{entries, follow, in_any_case, tidy};
+pub use search::{files_under, or_here, stem, with_suggestion};
 
 /// A tree of files. This crate reaches no file in any other way.
 pub trait Files: Send + Sync {
@@ -37,6 +37,9 @@ pub trait Files: Send + Sync {
 
     /// Fails as [`Self::write`] would for this place, and for a read-only file. It changes nothing.
     fn check_writable(&self, path: &Path) -> io::Result<()>;
+
+    /// Makes a folder and those above it, unless they are there.
+    fn make_folder(&self, path: &Path) -> io::Result<()>;
 
     /// Afterwards the file is either as it was, or whole. Only [`Output`](crate::Output) calls this.
     fn write(&self, path: &Path, bytes: &[u8]) -> io::Result<()>;

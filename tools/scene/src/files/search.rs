@@ -99,16 +99,28 @@ pub fn with_suggestion(files: &dyn Files, error: &Error) -> Problem {
 /// Where `name` leads from `folder`, with each part in any letter case.
 pub(crate) fn follow(files: &dyn Files, folder: &Path, name: &Path) -> Option<PathBuf> {
     name.components().try_fold(folder.to_owned(), |path, part| match part {
-        Component::CurDir => Some(path),
-        Component::ParentDir if path.file_name().is_some() && !files.is_link(&path) => {
-            path.parent().map(Path::to_owned)
-        }
         Component::Normal(name) => in_any_case(files, &path, name),
-        other => Some(path.join(other)),
+        other => Some(step(files, path, other)),
     })
 }
 
+/// The same path, without the `.` and `..` that it can do without.
+pub(crate) fn tidy(files: &dyn Files, path: &Path) -> PathBuf {
+    path.components().fold(PathBuf::new(), |path, part| step(files, path, part))
+}
+
+fn step(files: &dyn Files, mut path: PathBuf, part: Component<'_>) -> PathBuf {
+    match part {
+        Component::CurDir => {}
+        Component::ParentDir if path.file_name().is_some() && !files.is_link(&path) => {
+            _ = path.pop()
+        }
+        other => path.push(other),
+    }
+    path
+}
+
 /// A bare name's parent is empty, and that names no folder.
-pub(crate) fn or_here(folder: &Path) -> &Path {
+pub fn or_here(folder: &Path) -> &Path {
     if folder.as_os_str().is_empty() { Path::new(".") } else { folder }
 }

@@ -39,6 +39,7 @@ mod tests {
             objects: names(&["door", "dog"]),
             buttons: names(&["Sit down", "Stand"]),
             scripts: names(&["door.lock"]),
+            ..KnownNames::default()
         };
         let offers = |line| complete(line, &known).1.concat();
         assert_eq!(offers("a"), "animate ann avatar ");
@@ -46,6 +47,9 @@ mod tests {
         assert_eq!(offers("ann touches do"), "dog door ");
         assert_eq!(offers("ann touches door "), "at face link ");
         assert_eq!(offers("expect door."), "door.lock ");
+        assert_eq!(offers("re"), "region repeat request reset ");
+        assert_eq!(offers("expect dialog \"*\" with b"), "buttons ");
+        assert_eq!(offers("raise door touch_"), "touch_end touch_start ");
         assert_eq!(offers("stub llGetUn"), "llGetUnixTime ");
         assert_eq!(offers("ann dances do"), "");
         assert_eq!(

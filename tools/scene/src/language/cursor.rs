@@ -9,6 +9,7 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use glam::Vec3;
+use indexmap::IndexSet;
 use lslvm_compiler::{Value, suggest};
 
 use crate::typed;
@@ -53,6 +54,52 @@ impl Word {
 impl<'a> Cursor<'a> {
     pub fn new(line: &'a str) -> Self {
         Self { line, at: 0, tried: Vec::new(), described: Vec::new() }
+    }
+
+    /// A cursor that sees only these bytes of the line.
+    pub fn part(&self, range: Range<usize>) -> Self {
+        Self { at: range.start, ..Self::new(&self.line[..range.end]) }
+    }
+
+    /// The words that are left, without taking them.
+    pub fn words(&self) -> impl Iterator<Item = Word> + use<'a> {
+        let line = self.line;
+        let after = move |word: &Word| Self { at: word.range.end, ..Self::new(line) }.peek();
+        std::iter::successors(self.peek(), after)
+    }
+
+    /// Takes all that is left but a comment, and gives its bytes.
+    pub fn take_rest(&mut self) -> Range<usize> {
+        let start = self.peek().map_or(self.at, |word| word.range.start);
+        self.advance_to(self.words().last().map_or(self.at, |word| word.range.end));
+        start..self.at
+    }
+
+    pub fn source(&self, range: Range<usize>) -> &'a str {
+        &self.line[range]
+    }
+
+    /// Takes the `name` of `name(...)`, or of `name (...)`.
+    pub fn called_name(&mut self, what: &str) -> Parsed<Word> {
+        let word = self.word(what)?;
+        let source = self.source(word.range.clone());
+        let text = source.split('(').next().unwrap_or_default().to_owned();
+        self.at = word.range.start + text.len();
+        Ok(Word { range: word.range.start..self.at, text, ..word })
+    }
+
+    /// Takes a list between brackets, and gives the bytes of each of its items.
+    pub fn bracketed(&mut self, [open, close]: [char; 2]) -> Parsed<Vec<Range<usize>>> {
+        self.described.push(format!("`{open}`"));
+        let rest = self.rest().and_then(|rest| rest.strip_prefix(open));
+        let rest = rest.ok_or_else(|| self.unexpected())?;
+        let (start, (items, closer)) = (self.line.len() - rest.len(), typed::comma_separated(rest));
+        let Some(closer) = closer.filter(|&at| rest[at..].starts_with(close)) else {
+            let message = format!("this `{open}` has no `{close}`");
+            return Err(Mistake { range: start - 1..start, message, help: None });
+        };
+        self.advance_to(start + closer + 1);
+        Ok(items.into_iter().map(|item| start + item.start..start + item.end).collect())
     }
 
     /// The end of the last word taken.
@@ -107,7 +154,7 @@ impl<'a> Cursor<'a> {
 
     /// The word after the next.
     pub fn peek_second(&self) -> Option<Word> {
-        Self { at: self.peek()?.range.end, ..Self::new(self.line) }.peek()
+        self.words().nth(1)
     }
 
     /// Where the line's last word starts, or the line's end if a space ends it.
@@ -270,8 +317,7 @@ impl<'a> Cursor<'a> {
 
     /// The mistake of finding nothing here that has been tried.
     pub fn unexpected(&self) -> Mistake {
-        let mut wanted = self.described.clone();
-        wanted.dedup();
+        let mut wanted = Vec::from_iter(IndexSet::<String>::from_iter(self.described.clone()));
         let last = wanted.pop().unwrap_or_default();
         let wanted =
             if wanted.is_empty() { last } else { format!("{} or {last}", wanted.join(", ")) };

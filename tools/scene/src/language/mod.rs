@@ -1,51 +1,58 @@
 //! The scene language: stories in plain lines. `docs/scenes.md` is its manual.
 //!
-//! `grammar` reads a line into a [`Step`], through a `cursor`. A step is plain data, in which avatars
-//! and objects go by name. The player finds what the names stand for when it reaches the step.
+//! `outline` finds a file's blocks, and `expansion` writes its includes and loops out. For each line,
+//! `substitution` fills its variables in, and `grammar` reads it into a [`Step`] through a `cursor`.
+//! A line whose variables are not known yet stays `pending`, and is read again when it is played.
+//!
+//! A step is plain data, in which avatars and objects go by name. The player finds what the names
+//! stand for when it reaches the step.
 
 mod completion;
 mod cursor;
+mod expansion;
+pub(crate) mod filter;
 mod grammar;
 mod known_names;
+mod needs;
+mod outline;
+pub(crate) mod pending;
 pub(crate) mod step;
+mod substitution;
+pub(crate) mod trail;
+pub(crate) mod variables;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 pub use completion::complete;
 use cursor::Cursor;
+use expansion::Expander;
 pub(crate) use grammar::OWNER;
-use grammar::Parser;
+use grammar::{Role, role_of};
 pub use known_names::KnownNames;
+pub(crate) use needs::Needs;
+pub use step::Test;
 use step::{NewObject, Setup, Statement, Step};
+use trail::Trail;
 
-use crate::files::{is_scene, stem, with_suggestion};
-use crate::{Error, Files, Place, Problem, Project, SourceFile};
+use crate::files::{is_scene, stem};
+use crate::{Error, Project, SourceFile, Warning};
 
 /// How long a line waits for what it needs, unless it says.
 pub(crate) const PATIENCE: Duration = Duration::from_secs(10);
 
-const MAX_STEPS: usize = 500_000;
-
-/// Mistakes past this many are not shown.
-const SHOWN_MISTAKES: usize = 20;
-
 pub struct Scene {
-    /// `None` for a scene that only places an object, and was never text.
-    pub(crate) file: Option<SourceFile>,
     pub(crate) steps: Vec<Step>,
+    /// About the encodings of its files.
+    pub(crate) warnings: Vec<Warning>,
 }
 
 impl Scene {
     /// Reads a scene that starts in a world where `names` are known.
     pub fn read(project: &Project, path: &Path, names: KnownNames) -> Result<Self, Error> {
         let folder = path.parent().unwrap_or(Path::new(""));
-        let mut scene = Self::parse(project.read_text(path)?, folder, names)?;
-        // The first avatar owns the objects, even those that are named before it.
-        let is_avatar = |step: &Step| matches!(step.statement, Statement::Setup(Setup::Avatar(..)));
-        if let Some(first) = scene.steps.iter().position(is_avatar) {
-            scene.steps[..=first].rotate_right(1);
-        }
+        let mut scene = Self::parse(project, project.read_text(path)?, folder, names)?;
+        put_first_avatar_first(&mut scene.steps);
         Ok(scene)
     }
 
@@ -62,81 +69,105 @@ impl Scene {
     pub fn of_object(name: &str, path: &Path) -> Self {
         let object = NewObject { name: name.into(), path: path.into(), ..NewObject::default() };
         let statement = Statement::Setup(Setup::Object(object));
-        Self {
-            file: None,
-            steps: vec![Step { line: 0, range: 0..0, text: String::new(), statement }],
-        }
+        let step = Step { trail: Trail::default(), text: String::new(), statement };
+        Self { steps: vec![step], warnings: Vec::new() }
     }
 
     /// Reports every line that has a mistake. The scene's paths are relative to `folder`.
-    pub fn parse(file: SourceFile, folder: &Path, mut names: KnownNames) -> Result<Self, Error> {
-        refuse_if_too_long(&file)?;
-        let mut steps = Vec::new();
-        let mut mistakes = Vec::new();
-        for (number, (start, line)) in (1..).zip(lines(&file)) {
-            let parse = |is_thorough| {
-                let mut parser =
-                    Parser { cursor: Cursor::new(line), names: &names, folder, is_thorough };
-                parser.line().map(|statement| (statement, parser.cursor.offset()))
-            };
-            // Only a mistake's suggestions are worth the slow, thorough reading.
-            match parse(false).or_else(|_| parse(true)) {
-                Ok((None, _)) => {}
-                Ok((Some(statement), end)) => {
-                    names.learn(&statement);
-                    let text = line[..end].trim_start();
-                    let range = start + end - text.len()..start + end;
-                    steps.push(Step { line: number, range, text: text.into(), statement });
-                }
-                Err(mistake) => {
-                    names.learn_despite_mistake(line);
-                    let place = file.place(start + mistake.range.start..start + mistake.range.end);
-                    let problem = Problem::new(mistake.message).help(mistake.help).at(place);
-                    mistakes.push(Error::Mistake(problem));
-                    if mistakes.len() == SHOWN_MISTAKES {
-                        break;
-                    }
-                }
-            }
+    pub fn parse(
+        project: &Project,
+        file: SourceFile,
+        folder: &Path,
+        names: KnownNames,
+    ) -> Result<Self, Error> {
+        let (steps, warnings) = Expander::expand(project, file, folder, names)?;
+        Ok(Self { steps, warnings })
+    }
+
+    /// How many blocks are open after a line, if `depth` were before it.
+    pub fn depth_after(line: &str, depth: usize) -> usize {
+        match role_of(line) {
+            Role::Opens => depth + 1,
+            Role::Ends => depth.saturating_sub(1),
+            Role::Plain => depth,
         }
-        Error::if_any(mistakes)?;
-        Ok(Self { file: Some(file), steps })
+    }
+
+    /// The files that a scene's own lines include, even if it has mistakes.
+    pub fn files_included_by(project: &Project, path: &Path) -> Vec<PathBuf> {
+        let Ok(file) = project.read_text(path) else { return Vec::new() };
+        let included = file.source.text().lines().filter_map(|line| {
+            let mut cursor = line.contains("include").then(|| Cursor::new(line))?;
+            Some(path.parent()?.join(cursor.take("include").then(|| cursor.path(""))?.ok()?.0))
+        });
+        included.collect()
     }
 
     /// Whether it gives the scripts anything to react to.
     pub fn has_effect(&self) -> bool {
         self.steps.iter().any(|step| {
-            matches!(step.statement, Statement::Action(_) | Statement::Setup(Setup::Object(_)))
+            let outline = step.statement.outline();
+            matches!(
+                outline,
+                None | Some(Statement::Action(_) | Statement::Setup(Setup::Object(_)))
+            )
         })
     }
 
-    /// A file that cannot be read is a mistake in the line that names it.
-    pub(crate) fn locate(&self, files: &dyn Files, step: &Step, error: Error) -> Error {
-        match (&error, self.place_of(step)) {
-            (Error::Unreadable { .. }, Some(place)) => {
-                Error::Mistake(with_suggestion(files, &error).at(place))
-            }
-            _ => error,
+    pub fn tests(&self) -> impl Iterator<Item = &Test> {
+        self.steps.iter().filter_map(|step| match &step.statement {
+            Statement::Test(test) => Some(test),
+            _ => None,
+        })
+    }
+
+    /// Whether it has no tests, or has lines after the last that are played for their own sake.
+    pub fn ends_outside_tests(&self) -> bool {
+        !matches!(self.steps.last(), Some(Step { statement: Statement::Test(_), .. }))
+    }
+
+    /// Drops the tests that are not `wanted`, and the lines that no other test needs.
+    pub fn keep_tests(&mut self, wanted: impl Fn(&Test) -> bool) {
+        self.steps
+            .retain(|step| !matches!(&step.statement, Statement::Test(test) if !wanted(test)));
+        let last = self.steps.iter().rposition(|step| matches!(step.statement, Statement::Test(_)));
+        self.steps.truncate(last.map_or(0, |last| last + 1));
+    }
+
+    /// If its one test is its last line, makes that test's lines its own. It then ends in their world.
+    pub fn unwrap_only_test(&mut self) {
+        if self.tests().count() == 1
+            && let Some(Step { statement: Statement::Test(test), .. }) = self.steps.last_mut()
+        {
+            let steps = std::mem::take(&mut test.steps);
+            self.steps.pop();
+            self.steps.extend(steps);
         }
     }
 
-    pub(crate) fn place_of(&self, step: &Step) -> Option<Place> {
-        self.file.as_ref().map(|file| file.place(step.range.clone()))
+    /// Its steps, and then after each test that test's.
+    pub(crate) fn all_steps(&self) -> impl Iterator<Item = &Step> {
+        self.steps.iter().flat_map(|step| {
+            let inner = match &step.statement {
+                Statement::Test(test) => &test.steps[..],
+                _ => &[],
+            };
+            [step].into_iter().chain(inner)
+        })
     }
 }
 
-/// Each line, after the offset of its start.
-fn lines(file: &SourceFile) -> impl Iterator<Item = (usize, &str)> {
-    file.source
-        .text()
-        .split('\n')
-        .scan(0, |next, line| Some((std::mem::replace(next, *next + line.len() + 1), line)))
-}
-
-/// Counting is far quicker than parsing.
-fn refuse_if_too_long(file: &SourceFile) -> Result<(), Error> {
-    let mut steps = lines(file).filter(|(_, line)| Cursor::new(line).rest().is_some());
-    let Some((start, _)) = steps.nth(MAX_STEPS) else { return Ok(()) };
-    let message = format!("a scene has {MAX_STEPS} lines at most, not counting comments");
-    Err(Error::Mistake(Problem::new(message).at(file.place(start..start))))
+/// The first avatar owns the objects, even those that are named before it.
+fn put_first_avatar_first(steps: &mut [Step]) {
+    let is_avatar = |step: &Step| matches!(step.statement, Statement::Setup(Setup::Avatar(_)));
+    match steps.iter().position(is_avatar) {
+        Some(first) => steps[..=first].rotate_right(1),
+        None => {
+            for step in steps {
+                if let Statement::Test(test) = &mut step.statement {
+                    put_first_avatar_first(&mut test.steps);
+                }
+            }
+        }
+    }
 }

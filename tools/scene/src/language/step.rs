@@ -6,14 +6,18 @@ use std::time::Duration;
 
 use glam::{Quat, Vec3};
 use lslvm_animation::{Bone, Lod};
-use lslvm_compiler::Value;
-use lslvm_compiler::builtins::Builtin;
-use lslvm_world::{ChatRange, Click, Happening, HttpFixture, Movement, Pattern, Visitor};
+use lslvm_compiler::builtins::{Builtin, Event};
+use lslvm_compiler::{Type, Value};
+use lslvm_world::{ChatRange, Click, HttpFixture, Key, Movement, Pattern, Visitor};
+
+use super::filter::Filter;
+use super::pending::PendingLine;
+use super::trail::Trail;
+use super::variables::Variable;
 
 pub struct Step {
-    pub line: u32,
-    /// Its bytes in the scene, without any comment.
-    pub range: Range<usize>,
+    pub trail: Trail,
+    /// As it is played, without any comment.
     pub text: String,
     pub statement: Statement,
 }
@@ -27,7 +31,10 @@ pub enum Statement {
         filter: Filter,
         wanted: bool,
         time: Duration,
+        /// The variable that will stand for the happening.
+        capture: Option<String>,
     },
+    Never(Filter),
     Check {
         condition: Condition,
         time: Duration,
@@ -36,11 +43,48 @@ pub enum Statement {
         condition: AnimationCondition,
         time: Duration,
     },
+    /// No kinds stand for all but the traced ones.
+    Transcript {
+        path: PathBuf,
+        kinds: Vec<&'static str>,
+    },
+    /// One global of a script, or all of them and its state.
+    Show(Script, Option<String>),
+    Let(String, Variable),
+    /// `action` is the rest of the line, which is read each time that it is done.
+    Whenever {
+        filter: Filter,
+        capture: Option<String>,
+        action: String,
+    },
+    Test(Test),
+    /// A line that needs what only a running world knows. `outline` is what it means with stand-ins
+    /// for that, unless those do not suit it.
+    Pending {
+        line: PendingLine,
+        outline: Option<Box<Statement>>,
+    },
+    /// No scene has one of these left, once it has been read.
+    Structure(Structure),
+}
+
+/// A line that says which other lines are played.
+pub enum Structure {
+    Include(PathBuf),
+    Repeat(usize, Option<String>),
+    /// The values are bytes of the line.
+    For(String, Vec<Range<usize>>),
+    Test(String),
+    End,
+}
+
+pub struct Test {
+    pub name: String,
+    pub(crate) steps: Vec<Step>,
 }
 
 pub enum Setup {
-    /// An avatar, and the name of its region if that is not the first.
-    Avatar(Visitor, Option<String>),
+    Avatar(NewAvatar),
     Object(NewObject),
     /// Names the newest object that a script has rezzed from this item.
     Rezzed {
@@ -65,6 +109,13 @@ pub enum Setup {
         object: String,
         loaded: bool,
     },
+}
+
+pub struct NewAvatar {
+    pub visitor: Visitor,
+    /// The name of its region, if that is not the first.
+    pub region: Option<String>,
+    pub key: Option<Key>,
 }
 
 #[derive(Default)]
@@ -101,6 +152,7 @@ pub enum Action {
         method: String,
         path: String,
         body: String,
+        headers: Vec<(String, String)>,
     },
     Email {
         to: String,
@@ -116,6 +168,45 @@ pub enum Action {
         to: String,
         at: Option<Vec3>,
     },
+    Call(Call),
+    Set(Script, String, Literal),
+    Raise {
+        scripts: Scripts,
+        event: Event,
+        arguments: Vec<Literal>,
+        /// The avatar or the object that is detected.
+        cause: Option<String>,
+    },
+    Reset(Scripts),
+    Put {
+        into: Link,
+        path: PathBuf,
+        name: Option<String>,
+    },
+    Delete(Link, String),
+    /// The region of this name restarts, or else the first.
+    Restart(Option<String>),
+}
+
+/// A call of one of a script's own functions.
+pub struct Call {
+    pub script: Script,
+    pub function: String,
+    pub arguments: Vec<Literal>,
+    /// What it must return, and within what time.
+    pub expected: Option<(Comparison, Duration)>,
+}
+
+/// The first script of that name in an object, in link order.
+pub struct Script {
+    pub object: String,
+    pub name: String,
+}
+
+/// One script of an object, or all of them.
+pub struct Scripts {
+    pub object: String,
+    pub name: Option<String>,
 }
 
 /// What an avatar does.
@@ -150,23 +241,33 @@ pub enum Literal {
     Value(Value),
     /// The key of the avatar or object of this name.
     KeyOf(String),
+    /// A list that has such a key in it.
+    List(Vec<Literal>),
 }
 
-/// The happenings that an expectation is about.
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Filter {
-    pub kind: &'static str,
-    pub pattern: Pattern,
-    /// An object, and maybe one of its scripts.
-    pub from: Option<(String, Option<String>)>,
-    pub to: Option<String>,
-    pub number: Option<i32>,
+/// What is asked of a value.
+pub enum Comparison {
+    /// Its numbers may differ by the tolerance, if there is one.
+    Is(Literal, Option<f32>),
+    Matches(Pattern),
 }
 
 pub enum Condition {
     Avatar(String, AvatarCondition),
-    Script { object: String, script: String, condition: ScriptCondition },
-    Parameter { link: Link, rule: i32, face: i32, value: Literal },
+    Script(Script, ScriptCondition),
+    Parameter {
+        link: Link,
+        rule: i32,
+        face: i32,
+        comparison: Comparison,
+    },
+    Data {
+        object: String,
+        name: String,
+        comparison: Comparison,
+    },
+    /// An avatar or an object, and the metres by which it may be off.
+    At(String, Vec3, Option<f32>),
     Gone(String),
 }
 
@@ -201,13 +302,12 @@ pub enum JointValue {
 
 pub enum AvatarCondition {
     Sitting { wanted: bool },
-    At(Vec3),
-    Balance(i32),
+    Balance(Comparison),
 }
 
 pub enum ScriptCondition {
     State(String),
-    Global(String, Literal),
+    Global(String, Comparison),
     MemoryBelow(u64),
     PeakBelow(u64),
 }
@@ -226,16 +326,12 @@ impl Statement {
                 | Setup::Save(name, _)
                 | Setup::Package { object: name, .. },
             ) => name,
-            Statement::Action(action) => match action {
-                Action::ByAvatar(name, _) | Action::Cross { who: name, .. } => name,
-                Action::Send { to, .. } | Action::Request { to, .. } | Action::Email { to, .. } => {
-                    to
-                }
-                Action::Collide(link, _) => &link.object,
-            },
+            Statement::Action(action) => action.subject()?,
             Statement::Check { condition, .. } => match condition {
                 Condition::Avatar(name, _)
-                | Condition::Script { object: name, .. }
+                | Condition::Script(Script { object: name, .. }, _)
+                | Condition::Data { object: name, .. }
+                | Condition::At(name, ..)
                 | Condition::Gone(name) => name,
                 Condition::Parameter { link, .. } => &link.object,
             },
@@ -244,26 +340,73 @@ impl Statement {
                     AnimationCondition::Playing { who, .. } | AnimationCondition::Joint { who, .. },
                 ..
             } => who,
+            Statement::Show(script, _) => &script.object,
             _ => return None,
         })
+    }
+
+    /// What it means, as far as that is known before it is played.
+    pub fn outline(&self) -> Option<&Statement> {
+        match self {
+            Statement::Pending { outline, .. } => outline.as_deref(),
+            known => Some(known),
+        }
+    }
+
+    pub fn filter(&self) -> Option<&Filter> {
+        match self {
+            Statement::Watch { filter, .. }
+            | Statement::Never(filter)
+            | Statement::Whenever { filter, .. } => Some(filter),
+            _ => None,
+        }
+    }
+
+    pub fn filter_mut(&mut self) -> Option<&mut Filter> {
+        match self {
+            Statement::Watch { filter, .. }
+            | Statement::Never(filter)
+            | Statement::Whenever { filter, .. } => Some(filter),
+            _ => None,
+        }
     }
 }
 
 impl Action {
+    pub fn subject(&self) -> Option<&str> {
+        Some(match self {
+            Action::ByAvatar(name, _) | Action::Cross { who: name, .. } => name,
+            Action::Send { to, .. } | Action::Request { to, .. } | Action::Email { to, .. } => to,
+            Action::Collide(link, _) | Action::Put { into: link, .. } | Action::Delete(link, _) => {
+                &link.object
+            }
+            Action::Call(Call { script, .. }) | Action::Set(script, ..) => &script.object,
+            Action::Raise { scripts, .. } | Action::Reset(scripts) => &scripts.object,
+            Action::Restart(_) => return None,
+        })
+    }
+
     /// Whether it raises an event that never merges with another.
     pub fn is_message(&self) -> bool {
         matches!(self, Action::Send { .. } | Action::ByAvatar(_, AvatarAction::Say { .. }))
     }
+
+    /// Whether world time passes while it is done.
+    pub fn takes_time(&self) -> bool {
+        matches!(
+            self,
+            Action::ByAvatar(_, AvatarAction::Hold(..))
+                | Action::Call(Call { expected: Some(_), .. })
+        )
+    }
 }
 
-impl Filter {
-    pub fn matches(&self, Happening { origin, kind, .. }: &Happening) -> bool {
-        kind.name() == self.kind
-            && self.number.is_none_or(|number| kind.number() == Some(number))
-            && self.to.as_deref().is_none_or(|to| kind.recipient() == Some(to))
-            && self.from.as_ref().is_none_or(|(object, script)| {
-                *object == *origin.object && script.as_ref().is_none_or(|it| *it == *origin.script)
-            })
-            && self.pattern.matches(&kind.main_text())
+impl Literal {
+    pub fn ty(&self) -> Type {
+        match self {
+            Literal::Value(value) => value.ty(),
+            Literal::KeyOf(_) => Type::Key,
+            Literal::List(_) => Type::List,
+        }
     }
 }

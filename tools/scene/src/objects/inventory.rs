@@ -1,60 +1,100 @@
-//! Turns the files in a prim's folder into the items of its inventory.
+//! Reads the items of a prim's inventory.
 
 use std::collections::HashSet;
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use lslvm_animation::{ClipId, Format, Source};
-use lslvm_compiler::suggest;
+use lslvm_vm::Profile;
 use lslvm_world::{Asset, CodeId, Item};
 
 use super::Loader;
+use super::kinds::ItemKind;
+use super::manifest::{Listed, Manifest};
 use super::prim_toml::{ItemSettings, PrimToml};
-use crate::files::{
-    SCRIPT_FORMS, extension, is_header, is_notecard, is_script, stem, with_suggestion,
-};
-use crate::{Error, Files, Notecard, Problem, Warning};
+use crate::files::{or_here, with_suggestion};
+use crate::{Error, Notecard, Problem, Warning};
+
+/// The item that a new one takes the place of.
+pub struct Replaced {
+    pub item: Item,
+    /// A script's profile and limit.
+    pub budget: Option<(Profile, u32)>,
+}
 
 impl Loader<'_> {
-    /// The objects that `settings` lists, and then those of `paths` that pass `is_item`.
+    /// The objects that the manifest's `prim.toml` lists, and then its items.
     pub(super) fn inventory(
         &mut self,
         folder: &Path,
-        settings: &PrimToml,
-        paths: &[PathBuf],
-        is_item: impl Fn(&Path) -> bool,
+        manifest: &Manifest,
     ) -> Result<Vec<Item>, Error> {
-        let files = self.files();
-        let plain = ItemSettings::default();
-        let settings_of = |name: &str| settings.items.get(name).unwrap_or(&plain);
-        let mut assets = self.rezzable_objects(folder, settings)?;
-        let mut names: Vec<_> = settings.objects.keys().cloned().collect();
-        let mut taken: HashSet<_> = names.iter().cloned().collect();
-        for path in without_other_forms(files, paths).into_iter().filter(|path| is_item(path)) {
-            let name = stem(files, path);
-            names.push(name.clone());
-            match self.asset(path, settings_of(&name)) {
-                Ok(None) => {}
-                Ok(Some(asset)) => {
-                    if !taken.insert(name.clone()) {
-                        let path = path.display();
+        let mut assets = self.rezzable_objects(folder, &manifest.settings)?;
+        let mut taken: HashSet<_> = manifest.settings.objects.keys().collect();
+        for Listed { name, kind, path } in &manifest.items {
+            match self.asset(name, *kind, path.as_deref(), &manifest.settings_of(name)) {
+                Ok(asset) => {
+                    if !taken.insert(name) {
+                        let path = path.as_deref().unwrap_or(name.as_ref()).display();
                         self.warn(format!(
                             "`{path}` gains a number, since another item is called `{name}`"
                         ));
                     }
-                    assets.push((name, asset));
+                    assets.push((name.clone(), asset));
                 }
                 Err(error) => self.errors.push(error),
             }
         }
-        check_item_settings(files, settings, &names, paths)?;
-        let items = assets.into_iter().map(|(name, asset)| {
-            let mut item = Item::new(&name, asset);
-            item.description = settings_of(&name).description.clone();
-            item.masks = settings_of(&name).masks();
-            item
-        });
+        let items = assets
+            .into_iter()
+            .map(|(name, asset)| item(&name, asset, &manifest.settings_of(&name)));
         Ok(items.collect())
+    }
+
+    /// Reads one item afresh, with the settings that a `prim.toml` beside it gives. One that has
+    /// none keeps those of the item that it replaces.
+    pub fn load_item(
+        mut self,
+        path: &Path,
+        name: &str,
+        replaced: Option<Replaced>,
+    ) -> (Result<Item, Error>, Vec<Warning>) {
+        let item = self.lone_item(path, name, replaced);
+        self.finish(item)
+    }
+
+    fn lone_item(
+        &mut self,
+        path: &Path,
+        name: &str,
+        replaced: Option<Replaced>,
+    ) -> Result<Item, Error> {
+        let files = self.files();
+        files.entry(path).map_err(|cause| Error::unreadable(path, cause))?;
+        if files.is_special(path) {
+            return Err(Error::unreadable(path, io::Error::other("it is a pipe or a device")));
+        }
+        let beside = PrimToml::read(self.project, or_here(path.parent().unwrap_or(path)))?;
+        let own = beside.item(self.project, path);
+        let mut settings = own.cloned().unwrap_or_default();
+        let replaces_script = replaced.as_ref().and_then(|replaced| replaced.budget);
+        let kind = match (settings.kind, ItemKind::of_named(files, path)) {
+            (Some(kind), _) | (None, Ok(kind)) => kind,
+            (None, Err(_)) if replaces_script.is_some() => ItemKind::Script,
+            (None, Err(cause)) => {
+                let help = "give it an extension, or a `kind` in a `prim.toml` beside it";
+                return Err(Error::Mistake(Problem::new(cause).help(Some(help.into()))));
+            }
+        };
+        if let Some((profile, limit)) = replaces_script.filter(|_| settings.backend.is_none()) {
+            settings.fall_back_on(profile, limit);
+        }
+        self.loaded.scripts.forget(path);
+        let mut new = item(name, self.asset(name, kind, Some(path), &settings)?, &settings);
+        if let Some(Replaced { item: old, .. }) = replaced.filter(|_| own.is_none()) {
+            (new.description, new.masks) = (old.description, old.masks);
+        }
+        Ok(new)
     }
 
     pub(super) fn script(&mut self, path: &Path, item: &ItemSettings) -> Result<CodeId, Error> {
@@ -85,29 +125,34 @@ impl Loader<'_> {
         assets.collect()
     }
 
-    /// `None` for a file that is no item.
-    fn asset(&mut self, path: &Path, item: &ItemSettings) -> Result<Option<Asset>, Error> {
-        Ok(Some(match extension(path).as_str() {
-            _ if is_script(self.files(), path) => Asset::Script {
+    fn asset(
+        &mut self,
+        name: &str,
+        kind: ItemKind,
+        path: Option<&Path>,
+        item: &ItemSettings,
+    ) -> Result<Asset, Error> {
+        Ok(match (kind, path) {
+            (ItemKind::Script, Some(path)) => Asset::Script {
                 code: self.script(path, item)?,
                 running: item.running.unwrap_or(true),
             },
-            _ if is_notecard(path) => self.notecard(path)?,
-            _ if Format::of(path).is_some() => Asset::Animation(self.clip(path, item)),
-            "png" | "jpg" | "jpeg" | "tga" | "bmp" | "j2c" | "jp2" | "gif" => Asset::Texture,
-            "wav" | "ogg" | "mp3" => Asset::Sound,
-            "landmark" => Asset::Landmark,
-            "toml" | "scene" | "md" | "lslo" | "lslw" => return Ok(None),
-            _ if is_header(path) => return Ok(None),
-            _ => {
-                self.warn(format!("`{}` is no kind of item, and is left out", path.display()));
-                return Ok(None);
-            }
-        }))
+            (ItemKind::Notecard, Some(path)) => self.notecard(path)?,
+            (ItemKind::Object, Some(path)) => Asset::Object(
+                self.blueprint_id(path).map_err(|cause| Error::unreadable(path, cause))?,
+            ),
+            (ItemKind::Animation, Some(path)) => Asset::Animation(self.clip(name, path, item)?),
+            (ItemKind::Animation, None) => Asset::Animation(None),
+            (ItemKind::Texture, _) => Asset::Texture,
+            (ItemKind::Sound, _) => Asset::Sound,
+            (ItemKind::Landmark, _) => Asset::Landmark,
+            (_, None) => unreachable!("a manifest refuses these kinds without a file"),
+        })
     }
 
     fn notecard(&mut self, path: &Path) -> Result<Asset, Error> {
         let file = self.project.read_text(path)?;
+        self.loaded.notecards.extend(self.files().real_path(path));
         self.warnings.extend(self.project.encoding_warning(&file));
         let notecard = Notecard::read(file.source.text())
             .map_err(|cause| Error::unreadable(path, io::Error::other(cause)))?;
@@ -118,15 +163,22 @@ impl Loader<'_> {
     }
 
     /// Registers a clip, to be read later. An empty file stands for one whose motion does not matter.
-    fn clip(&mut self, path: &Path, item: &ItemSettings) -> Option<ClipId> {
+    fn clip(
+        &mut self,
+        name: &str,
+        path: &Path,
+        item: &ItemSettings,
+    ) -> Result<Option<ClipId>, Error> {
         if self.files().length(path) == Some(0) {
-            return None;
+            return Ok(None);
         }
+        let unknown = || io::Error::other("an animation's file ends in `.bvh`, `.anim` or `.avm`");
+        let format = Format::of(path).ok_or_else(|| Error::unreadable(path, unknown()))?;
+        let recipe = item.upload().recipe().map_err(|cause| Error::Mistake(Problem::new(cause)))?;
         let (files, file) = (self.project.files.clone(), path.to_owned());
         let open = move || Ok((files.open(&file)?, files.length(&file).unwrap_or(0)));
-        let source = Source::new(&path.display().to_string(), Format::of(path)?, open);
-        let name = stem(self.files(), path);
-        Some(self.region.library().register(&name, source, item.upload().recipe().ok()?))
+        let source = Source::new(&path.display().to_string(), format, open);
+        Ok(Some(self.region.library().register(name, source, recipe)))
     }
 
     pub(super) fn warn(&mut self, message: String) {
@@ -134,44 +186,8 @@ impl Loader<'_> {
     }
 }
 
-/// Leaves out the files that are another form of an item which is there too.
-///
-/// Tools leave their output beside its source, so of the scripts with one name only the first form
-/// counts. QAvimator's own file gives way to what has been exported from it.
-fn without_other_forms<'p>(files: &dyn Files, paths: &'p [PathBuf]) -> Vec<&'p PathBuf> {
-    let present: HashSet<_> =
-        paths.iter().map(|path| (path.file_stem(), extension(path))).collect();
-    let is_other_form = |path: &PathBuf| {
-        let own = extension(path);
-        let preferred = match SCRIPT_FORMS.iter().position(|&form| form == own) {
-            Some(rank) if is_script(files, path) => &SCRIPT_FORMS[..rank],
-            _ if own == "avm" => &["bvh", "anim"],
-            _ => &[],
-        };
-        preferred.iter().any(|&form| present.contains(&(path.file_stem(), form.into())))
-    };
-    paths.iter().filter(|path| !is_other_form(path)).collect()
-}
-
-/// Each `[items]` entry must be for one of `names`, and suit the kind of its file.
-fn check_item_settings(
-    files: &dyn Files,
-    settings: &PrimToml,
-    names: &[String],
-    paths: &[PathBuf],
-) -> Result<(), Error> {
-    if let Some(stray) = settings.items.keys().find(|name| !names.contains(name.get_ref())) {
-        let help = suggest(stray.get_ref(), names.iter().map(String::as_str))
-            .or(Some("an item's name is its file's, without the extension".into()));
-        let problem = Problem::new(format_args!("the prim holds no item `{stray}`")).help(help);
-        return Err(settings.mistake(stray.span(), problem));
-    }
-    for (name, item) in &settings.items {
-        let named = || paths.iter().filter(|path| stem(files, path) == *name.get_ref());
-        let has_script = named().any(|path| is_script(files, path));
-        let has_clip = named().any(|path| Format::of(path).is_some());
-        item.check(has_script, has_clip)
-            .map_err(|cause| settings.mistake(name.span(), Problem::new(cause)))?;
-    }
-    Ok(())
+fn item(name: &str, asset: Asset, settings: &ItemSettings) -> Item {
+    let mut item = Item::new(name, asset);
+    (item.description, item.masks) = (settings.description.clone(), settings.masks());
+    item
 }

@@ -2,34 +2,51 @@
 //! and whose sub-folders are its linked prims.
 
 mod inventory;
+mod kinds;
+mod manifest;
+mod patterns;
 mod prim_toml;
 mod scripts;
 mod upload;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::io;
 use std::path::{Path, PathBuf};
 
 use glam::Vec3;
+pub(crate) use inventory::Replaced;
+pub use kinds::ItemKind;
+pub(crate) use kinds::{check_item_name, usual_name};
+use lslvm_vm::stored::Kind;
 use lslvm_world::{Blueprint, BlueprintId, Placement, PrimPlan, REGION_CENTRE, Region};
-pub(crate) use prim_toml::PRIM_TOML;
+pub use manifest::Manifest;
+pub use prim_toml::PRIM_TOML;
 pub use prim_toml::{ItemSettings, PrimToml};
 pub use scripts::{LinkedScript, Scripts};
 pub use upload::UploadOptions;
 
-use crate::files::{entries, extension, files_under, is_script, stem};
-use crate::project::Included;
+use crate::files::{extension, files_under, in_any_case, is_script, stem, stored};
+use crate::project::{Bounds, Included};
 use crate::{BuildSettings, Error, Files, Project, Warning};
 
 /// Second Life's limit.
 const MAX_PRIMS: usize = 256;
 
 /// What a world has loaded so far, so that nothing is read twice.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Loaded {
     pub scripts: Scripts,
     /// By the region's number and the object's real path.
     blueprints: HashMap<(u16, PathBuf), BlueprintId>,
+    /// Real paths.
+    notecards: HashSet<PathBuf>,
+}
+
+impl Loaded {
+    /// Whether the file of this real path is a notecard in some object.
+    pub fn has_read(&self, real: &Path) -> bool {
+        self.notecards.contains(real)
+    }
 }
 
 /// Reads one object into a region, and every object that it can rez.
@@ -73,10 +90,12 @@ impl<'a> Loader<'a> {
 
     /// There may be warnings even where it fails.
     pub fn load(mut self, path: &Path) -> (Result<BlueprintId, Error>, Vec<Warning>) {
-        let id = match self.blueprint_id(path) {
-            Ok(id) => id,
-            Err(cause) => return (Err(Error::unreadable(path, cause)), Vec::new()),
-        };
+        let id = self.blueprint_id(path).map_err(|cause| Error::unreadable(path, cause));
+        self.finish(id)
+    }
+
+    /// Reads the objects that `wanted` refers to, and fails if any of them does.
+    fn finish<T>(mut self, wanted: Result<T, Error>) -> (Result<T, Error>, Vec<Warning>) {
         let mut new_ids = Vec::new();
         while let Some((path, id)) = self.unread.pop() {
             new_ids.push(id);
@@ -92,7 +111,7 @@ impl<'a> Loader<'a> {
                 .blueprints
                 .retain(|(region, _), id| *region != here || !new_ids.contains(id));
         }
-        (Error::if_any(self.errors).map(|()| id), self.warnings)
+        (Error::if_any(self.errors).and(wanted), self.warnings)
     }
 
     fn files(&self) -> &'a dyn Files {
@@ -113,12 +132,16 @@ impl<'a> Loader<'a> {
 
     fn blueprint(&mut self, path: &Path) -> Result<Blueprint, Error> {
         let files = self.files();
+        if stored::kind_of(files, path) == Some(Kind::Object) {
+            return self.saved_object(path);
+        }
         if !files.is_folder(path) {
             let code = self.script(path, &ItemSettings::default())?;
             return Ok(Blueprint::of_script(&stem(files, path), code));
         }
         let included = self.project.included_by(&scripts_under(files, path));
-        let root = self.prim(path, &included, REGION_CENTRE)?;
+        let bounds = self.project.bounds_of(path);
+        let root = self.prim(path, &bounds, &included, REGION_CENTRE)?;
         let mut children = Vec::new();
         let mut unvisited = Vec::from_iter(root.linked.into_iter().rev());
         while let Some(folder) = unvisited.pop() {
@@ -130,7 +153,7 @@ impl<'a> Loader<'a> {
                 let cause = io::Error::other(format!("an object has {MAX_PRIMS} prims at most"));
                 return Err(Error::unreadable(path, cause));
             }
-            let mut child = self.prim(&folder, &included, Vec3::ZERO)?;
+            let mut child = self.prim(&folder, &bounds, &included, Vec3::ZERO)?;
             child.plan.name.get_or_insert_with(|| stem(files, &folder));
             children.push(child.plan);
             unvisited.extend(child.linked.into_iter().rev());
@@ -140,33 +163,40 @@ impl<'a> Loader<'a> {
             children,
             masks: root.settings.masks(),
             is_rigid: root.settings.animesh == Some(false),
+            original: None,
         })
+    }
+
+    fn saved_object(&mut self, path: &Path) -> Result<Blueprint, Error> {
+        let (pipeline, backend) = (&self.project.pipeline, self.settings.backend());
+        let blueprint = stored::read(self.files(), path, |file| {
+            Ok(self.region.blueprint_of(&pipeline.read_traveller(file, backend)?, file))
+        })?;
+        blueprint.map_err(|refusal| Error::unreadable(path, io::Error::other(refusal)))
     }
 
     fn prim(
         &mut self,
         folder: &Path,
+        bounds: &Bounds<'_>,
         included: &Included<'_>,
         usual_position: Vec3,
     ) -> Result<PrimFolder, Error> {
-        let (project, files) = (self.project, self.files());
-        let settings = PrimToml::read(project, folder)?;
-        self.warnings.extend(settings.file.as_ref().and_then(|it| project.encoding_warning(it)));
-        let mut contents =
-            entries(files, folder).map_err(|cause| Error::unreadable(folder, cause))?;
-        for path in contents.extract_if(.., |path| files.is_special(path)) {
-            self.warn(format!("`{}` is a pipe or a device, and is left out", path.display()));
-        }
-        let (mut linked, item_files): (Vec<_>, Vec<_>) =
-            contents.into_iter().partition(|path| files.is_folder(path));
-
-        // What the prim can rez is no part of it.
-        let rezzable = settings.objects.values().map(|path| folder.join(path.get_ref()));
-        let rezzable: Vec<_> = rezzable.flat_map(|path| files.real_path(&path)).collect();
-        let is_part = |path: &Path| !files.real_path(path).is_ok_and(|it| rezzable.contains(&it));
-        linked.retain(|inner| is_part(inner) && !is_library(project, inner, included));
-        let is_item = |file: &Path| is_part(file) && !included.contains(file);
-        let items = self.inventory(folder, &settings, &item_files, is_item)?;
+        let project = self.project;
+        let mut manifest = Manifest::read(project, folder, bounds, included)?;
+        self.warnings
+            .extend(manifest.settings.file.as_ref().and_then(|it| project.encoding_warning(it)));
+        manifest.warnings.drain(..).for_each(|warning| self.warn(warning));
+        let items = self.inventory(folder, &manifest)?;
+        let Manifest { settings, folders: mut linked, items: listed, .. } = manifest;
+        // The scripts that come from elsewhere may include from a sub-folder too.
+        let from_elsewhere = listed.into_iter().filter(|item| item.kind == ItemKind::Script);
+        let mut from_elsewhere = Vec::from_iter(from_elsewhere.flat_map(|item| item.path));
+        from_elsewhere.retain(|path| !linked.is_empty() && path.parent() != Some(folder));
+        let also_included = project.included_by(&from_elsewhere);
+        linked.retain(|inner| {
+            [included, &also_included].iter().all(|it| !is_library(project, inner, it))
+        });
 
         let position = settings.position.map_or(usual_position, |position| position.0);
         let plan = PrimPlan {
@@ -184,6 +214,10 @@ fn scripts_under(files: &dyn Files, folder: &Path) -> Vec<PathBuf> {
     files_under(files, &[folder.into()], "", |path| is_script(files, path)).unwrap_or_default()
 }
 
+pub fn has_prim_toml(files: &dyn Files, folder: &Path) -> bool {
+    in_any_case(files, folder, PRIM_TOML.as_ref()).is_some()
+}
+
 /// Whether a folder holds only files to include, of which some are included. It is then no prim.
 fn is_library(project: &Project, folder: &Path, included: &Included<'_>) -> bool {
     let files = &*project.files;
@@ -193,7 +227,7 @@ fn is_library(project: &Project, folder: &Path, included: &Included<'_>) -> bool
                 || project.read_text(path).is_ok_and(|file| file.source.text().contains("default")))
     };
     included.has_any_under(folder)
-        && !files.exists(&folder.join(PRIM_TOML))
+        && !has_prim_toml(files, folder)
         && !scripts_under(files, folder).iter().any(is_whole_script)
 }
 

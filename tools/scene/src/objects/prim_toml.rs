@@ -13,8 +13,10 @@ use lslvm_world::Masks;
 use serde::Deserialize;
 use toml::Spanned;
 
+use super::kinds::{ItemKind, usual_name};
 use super::upload::{Axis, ReducerName, UploadOptions};
-use crate::files::{in_any_case, stem};
+use crate::files::in_any_case;
+use crate::wording::grouped;
 use crate::{BackendName, Error, MemoryChoice, Problem, ProfileName, Project, SourceFile, typed};
 
 pub const PRIM_TOML: &str = "prim.toml";
@@ -31,6 +33,10 @@ pub struct PrimToml {
     pub animesh: Option<bool>,
     permissions: Option<Vec<Permission>>,
     next_permissions: Option<Vec<Permission>>,
+    /// Patterns for more inventory, from anywhere in the project.
+    pub files: Vec<Spanned<String>>,
+    /// Patterns for the files and sub-folders that are left out.
+    pub exclude: Vec<Spanned<String>>,
     /// Paths, by the name that each has in the inventory.
     pub objects: BTreeMap<String, Spanned<PathBuf>>,
     pub items: BTreeMap<Spanned<String>, ItemSettings>,
@@ -38,9 +44,11 @@ pub struct PrimToml {
     pub file: Option<SourceFile>,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct ItemSettings {
+    pub(super) file: Option<Spanned<String>>,
+    pub(super) kind: Option<ItemKind>,
     pub description: String,
     permissions: Option<Vec<Permission>>,
     next_permissions: Option<Vec<Permission>>,
@@ -116,19 +124,18 @@ impl PrimToml {
         let Some(path) = path.filter(|path| !project.files.is_special(path)) else {
             return Ok(Self::default());
         };
-        let file = project.read_text(&path)?;
-        match toml::from_str(file.source.text()) {
-            Ok(parsed) => Ok(Self { file: Some(file), ..parsed }),
-            Err(error) => {
-                let problem = Problem::new(error.message()).help(suggestion(error.message()));
-                Err(Error::Mistake(problem.at(file.place(error.span().unwrap_or_default()))))
-            }
-        }
+        let (parsed, file) = project.read_toml(&path)?;
+        Ok(Self { file: Some(file), ..parsed })
     }
 
     /// The settings of the item that a file in its folder is.
     pub fn item(&self, project: &Project, path: &Path) -> Option<&ItemSettings> {
-        self.items.get(&*stem(&*project.files, path))
+        let files = &*project.files;
+        let is_that_file = |file: &Spanned<String>| {
+            let named = path.with_file_name(typed::path(file.get_ref()));
+            files.real_path(&named).ok() == files.real_path(path).ok()
+        };
+        self.items.get(&*usual_name(files, path)).filter(|item| item.file.iter().all(is_that_file))
     }
 
     /// A mistake at these bytes of the file.
@@ -153,6 +160,29 @@ impl ItemSettings {
         let applies = self.memory.is_none_or(|own| Profile::from(own) == profile);
         let own = self.memory_limit.filter(|_| applies);
         own.map_or(options.limit_under(profile), |Bytes(limit)| limit)
+    }
+
+    /// Gives a script the profile and the limit that it does not state itself.
+    pub(super) fn fall_back_on(&mut self, profile: Profile, limit: u32) {
+        let name = if profile == Profile::Lso { ProfileName::Lso } else { ProfileName::Mono };
+        if *self.memory.get_or_insert(name) == name {
+            self.memory_limit.get_or_insert(Bytes(limit));
+        }
+    }
+
+    /// The profile that it names, or that its back end has.
+    pub fn own_profile(&self) -> Option<Profile> {
+        let of_backend = |name: BackendName| MemoryChoice::default().profile_on(name.into(), None);
+        self.memory.map(Into::into).or(self.backend.map(of_backend))
+    }
+
+    /// What to warn of, if its reading from Second Life is too far from the model to be this script's.
+    pub fn doubt_about(&self, module: &Verified) -> Option<String> {
+        let (reading, estimate) = (u64::from(self.measured?.0), module.footprint.mono_estimate);
+        (reading.abs_diff(estimate) > estimate / 4).then(|| {
+            let (reading, estimate) = (grouped(reading), grouped(estimate));
+            format!("`measured` is {reading}, and the estimate {estimate}; is the reading still this script's?")
+        })
     }
 
     /// The module, with this item's reading from Second Life if it has one.
@@ -220,10 +250,4 @@ fn masks(owner: &Option<Vec<Permission>>, next: &Option<Vec<Permission>>) -> Mas
         owner: owner.as_ref().map_or(full.owner, mask),
         next: next.as_ref().map_or(full.next, mask),
     }
-}
-
-/// Serde names an unknown key first, and then the known ones, each between backticks.
-fn suggestion(message: &str) -> Option<String> {
-    let mut names = message.strip_prefix("unknown ")?.split('`').skip(1).step_by(2);
-    lslvm_compiler::suggest(names.next()?, names)
 }

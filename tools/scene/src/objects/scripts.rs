@@ -12,16 +12,17 @@ use lslvm_world::ScriptCode;
 use super::prim_toml::{Bytes, ItemSettings};
 use crate::{BackendName, BuildSettings, Compilation, Error, Problem, Project, Warning};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Scripts {
     /// By the path, by whether the item may use extensions, and by its reading from Second Life.
-    compiled: HashMap<(PathBuf, bool, Option<Bytes>), ScriptFile>,
+    compiled: HashMap<(PathBuf, bool, Option<Bytes>), Arc<ScriptFile>>,
     /// In the order in which they were first used.
     linked: Vec<LinkedScript>,
     sources: Vec<Arc<Source>>,
 }
 
 /// A file's program, with the settings of the first item that had it.
+#[derive(Clone)]
 pub struct LinkedScript {
     pub file: String,
     executable: Executable,
@@ -53,13 +54,14 @@ impl Scripts {
         &self.linked
     }
 
-    pub fn programs(&self) -> impl Iterator<Item = &Program> {
-        self.linked.iter().map(LinkedScript::program)
-    }
-
     /// The script of the file that a happening's origin names.
     pub fn of_file(&self, file: &str) -> Option<&LinkedScript> {
         self.linked.iter().find(|linked| linked.file == file)
+    }
+
+    /// Has a file compiled afresh when it is next needed, since it may have been edited.
+    pub(super) fn forget(&mut self, path: &Path) {
+        self.compiled.retain(|(compiled, ..), _| compiled != path);
     }
 
     /// A script that fails is not remembered, so it is read again once the user has mended it.
@@ -79,8 +81,9 @@ impl Scripts {
         let code = self.link(project, settings, &script, &path.display().to_string(), item)?;
         self.compiled.insert(key, script);
         for source in sources {
-            if self.sources.iter().all(|known| known.name() != source.name()) {
-                self.sources.push(source);
+            match self.sources.iter_mut().find(|known| known.name() == source.name()) {
+                Some(known) => *known = source,
+                None => self.sources.push(source),
             }
         }
         Ok(code)
@@ -128,7 +131,7 @@ fn compile(
     path: &Path,
     item: &ItemSettings,
     warnings: &mut Vec<Warning>,
-) -> Result<(ScriptFile, Vec<Arc<Source>>), Error> {
+) -> Result<(Arc<ScriptFile>, Vec<Arc<Source>>), Error> {
     let file = project.read_script(path)?;
     let options = Options {
         extensions: project.dialect.extensions || item.extensions,
@@ -146,6 +149,12 @@ fn compile(
             Error::Mistake(Problem::new(format_args!("cannot survey `{}`: {cause}", file.path())))
         })?;
     }
+    if settings.opens_globals {
+        module = module.with_open_globals();
+    }
+    if let Some(doubt) = item.doubt_about(&module) {
+        warnings.push(Warning::Other(Problem::warning(format_args!("`{}`: {doubt}", file.path()))));
+    }
     let script = project.pipeline.script(item.applied_to(module));
-    Ok((ScriptFile { script, saved_profile: file.saved_profile(), options }, sources))
+    Ok((ScriptFile { script, saved_profile: file.saved_profile(), options }.into(), sources))
 }

@@ -1,27 +1,29 @@
 //! The lines that make something happen.
 
 use lslvm_compiler::suggest;
-use lslvm_world::{AvatarId, Mail, Obstacle, PrimId, TEXT_BOX_BUTTON, Traveller};
+use lslvm_world::{AvatarId, Mail, Obstacle, PrimId, Refusal, TEXT_BOX_BUTTON, Traveller};
 
 use super::{Player, Stop, World};
 use crate::Problem;
 use crate::language::PATIENCE;
 use crate::language::step::{Action, AvatarAction, Step};
+use crate::language::trail::Trail;
 
 impl Player<'_> {
     pub(super) fn act(
         &mut self,
-        step: &Step,
         action: &Action,
+        text: &str,
+        trail: &Trail,
         coming: &[Step],
     ) -> Result<(), Stop> {
         if !(self.world.sent_message && action.is_message()) {
             self.settle()?;
         }
         self.await_cue(action)?;
-        self.open_window(coming);
+        self.world.watcher.open(coming);
         let now = self.world.now();
-        self.tell(|observer| observer.action(now, step.line, &step.text))?;
+        self.tell(|observer| observer.action(now, trail.line_number(), text))?;
         self.carry_out(action)?;
         self.unsettle(action.is_message());
         Ok(())
@@ -71,7 +73,7 @@ impl Player<'_> {
         Err(self.unmet(problem, "dialog"))
     }
 
-    fn carry_out(&mut self, action: &Action) -> Result<(), Stop> {
+    pub(super) fn carry_out(&mut self, action: &Action) -> Result<(), Stop> {
         let world = &mut *self.world;
         match action {
             Action::ByAvatar(name, action) => {
@@ -85,9 +87,9 @@ impl Player<'_> {
                 let (to, key) = (world.object(to)?, lslvm_vm::csv(&[world.value_of(key)?]));
                 world.region_mut().send(to, *number, text, &key)?;
             }
-            Action::Request { to, method, path, body } => {
+            Action::Request { to, method, path, body, headers } => {
                 let to = world.object(to)?;
-                world.region_mut().request(to, method, path, body)?
+                world.region_mut().request(to, method, path, body, headers)?
             }
             Action::Email { to, from, subject, body } => {
                 let prim = world.region().linked_prim(world.object(to)?, None)?;
@@ -105,6 +107,21 @@ impl Player<'_> {
                 let other = other.as_ref().map(|other| world.prim(other)).transpose()?;
                 let prim = world.prim(link)?;
                 world.region_mut().collide(prim, other.map_or(Obstacle::Ground, Obstacle::Object));
+            }
+            Action::Call(call) => self.call(call)?,
+            Action::Set(script, name, value) => world.set_global(script, name, value)?,
+            Action::Raise { scripts, event, arguments, cause } => {
+                world.raise(scripts, *event, arguments, cause.as_deref())?
+            }
+            Action::Reset(scripts) => world.reset(scripts)?,
+            Action::Put { into, path, name } => self.put(into, path, name.as_deref())?,
+            Action::Delete(from, name) => world.delete(from, name)?,
+            Action::Restart(name) => {
+                let missing = |name| Refusal(format!("there is no region {name:?}"));
+                let find =
+                    |name: &String| world.regions.find(name).ok_or_else(|| missing(name.clone()));
+                let index = name.as_ref().map_or(Ok(0), find)?;
+                world.regions.all[index].restart();
             }
         }
         Ok(())

@@ -45,7 +45,8 @@ impl World {
             Some(name) => vec![(self.regions.focus, self.actor(name)?)],
             None => {
                 self.require_owner();
-                let avatars = self.avatars.iter().filter_map(|name| self.regions.avatar(name));
+                let avatars =
+                    self.names.avatars.iter().filter_map(|name| self.regions.avatar(name));
                 avatars
                     .map(|(region, avatar)| (region, self.regions.all[region][avatar].actor))
                     .collect()

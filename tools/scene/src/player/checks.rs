@@ -2,20 +2,21 @@
 
 use std::time::Duration;
 
+use glam::Vec3;
+use lslvm_compiler::builtins::constants::PRIM_POSITION;
 use lslvm_compiler::{Value, Vector, suggest};
-use lslvm_vm::{Instance, csv};
-use lslvm_world::{AvatarId, Region};
+use lslvm_vm::Instance;
 
+use super::comparison::Wanted;
 use super::regions::Progress;
 use super::{Player, Stop, World};
 use crate::Problem;
-use crate::language::step::{AvatarCondition, Condition, Filter, ScriptCondition};
+use crate::language::filter::Filter;
+use crate::language::step::{AvatarCondition, Condition, ScriptCondition};
 use crate::wording::grouped;
 
-/// Floats are the same if they differ by no more than this, or than seven digits can tell. So a
-/// scene can write what a script would print.
-const TOLERANCE: f32 = 1e-4;
-const SEVEN_DIGITS: f32 = 1e-6;
+/// A longer list of names is cut.
+const LISTED_NAMES: usize = 60;
 
 /// An error says how things are instead.
 type Finding = Result<(), Problem>;
@@ -34,30 +35,50 @@ impl Player<'_> {
 impl World {
     fn test_of<'c>(&mut self, condition: &'c Condition) -> Result<Test<'c>, Stop> {
         Ok(match condition {
-            Condition::Avatar(name, condition) => {
-                let avatar = self.avatar(name);
-                Box::new(move |world| test_avatar(world.region(), name, avatar, condition))
-            }
-            Condition::Script { object, script, condition } => {
+            Condition::Avatar(name, condition) => self.test_of_avatar(name, condition)?,
+            Condition::Script(script, condition) => {
                 let wanted = match condition {
-                    ScriptCondition::Global(_, literal) => Some(self.value_of(literal)?),
+                    ScriptCondition::Global(_, comparison) => Some(Wanted::of(comparison, self)?),
                     _ => None,
                 };
                 Box::new(move |world| {
-                    test_script(world.instance(object, script)?, condition, &wanted)
+                    test_script(world.region().instance(world.script(script)?), condition, &wanted)
                 })
             }
-            Condition::Parameter { link, rule, face, value } => {
-                let wanted = self.value_of(value)?;
+            Condition::Parameter { link, rule, face, comparison } => {
+                let wanted = Wanted::of(comparison, self)?;
                 Box::new(move |world| {
-                    let prim = world.prim(link).map_err(Problem::new)?;
-                    let mut actual = world.region().prim_parameter(prim, *rule, *face);
-                    // A value that is no list is compared with the rule's first.
-                    let is_first = !matches!(wanted, Value::List(_)) && !actual.is_empty();
-                    compare(
-                        &wanted,
-                        &if is_first { actual.swap_remove(0) } else { Value::List(actual) },
-                    )
+                    let mut actual = world.parameter(&link.object, link.number, *rule, *face)?;
+                    // What is no list is compared with the rule's first value.
+                    let is_first = !wanted.is_list() && !actual.is_empty();
+                    wanted.compare(&if is_first {
+                        actual.swap_remove(0)
+                    } else {
+                        Value::List(actual)
+                    })
+                })
+            }
+            Condition::Data { object, name, comparison } => {
+                let wanted = Wanted::of(comparison, self)?;
+                Box::new(move |world| {
+                    let found =
+                        world.object(object).and_then(|it| world.region().linkset_data(it, name));
+                    let found = found.map_err(Problem::new)?;
+                    let note = found.is_none().then(|| format!("the linkset data has no {name:?}"));
+                    wanted.compare_text(found.unwrap_or_default()).map_err(|it| it.help(note))
+                })
+            }
+            Condition::At(name, position, metres) => {
+                let avatar = (!self.names.objects.contains(name)).then(|| self.avatar(name));
+                Box::new(move |world| {
+                    let actual = match avatar {
+                        Some(avatar) => world.region().avatar_position(avatar),
+                        None => match world.parameter(name, None, PRIM_POSITION, 0)?[..] {
+                            [Value::Vector(Vector(position))] => position.into(),
+                            _ => unreachable!("a position is one vector"),
+                        },
+                    };
+                    test_position(*position, actual, *metres)
                 })
             }
             Condition::Gone(name) => Box::new(move |world| {
@@ -79,14 +100,45 @@ impl World {
         Err(unknown(&format!("{object} has no script"), script, scripts.iter().map(|it| &**it)))
     }
 
-    /// The first script of that name, in link order.
-    fn instance(&self, object: &str, script: &str) -> Result<&Instance, Problem> {
-        let prim = self.object(object).map_err(Problem::new)?;
-        let scripts = || self.region().instances(prim);
-        let found = scripts().find(|(name, _)| *name == script).map(|(_, instance)| instance);
-        found.ok_or_else(|| {
-            unknown(&format!("{object} has no script"), script, scripts().map(|it| it.0))
+    fn test_of_avatar<'c>(
+        &mut self,
+        name: &'c str,
+        condition: &AvatarCondition,
+    ) -> Result<Test<'c>, Stop> {
+        let avatar = self.avatar(name);
+        Ok(match condition {
+            &AvatarCondition::Sitting { wanted } => Box::new(move |world| {
+                require(world.region()[avatar].is_sitting() == wanted, || {
+                    format!("expected {name} {}to be sitting", if wanted { "" } else { "not " })
+                })
+            }),
+            AvatarCondition::Balance(comparison) => {
+                let wanted = Wanted::of(comparison, self)?;
+                Box::new(move |world| {
+                    let actual = world.region()[avatar].balance();
+                    match wanted {
+                        Wanted::Is(Value::Integer(wanted), None) => {
+                            require(actual == i64::from(wanted), || {
+                                format!("expected {name} to have L${wanted}, not L${actual}")
+                            })
+                        }
+                        _ => wanted.compare_text(&actual.to_string()),
+                    }
+                })
+            }
         })
+    }
+
+    fn parameter(
+        &self,
+        object: &str,
+        link: Option<i32>,
+        rule: i32,
+        face: i32,
+    ) -> Result<Vec<Value>, Problem> {
+        let values =
+            self.object(object).and_then(|it| self.region().prim_parameter(it, link, rule, face));
+        values.map_err(Problem::new)
     }
 }
 
@@ -94,43 +146,36 @@ fn require(holds: bool, otherwise: impl FnOnce() -> String) -> Finding {
     if holds { Ok(()) } else { Err(Problem::new(otherwise())) }
 }
 
-fn unknown<'a>(start: &str, name: &str, known: impl Iterator<Item = &'a str>) -> Problem {
+/// The problem of a name that is not among the `known`. Its message begins with `start`.
+pub(super) fn unknown<'a>(
+    start: &str,
+    name: &str,
+    known: impl Iterator<Item = &'a str>,
+) -> Problem {
     let known: Vec<_> = known.collect();
-    let help = suggest(name, known.iter().copied()).unwrap_or_else(|| format!("it has {known:?}"));
+    let help = suggest(name, known.iter().copied()).unwrap_or_else(|| {
+        let more = if known.len() > LISTED_NAMES { ", and more" } else { "" };
+        format!("it has {:?}{more}", &known[..known.len().min(LISTED_NAMES)])
+    });
     Problem::new(format_args!("{start} `{name}`")).help(Some(help))
 }
 
-fn test_avatar(
-    region: &Region,
-    name: &str,
-    avatar: AvatarId,
-    condition: &AvatarCondition,
-) -> Finding {
-    let not = |wanted: bool| if wanted { "" } else { "not " };
-    match *condition {
-        AvatarCondition::Sitting { wanted } => {
-            require(region[avatar].is_sitting() == wanted, || {
-                format!("expected {name} {}to be sitting", not(wanted))
-            })
+fn test_position(wanted: Vec3, actual: Vec3, metres: Option<f32>) -> Finding {
+    let value = |position: Vec3| Value::Vector(Vector(position.into()));
+    let distance = wanted.distance(actual);
+    match (Wanted::Is(value(wanted), None).compare(&value(actual)), metres) {
+        (Err(_), Some(metres)) if distance <= metres => Ok(()),
+        (Err(problem), Some(metres)) => {
+            Err(problem.note(format!("that is {distance} m away, not {metres} or less")))
         }
-        AvatarCondition::At(position) => {
-            let [wanted, actual] = [position, region.avatar_position(avatar)]
-                .map(|it| Value::Vector(Vector(it.into())));
-            compare(&wanted, &actual)
-        }
-        AvatarCondition::Balance(wanted) => {
-            let actual = region[avatar].balance();
-            require(actual == i64::from(wanted), || {
-                format!("expected {name} to have L${wanted}, not L${actual}")
-            })
-        }
+        (finding, _) => finding,
     }
 }
 
 fn test_script(
     instance: &Instance,
     condition: &ScriptCondition,
-    wanted: &Option<Value>,
+    wanted: &Option<Wanted>,
 ) -> Finding {
     let (module, memory) = (instance.program().module(), instance.memory());
     let below = |limit: u64, actual: u64| {
@@ -148,7 +193,7 @@ fn test_script(
             require(actual == name, || format!("expected the state `{name}`, but it is `{actual}`"))
         }
         ScriptCondition::Global(name, _) => match (wanted, instance.global(name)) {
-            (Some(wanted), Some(actual)) => compare(wanted, &actual),
+            (Some(wanted), Some(actual)) => wanted.compare(&actual),
             _ => Err(unknown(
                 "the script has no global",
                 name,
@@ -159,42 +204,5 @@ fn test_script(
             below(limit, memory.code + memory.stack + memory.heap)
         }
         &ScriptCondition::PeakBelow(limit) => below(limit, memory.peak),
-    }
-}
-
-fn compare(wanted: &Value, actual: &Value) -> Finding {
-    require(is_same(wanted, actual), || {
-        format!("expected {}, but it is {}", written(wanted), written(actual))
-    })
-}
-
-/// An integer can stand for a float, and a string for a key.
-fn is_same(wanted: &Value, actual: &Value) -> bool {
-    let close = |a: f32, b: f32| {
-        a == b || (a - b).abs() <= TOLERANCE.max(a.abs().min(b.abs()) * SEVEN_DIGITS)
-    };
-    let all_close = |a: &[f32], b: &[f32]| a.iter().zip(b).all(|(&a, &b)| close(a, b));
-    match (wanted.clone().convert(actual.ty()), actual) {
-        (Some(Value::Float(a)), &Value::Float(b)) => close(a, b),
-        (Some(Value::Vector(a)), Value::Vector(b)) => all_close(&a.0, &b.0),
-        // A rotation and its negative turn things alike.
-        (Some(Value::Rotation(a)), Value::Rotation(b)) => {
-            all_close(&a.0, &b.0) || all_close(&a.0.map(|it| -it), &b.0)
-        }
-        (Some(Value::List(a)), Value::List(b)) => {
-            a.len() == b.len() && a.iter().zip(b).all(|(a, b)| is_same(a, b))
-        }
-        (wanted, actual) => wanted.as_ref() == Some(actual),
-    }
-}
-
-/// As a scene would write it.
-fn written(value: &Value) -> String {
-    match value {
-        Value::String(text) | Value::Key(text) => format!("{text:?}"),
-        Value::List(items) => {
-            format!("[{}]", items.iter().map(written).collect::<Vec<_>>().join(", "))
-        }
-        other => csv(std::slice::from_ref(other)),
     }
 }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use lslvm_animation::Library;
+use lslvm_animation::{ClipId, Library};
 
 use super::Player;
 use crate::{Error, Problem, Warning};
@@ -14,15 +14,18 @@ impl Player<'_> {
     /// Loads an object's clips. The world's clock stands still meanwhile, so that a run repeats.
     /// In real time it goes on, and each clip plays from when it arrives.
     pub(super) fn load_clips(&mut self, object: &str) -> Result<(), Error> {
+        let package = self.world.packages.get(&(self.world.region().number(), object.into()));
+        self.load_package(object, &package.cloned().unwrap_or_default())
+    }
+
+    pub(super) fn load_package(&mut self, package: &str, clips: &[ClipId]) -> Result<(), Error> {
         let region = self.world.regions.focused_mut();
-        let package = self.world.packages.get(&(region.number(), object.into()));
-        let clips = package.map_or(&[][..], Vec::as_slice);
-        region.library().load(object, clips);
+        region.library().load(package, clips);
         if self.world.paced_from.is_some() || clips.is_empty() {
             return Ok(());
         }
         let mut failed = Vec::new();
-        while let Some(done) = wait_for_clips(region.library(), object) {
+        while let Some(done) = wait_for_clips(region.library(), package) {
             self.observers.iter_mut().for_each(|observer| observer.loading_clips(Some(done)));
             failed.extend(region.publish_clips());
         }

@@ -85,23 +85,38 @@ impl Player<'_> {
         }
         let is_watched = self.world.paced_from.is_some()
             || self.observers.iter().any(|observer| observer.watches_every_frame());
-        let World { regions, loaded, watcher, unsimulated, .. } = &mut *self.world;
+        let World { regions, needs, .. } = &mut *self.world;
+        regions.all.iter_mut().for_each(|region| region.set_tracing(needs.traces));
         let flow = regions.step(deadline, if is_watched { Progress::Steps } else { wanted });
-        let has_neighbours = regions.all.len() > 1;
+        let has_replied = self.publish()?;
+        // A reply may have given the scripts more to do.
+        Ok(if has_replied { ControlFlow::Continue(()) } else { flow })
+    }
+
+    /// Passes on what has happened, and gives whether that has called for a standing reply.
+    pub(super) fn publish(&mut self) -> Result<bool, Error> {
+        let World { regions, loaded, watcher, unsimulated, replies, settings, .. } =
+            &mut *self.world;
+        let (has_neighbours, mut due) = (regions.all.len() > 1, Vec::new());
         for region in &mut regions.all {
             let name = has_neighbours.then(|| region.name().to_owned());
             for happening in region.happenings() {
                 if let HappeningKind::Unsimulated { function } = happening.kind {
                     unsimulated.insert(function);
                 }
-                for observer in &mut self.observers {
-                    let told = observer.happening(&happening, name.as_deref(), &loaded.scripts);
-                    told.map_err(Error::Observer)?;
+                if settings.traces || !HappeningKind::is_traced(happening.kind.name()) {
+                    for observer in &mut self.observers {
+                        let told = observer.happening(&happening, name.as_deref(), &loaded.scripts);
+                        told.map_err(Error::Observer)?;
+                    }
                 }
-                watcher.observe(happening);
+                let seen = watcher.observe(happening, name.clone());
+                let matching = replies.iter().filter(|reply| reply.filter.matches(&seen));
+                due.extend(matching.map(|reply| (reply.clone(), seen.clone())));
             }
         }
-        Ok(flow)
+        due.iter().try_for_each(|(reply, seen)| self.reply(reply, seen))?;
+        Ok(!due.is_empty())
     }
 
     fn skip_to(&mut self, time: WorldTime) -> Result<(), Error> {

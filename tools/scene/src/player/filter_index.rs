@@ -9,7 +9,7 @@ use std::collections::HashMap;
 use aho_corasick::AhoCorasick;
 use lslvm_world::Happening;
 
-use crate::language::step::Filter;
+use crate::language::filter::Filter;
 
 /// Trying this many patterns is quicker than building an automaton for them.
 const FEW: usize = 8;
@@ -25,13 +25,14 @@ struct Address {
     script: Option<usize>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct FilterIndex {
     names: HashMap<String, usize>,
     groups: HashMap<Address, Group>,
 }
 
 /// The filters that differ only in their patterns.
+#[derive(Clone)]
 struct Group {
     /// Those that are tried on any text.
     always: Vec<usize>,
@@ -137,7 +138,7 @@ mod tests {
     use super::*;
 
     fn filter(pattern: String, number: Option<i32>) -> Filter {
-        Filter { kind: "http_response", pattern: Pattern(pattern), from: None, to: None, number }
+        Filter { number, ..Filter::new("http_response", Pattern(pattern)) }
     }
 
     #[test]

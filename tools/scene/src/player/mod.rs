@@ -1,20 +1,31 @@
 //! Carries out a scene's steps in a [`World`].
 //!
-//! `setup` brings avatars and objects in, and `acting` makes things happen. `expectations` waits for
-//! happenings, and `checks` and `animation` for a state of things. `clock` lets time pass.
+//! `setup` brings avatars and objects in. `acting`, `scripts` and `items` make things happen, and
+//! `replies` does so in answer to happenings. `expectations` and `transcript` are about what has
+//! happened, and `checks` and `animation` about the state of things. `clock` lets time pass, and
+//! `named_tests` plays each test in a copy of the world.
 
+mod account;
 mod acting;
 mod animation;
 mod checks;
 mod clips;
 mod clock;
+mod comparison;
 mod expectations;
 mod filter_index;
+mod history;
+mod items;
+mod named_tests;
 mod names;
 mod observer;
+mod prohibitions;
 mod regions;
+mod replies;
 mod saving;
+mod scripts;
 mod setup;
+mod transcript;
 mod watcher;
 mod watches;
 mod world;
@@ -23,11 +34,15 @@ use std::io;
 
 pub use clips::wait_for_clips;
 use lslvm_world::Refusal;
+pub use named_tests::Checkpoint;
 pub use observer::Observer;
 pub use regions::Regions;
+use replies::Reply;
 pub use world::World;
 
-use crate::language::step::{Statement, Step};
+use crate::language::pending::{PendingLine, ReadLine};
+use crate::language::step::{Action, Call, Statement, Step, Test};
+use crate::language::trail::Trail;
 use crate::{Error, Problem, Scene, Warning};
 
 /// A world and its observers, for as long as they are played. All the state is the world's.
@@ -35,6 +50,8 @@ pub struct Player<'a> {
     pub world: &'a mut World,
     observers: Vec<&'a mut dyn Observer>,
 }
+
+type AtTest<'f, 's> = dyn FnMut(&mut Player<'_>, &'s Step, &'s Test) -> Result<(), Error> + 'f;
 
 /// Why a step was not completed.
 enum Stop {
@@ -47,6 +64,12 @@ enum Stop {
 impl From<Refusal> for Stop {
     fn from(refusal: Refusal) -> Self {
         Stop::Unmet(Problem::new(refusal))
+    }
+}
+
+impl From<Problem> for Stop {
+    fn from(problem: Problem) -> Self {
+        Stop::Unmet(problem)
     }
 }
 
@@ -66,21 +89,62 @@ impl<'a> Player<'a> {
     }
 
     /// Stops at the first step that fails. The time limit may cut a scene short, but not an expectation.
+    ///
+    /// Each named test is played in its turn, in a copy of the world. One that fails stops no other.
     pub fn play(&mut self, scene: &Scene) -> Result<(), Error> {
-        self.warn(scene.file.as_ref().and_then(|file| self.world.project.encoding_warning(file)))?;
-        if !self.world.has_begun() {
-            self.open_window(&scene.steps);
+        let mut failures = Vec::new();
+        let played = self.play_set_up(scene, &mut |player, step, test| {
+            match player.play_test_aside(step, test) {
+                Err(error @ Error::Observer(_)) => return Err(error),
+                played => failures.extend(played.err()),
+            }
+            Ok(())
+        });
+        Error::if_any(failures.into_iter().chain(played.err()))
+    }
+
+    /// Plays the lines that are in no test. `at_test` is called where each test stands.
+    fn play_set_up<'s>(
+        &mut self,
+        scene: &'s Scene,
+        at_test: &mut AtTest<'_, 's>,
+    ) -> Result<(), Error> {
+        self.warn(scene.warnings.iter().cloned())?;
+        self.world.needs.add(scene);
+        self.play_steps(&scene.steps, at_test)
+    }
+
+    fn play_steps<'s>(
+        &mut self,
+        steps: &'s [Step],
+        at_test: &mut AtTest<'_, 's>,
+    ) -> Result<(), Error> {
+        self.world.watcher.keep_all(self.world.needs.history);
+        if self.world.names.objects.is_empty() {
+            self.world.watcher.open(steps);
         }
-        for (index, step) in scene.steps.iter().enumerate() {
-            let Err(stop) = self.perform(step, &scene.steps[index + 1..]) else { continue };
+        self.world.watcher.forbid(steps.iter().filter_map(|step| match &step.statement {
+            Statement::Never(filter) => Some((filter.clone(), step.trail.clone())),
+            _ => None,
+        }));
+        for (index, step) in steps.iter().enumerate() {
+            let performed = match &step.statement {
+                Statement::Test(test) => at_test(self, step, test).map_err(Stop::Error),
+                _ => self.perform(step, &steps[index + 1..]),
+            };
+            let Err(stop) = performed.and_then(|()| Ok(self.world.take_breaches()?)) else {
+                continue;
+            };
             self.world.watcher.abandon();
             return match stop {
-                Stop::Unmet(problem) => Err(Error::Unmet(problem.at(scene.place_of(step)))),
-                Stop::TimeUp => match scene.steps[index..].iter().find(|it| self.is_needed(it)) {
-                    Some(unplayed) => Err(Error::OutOfTime(scene.place_of(unplayed))),
+                Stop::Unmet(problem) => Err(Error::Unmet(step.trail.locate(problem))),
+                Stop::TimeUp => match steps[index..].iter().find(|it| self.is_needed(it)) {
+                    Some(unplayed) => Err(Error::OutOfTime(unplayed.trail.place.clone())),
                     None => Ok(()),
                 },
-                Stop::Error(error) => Err(scene.locate(&*self.world.project.files, step, error)),
+                Stop::Error(error) => {
+                    Err(step.trail.locate_error(&*self.world.project.files, error))
+                }
             };
         }
         Ok(())
@@ -88,26 +152,22 @@ impl<'a> Player<'a> {
 
     /// Whether it is an error if the time limit cuts a step off.
     fn is_needed(&self, step: &Step) -> bool {
-        match step.statement {
-            Statement::Watch { .. }
-            | Statement::Check { .. }
-            | Statement::CheckAnimation { .. } => true,
-            Statement::Action(_) => self.world.settings.must_finish,
-            Statement::Setup(_) | Statement::Wait(_) => false,
+        match step.statement.outline() {
+            Some(Statement::Action(Action::Call(Call { expected: Some(_), .. }))) => true,
+            Some(Statement::Action(_)) => self.world.settings.must_finish,
+            Some(Statement::Setup(_) | Statement::Wait(_) | Statement::Show(..)) => false,
+            Some(Statement::Let(..) | Statement::Whenever { .. }) => false,
+            // One that has its values has been in force from the start.
+            Some(Statement::Never(_)) => matches!(step.statement, Statement::Pending { .. }),
+            _ => true,
         }
     }
 
     fn perform(&mut self, step: &Step, coming: &[Step]) -> Result<(), Stop> {
-        self.world.focus_on(step.statement.subject());
         match &step.statement {
-            Statement::Setup(setup) => self.set_up(setup)?,
-            Statement::Action(action) => self.act(step, action, coming)?,
-            Statement::Wait(time) => self.wait((*time).into())?,
-            Statement::Watch { filter, wanted, time } => self.watch(filter, *wanted, *time)?,
-            Statement::Check { condition, time } => self.check(condition, *time)?,
-            Statement::CheckAnimation { condition, time } => {
-                self.check_animation(condition, *time)?
-            }
+            Statement::Pending { line, .. } => self.perform_pending(line, &step.trail, coming)?,
+            Statement::Never(_) => {}
+            statement => self.perform_statement(statement, &step.text, &step.trail, coming)?,
         }
         if self.world.settings.reloads {
             self.world.reload()?;
@@ -115,10 +175,70 @@ impl<'a> Player<'a> {
         Ok(())
     }
 
+    fn perform_pending(
+        &mut self,
+        line: &PendingLine,
+        trail: &Trail,
+        coming: &[Step],
+    ) -> Result<(), Stop> {
+        let ReadLine { mut statement, text } = self.world.read_pending(line, None)?;
+        if let Some(filter) = statement.filter_mut() {
+            *filter = filter.with_keys(|name| self.world.key_of(name))?;
+        }
+        match statement {
+            Statement::Whenever { filter, capture, action } => {
+                let action = line.reply(action, &self.world.names);
+                self.world
+                    .replies
+                    .push(Reply { filter, capture, action, trail: trail.clone() }.into());
+                Ok(())
+            }
+            _ => self.perform_statement(&statement, &text, trail, coming),
+        }
+    }
+
+    fn perform_statement(
+        &mut self,
+        statement: &Statement,
+        text: &str,
+        trail: &Trail,
+        coming: &[Step],
+    ) -> Result<(), Stop> {
+        self.world.focus_on(statement.subject());
+        match statement {
+            Statement::Setup(setup) => self.set_up(setup),
+            Statement::Action(action) => self.act(action, text, trail, coming),
+            Statement::Wait(time) => self.wait((*time).into()),
+            Statement::Watch { filter, wanted, time, capture } => {
+                self.watch(filter, *wanted, *time, capture.as_deref(), coming)
+            }
+            Statement::Never(filter) => {
+                self.world.watcher.forbid([(filter.clone(), trail.clone())].into_iter());
+                Ok(())
+            }
+            Statement::Check { condition, time } => self.check(condition, *time),
+            Statement::CheckAnimation { condition, time } => self.check_animation(condition, *time),
+            Statement::Transcript { path, kinds } => self.compare_transcript(path, kinds),
+            Statement::Show(script, global) => self.show(script, global.as_deref()),
+            Statement::Let(name, value) => {
+                self.world.names.variables.insert(name.clone(), value.clone());
+                Ok(())
+            }
+            Statement::Whenever { .. }
+            | Statement::Test(_)
+            | Statement::Pending { .. }
+            | Statement::Structure(_) => {
+                Err(Stop::Unmet(Problem::new("a value has made this another kind of line")))
+            }
+        }
+    }
+
     fn warn(&mut self, warnings: impl IntoIterator<Item = Warning>) -> Result<(), Error> {
-        warnings
-            .into_iter()
-            .try_for_each(|warning| self.tell(|observer| observer.warning(&warning)))
+        for warning in warnings {
+            self.tell(|observer| observer.warning(&warning))?;
+            self.world.keep_warning(warning);
+        }
+        Ok(())
     }
 
     fn tell(

@@ -1,19 +1,23 @@
 //! Finds what a scene's names stand for, at the moment that a line is played.
 
+use std::path::Path;
+
 use lslvm_animation::ActorId;
 use lslvm_compiler::Value;
-use lslvm_world::{AvatarId, PrimId, Refusal, Visitor};
+use lslvm_world::{AvatarId, Key, PrimId, Refusal, Visitor};
 
 use super::World;
-use crate::KnownNames;
 use crate::language::OWNER;
+use crate::language::pending::{PendingLine, ReadLine};
 use crate::language::step::{Link, Literal};
+use crate::language::variables::Variable;
+use crate::{Error, KnownNames, Problem, Scene, SourceFile};
 
 impl World {
     /// The names that a line could use now.
     pub fn known_names(&self) -> KnownNames {
         let quoted = |name: String| if name.contains(' ') { format!("{name:?}") } else { name };
-        let avatars = self.avatars.iter().filter_map(|name| self.regions.avatar(name));
+        let avatars = self.names.avatars.iter().filter_map(|name| self.regions.avatar(name));
         let buttons =
             avatars.flat_map(|(region, avatar)| self.regions.all[region][avatar].buttons());
         let scripts = self.regions.all.iter().flat_map(|region| {
@@ -21,12 +25,27 @@ impl World {
                 region.instances(prim).map(move |(script, _)| quoted(format!("{object}.{script}")))
             })
         });
-        KnownNames {
-            avatars: self.avatars.iter().cloned().collect(),
-            objects: self.objects.iter().cloned().collect(),
-            buttons: buttons.map(str::to_owned).collect(),
-            scripts: scripts.collect(),
+        let buttons = buttons.map(str::to_owned).collect();
+        KnownNames { buttons, scripts: scripts.collect(), ..self.names.clone() }
+    }
+
+    /// Reads lines that are to be played here. Their paths are relative to the working folder.
+    pub fn parse(&self, lines: SourceFile) -> Result<Scene, Error> {
+        Scene::parse(&self.project, lines, Path::new(""), self.known_names())
+    }
+
+    /// What a line means, now that its variables have their values.
+    pub(super) fn read_pending(
+        &mut self,
+        line: &PendingLine,
+        capture: Option<(String, Variable)>,
+    ) -> Result<ReadLine, Problem> {
+        if line.names_owner() {
+            self.require_owner();
         }
+        let key_of = |name: &str| self.key_of(name).map_err(|refusal| refusal.0);
+        line.read(&self.names, capture, &key_of)
+            .map_err(|it| Problem::new(it.message).help(it.help))
     }
 
     /// Puts the focus on the region of the named object or avatar, or else on the first region.
@@ -39,9 +58,18 @@ impl World {
     }
 
     /// Adds it to the region in focus.
-    pub(super) fn add_avatar(&mut self, visitor: Visitor) -> AvatarId {
-        self.avatars.push(visitor.label.clone());
-        self.region_mut().add_avatar(visitor)
+    pub(super) fn add_avatar(
+        &mut self,
+        visitor: Visitor,
+        key: Option<Key>,
+    ) -> Result<AvatarId, Refusal> {
+        let (label, region) = (visitor.label.clone(), self.region_mut());
+        let avatar = match key {
+            Some(key) => region.add_avatar_with_key(visitor, key)?,
+            None => region.add_avatar(visitor),
+        };
+        self.names.avatars.insert(label);
+        Ok(avatar)
     }
 
     /// Makes the first avatar, who owns the land, if there is none yet.
@@ -52,11 +80,9 @@ impl World {
     /// The avatar's id in the region in focus. A name that is no avatar's stands for the first
     /// avatar, who is made if need be.
     pub(super) fn avatar(&mut self, name: &str) -> AvatarId {
-        let first = || self.regions.avatar(self.avatars.first()?);
-        let Some((region, avatar)) = self.regions.avatar(name).or_else(first) else {
-            let focus = std::mem::take(&mut self.regions.focus);
-            self.add_avatar(Visitor::new(OWNER));
-            self.regions.focus = focus;
+        let Some((region, avatar)) = self.find_avatar(name) else {
+            self.names.avatars.insert(OWNER.into());
+            self.regions.first_mut().add_avatar(Visitor::new(OWNER));
             return self.avatar(OWNER);
         };
         match self.regions.all.get_disjoint_mut([region, self.regions.focus]) {
@@ -91,16 +117,34 @@ impl World {
     }
 
     pub(super) fn value_of(&mut self, literal: &Literal) -> Result<Value, Refusal> {
-        let key = match literal {
-            Literal::Value(value) => return Ok(value.clone()),
-            Literal::KeyOf(name) => match self.regions.object(name) {
-                Some((region, prim)) => self.regions.all[region].prim_key(prim)?,
-                None => {
-                    let avatar = self.avatar(name);
-                    self.region()[avatar].key()
+        Ok(match literal {
+            Literal::Value(value) => value.clone(),
+            Literal::List(items) => Value::List(self.values_of(items)?),
+            Literal::KeyOf(name) => {
+                if !self.names.objects.contains(name) {
+                    self.avatar(name);
                 }
-            },
+                Value::Key(self.key_of(name)?)
+            }
+        })
+    }
+
+    pub(super) fn values_of(&mut self, literals: &[Literal]) -> Result<Vec<Value>, Refusal> {
+        literals.iter().map(|literal| self.value_of(literal)).collect()
+    }
+
+    /// The key of an object or an avatar, in whichever region it is.
+    pub(super) fn key_of(&self, name: &str) -> Result<String, Refusal> {
+        let key = match (self.regions.object(name), self.find_avatar(name)) {
+            (Some((region, prim)), _) => self.regions.all[region].prim_key(prim)?,
+            (None, Some((region, avatar))) => self.regions.all[region][avatar].key(),
+            (None, None) => return Err(Refusal(format!("{name} is in no region"))),
         };
-        Ok(Value::Key(key.to_string()))
+        Ok(key.to_string())
+    }
+
+    /// A name that is no avatar's stands for the first avatar.
+    fn find_avatar(&self, name: &str) -> Option<(usize, AvatarId)> {
+        self.regions.avatar(name).or_else(|| self.regions.avatar(self.names.avatars.first()?))
     }
 }

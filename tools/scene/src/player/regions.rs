@@ -1,6 +1,8 @@
 //! A scene's regions, which keep one time. Each line is about one of them, the one *in focus*.
 
+use std::collections::BTreeMap;
 use std::ops::ControlFlow;
+use std::sync::Arc;
 
 use lslvm_vm::MemoryUsage;
 use lslvm_world::{AvatarId, Ending, MemoryReport, PrimId, Refusal, Region, WorldTime};
@@ -19,11 +21,13 @@ pub struct Regions {
     pub(crate) all: Vec<Region>,
     /// The index of the region that the current line is about.
     pub(crate) focus: usize,
+    /// Each script's highest use of memory in the tests that have been played in copies of these.
+    from_tests: BTreeMap<(u64, Arc<str>, Arc<str>), MemoryReport>,
 }
 
 impl Regions {
     pub(crate) fn new(all: Vec<Region>) -> Self {
-        Self { all, focus: 0 }
+        Self { all, focus: 0, from_tests: BTreeMap::new() }
     }
 
     pub fn now(&self) -> WorldTime {
@@ -100,11 +104,31 @@ impl Regions {
         self.all.iter_mut().for_each(|region| region.skip_to(time));
     }
 
+    /// A script's report is a test's, if it has used more there.
     pub fn memory_reports(&self) -> impl Iterator<Item = MemoryReport> {
-        self.all.iter().flat_map(Region::memory_reports)
+        let mut from_tests = self.from_tests.clone();
+        let own = self.all.iter().flat_map(Region::memory_reports).map(|report| {
+            let higher = from_tests.remove(&identity(&report));
+            higher.filter(|tested| tested.usage.peak > report.usage.peak).unwrap_or(report)
+        });
+        Vec::from_iter(own).into_iter().chain(from_tests.into_values())
+    }
+
+    pub(crate) fn keep_reports_of(&mut self, test: &Self) {
+        for report in test.memory_reports() {
+            let known = self.from_tests.get(&identity(&report));
+            if known.is_none_or(|known| known.usage.peak < report.usage.peak) {
+                self.from_tests.insert(identity(&report), report);
+            }
+        }
     }
 
     pub fn memory_usages(&self) -> impl Iterator<Item = (u64, MemoryUsage)> {
         self.all.iter().flat_map(Region::memory_usages)
     }
+}
+
+/// Two tests may give one serial number to different scripts.
+fn identity(report: &MemoryReport) -> (u64, Arc<str>, Arc<str>) {
+    (report.serial, report.origin.object.clone(), report.origin.script.clone())
 }

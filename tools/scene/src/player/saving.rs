@@ -11,7 +11,7 @@ use lslvm_world::{AvatarId, PrimId, Refusal, Region, Traveller};
 use super::{Regions, Stop, World};
 use crate::files::stored;
 use crate::language::step::NewObject;
-use crate::{Contents, Error, Output, Problem, Project, WorldSettings};
+use crate::{Contents, Error, KnownNames, Output, Problem, Project, WorldSettings};
 
 impl World {
     /// Takes up a saved world. It keeps its own seed, memory profiles and limits.
@@ -23,17 +23,23 @@ impl World {
             require(keep_one_time, "its regions differ in time")?;
             Ok(regions)
         })?;
-        Ok(Self {
-            epoch: regions[0].now(),
+        let names = KnownNames {
             avatars: regions
                 .iter()
                 .flat_map(Region::residents)
                 .map(|(name, _)| name.into())
                 .collect(),
             objects: regions.iter().flat_map(|region| region.names.keys().cloned()).collect(),
-            regions: Regions::new(regions),
-            ..empty
-        })
+            ..KnownNames::default()
+        };
+        Ok(Self { epoch: regions[0].now(), names, regions: Regions::new(regions), ..empty })
+    }
+
+    /// A copy that goes on by itself. It shares the compiled code, with its counts of visits.
+    pub(super) fn fork(&self) -> Result<Self, Error> {
+        let file = Region::save_world(&self.regions.all);
+        let regions = self.project.pipeline.restore_world(&file, self.backend());
+        Ok(self.with_regions(Regions::new(regions.map_err(unreadable_own_bytes)?)))
     }
 
     /// Saves the whole world, or its first object if the extension is that of a saved object.
@@ -47,7 +53,7 @@ impl World {
     }
 
     fn first_object_saved(&self) -> Result<Vec<u8>, Refusal> {
-        let first = self.objects.first().and_then(|name| self.regions.object(name));
+        let first = self.names.objects.first().and_then(|name| self.regions.object(name));
         let (region, root) = first.ok_or_else(|| Refusal("there is no object".into()))?;
         self.regions.all[region].save_object(root)
     }

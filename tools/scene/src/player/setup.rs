@@ -9,16 +9,16 @@ use super::{Player, Stop, World};
 use crate::Problem;
 use crate::files::stored;
 use crate::language::PATIENCE;
-use crate::language::step::{NewObject, Setup};
+use crate::language::step::{NewAvatar, NewObject, Setup};
 use crate::objects::Loader;
 
 impl Player<'_> {
     pub(super) fn set_up(&mut self, setup: &Setup) -> Result<(), Stop> {
         let world = &mut *self.world;
         match setup {
-            Setup::Avatar(visitor, region) => {
+            Setup::Avatar(NewAvatar { visitor, region, key }) => {
                 // Everyone starts in the first region, so that it knows all the avatars and groups.
-                let avatar = world.add_avatar(visitor.clone());
+                let avatar = world.add_avatar(visitor.clone(), *key)?;
                 if let Some(region) =
                     region.as_deref().filter(|&name| name != world.region().name())
                 {
@@ -78,9 +78,10 @@ impl Player<'_> {
     }
 
     fn place_object(&mut self, object: &NewObject, owner: AvatarId) -> Result<PrimId, Stop> {
-        let World { project, settings, loaded, regions, .. } = &mut *self.world;
+        let build = self.world.build_settings();
+        let World { project, loaded, regions, .. } = &mut *self.world;
         let (blueprint, warnings) =
-            Loader::new(project, settings.build, loaded, regions.focused_mut()).load(&object.path);
+            Loader::new(project, build, loaded, regions.focused_mut()).load(&object.path);
         self.warn(warnings)?;
         let blueprint = blueprint?;
 
@@ -120,7 +121,7 @@ impl Player<'_> {
 
     fn name_object(&mut self, name: &str, root: PrimId) {
         self.world.region_mut().names.insert(name.into(), root);
-        self.world.objects.push(name.into());
+        self.world.names.objects.insert(name.into());
         self.unsettle(false);
     }
 }

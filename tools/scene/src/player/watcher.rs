@@ -1,59 +1,82 @@
 //! Matches happenings to expectations, in bounded memory however many there are.
 //!
 //! An expectation looks at a *window*: what has happened since the last action, or since the
-//! happening that the last expectation matched. Those of a scene are known ahead, and are matched
-//! as happenings arrive. One that is typed at the prompt looks back through the latest.
+//! happening that the last expectation matched. Most are known ahead, and are matched as happenings
+//! arrive. One that is not, such as one that is typed at the prompt, first looks back.
 
-use std::collections::VecDeque;
+use std::sync::Arc;
 
+use lslvm_compiler::Value;
 use lslvm_world::{Happening, HappeningKind};
 
-use super::watches::{Numbered, Watches};
-use crate::language::step::Filter;
+use super::history::History;
+use super::prohibitions::{Breach, Prohibitions};
+use super::watches::Watches;
+use crate::language::filter::{Filter, Seen};
+use crate::language::step::{Statement, Step};
+use crate::language::trail::Trail;
 
-const REMEMBERED_HAPPENINGS: usize = 1000;
 /// How many different errors of one kind are remembered.
 const REMEMBERED_ERRORS: usize = 100;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Watcher {
-    /// The latest happenings.
-    recent: VecDeque<Numbered>,
+    pub history: History,
     seen: u64,
     window_start: u64,
     watches: Watches,
+    /// In the groups in which they came into force.
+    prohibitions: Vec<Prohibitions>,
+    /// The tag of the call that a line is waiting for, and its result once that has come.
+    awaited: Option<(u64, Option<Value>)>,
     /// Faults and script errors, each with whether an expectation has matched it.
     errors: Vec<(Happening, bool)>,
 }
 
 impl Watcher {
-    pub fn observe(&mut self, happening: Happening) {
-        self.watches.offer(self.seen, &happening);
-        let is_error =
-            matches!(happening.kind, HappeningKind::Fault(_) | HappeningKind::ScriptError { .. });
-        if is_error && self.error_like(&happening).is_none() && self.has_room_for(&happening) {
-            self.errors.push((happening.clone(), false));
+    pub fn observe(&mut self, happening: Happening, region: Option<String>) -> Arc<Seen> {
+        if matches!(happening.kind, HappeningKind::Fault(_) | HappeningKind::ScriptError { .. }) {
+            self.note_error(&happening);
         }
-        if self.recent.len() == REMEMBERED_HAPPENINGS {
-            self.recent.pop_front();
+        if let (HappeningKind::Result { value, tag, .. }, Some((awaited, result))) =
+            (&happening.kind, &mut self.awaited)
+            && tag == awaited
+        {
+            result.clone_from(value);
         }
-        self.recent.push_back((self.seen, happening));
+        let seen = Arc::new(Seen { number: self.seen, happening, region });
+        self.watches.offer(&seen);
+        self.prohibitions.iter_mut().for_each(|group| group.offer(&seen));
+        self.history.push(seen.clone());
         self.seen += 1;
+        seen
     }
 
-    /// Starts a new window, with the expectations that are known to look at it.
-    pub fn open<'a>(&mut self, coming: impl Iterator<Item = (&'a Filter, bool)>) {
+    pub fn keep_all(&mut self, keeps_all: bool) {
+        self.history.keeps_all = keeps_all;
+    }
+
+    /// Starts a new window, for the lines that come before the next action.
+    pub fn open(&mut self, coming: &[Step]) {
         self.window_start = self.seen;
-        self.watches = Watches::new(coming);
+        self.watches = Watches::new(known_watches(coming));
     }
 
-    /// Makes an expectation the current one, unless it is that already.
-    pub fn begin(&mut self, filter: &Filter, wanted: bool) {
-        if self.watches.is_over() {
-            let mut watches = Watches::new([(filter, wanted)].into_iter());
-            self.window().for_each(|(number, happening)| watches.offer(*number, happening));
-            self.watches = watches;
+    /// Makes an expectation the current one, unless it is that already. It gives `false` if it has
+    /// had to look back further than the history reaches.
+    pub fn begin(&mut self, filter: &Filter, wanted: bool, coming: &[Step]) -> bool {
+        if !self.watches.is_over() {
+            return true;
         }
+        let mut watches = Watches::new([(filter, wanted)].into_iter().chain(known_watches(coming)));
+        for seen in self.history.since(self.window_start) {
+            if watches.has_found_all() {
+                break;
+            }
+            watches.offer(seen);
+        }
+        self.watches = watches;
+        self.history.is_whole(filter.kind, self.window_start)
     }
 
     pub fn has_match(&self) -> bool {
@@ -61,31 +84,69 @@ impl Watcher {
     }
 
     /// Ends the current expectation, and gives what it has matched.
-    pub fn end(&mut self) -> Option<Happening> {
-        let ((number, happening), wanted) = self.watches.end_current()?;
+    pub fn end(&mut self) -> Option<Arc<Seen>> {
+        let (seen, wanted) = self.watches.end_current()?;
         if wanted {
-            self.window_start = number + 1;
-            if let Some(index) = self.error_like(&happening) {
+            self.window_start = seen.number + 1;
+            if let Some(index) = self.error_like(&seen.happening) {
                 self.errors[index].1 = true;
             }
         }
-        Some(happening)
+        Some(seen)
     }
 
-    /// Forgets the expectations that a failure has cut short.
+    /// Forgets the expectations that a failure has cut short, or that are another world's.
     pub fn abandon(&mut self) {
         self.watches = Watches::default();
     }
 
+    /// Brings `expect never` lines into force, from the first happening on.
+    pub fn forbid(&mut self, lines: impl Iterator<Item = (Filter, Trail)>) {
+        let mut group = Prohibitions::of(lines);
+        if !group.is_empty() {
+            self.history.since(0).for_each(|seen| group.offer(seen));
+            group.doubt(|kind| !self.history.is_whole(kind, 0));
+            self.prohibitions.push(group);
+        }
+    }
+
+    pub fn breaches(&self) -> impl Iterator<Item = &Breach> {
+        self.prohibitions.iter().flat_map(|group| &group.breaches)
+    }
+
+    pub fn take_breaches(&mut self) -> Vec<Breach> {
+        self.prohibitions.iter_mut().flat_map(|group| group.breaches.drain(..)).collect()
+    }
+
+    /// The `expect never` lines that are not broken.
+    pub fn prohibitions(&self) -> impl Iterator<Item = (&Filter, &Trail)> {
+        self.prohibitions.iter().flat_map(Prohibitions::standing)
+    }
+
+    pub fn await_result(&mut self, tag: u64) {
+        self.awaited = Some((tag, None));
+    }
+
+    pub fn take_result(&mut self) -> Option<Value> {
+        self.awaited.take()?.1
+    }
+
     /// What is remembered of the window.
-    pub fn window(&self) -> impl DoubleEndedIterator<Item = &Numbered> {
-        self.recent.iter().filter(|(number, _)| *number >= self.window_start)
+    pub fn window(&self) -> impl Iterator<Item = &Arc<Seen>> {
+        self.history.since(self.window_start)
     }
 
     /// The latest match from before the window.
-    pub fn earlier_match(&self, filter: &Filter) -> Option<&Happening> {
-        let earlier = self.recent.iter().filter(|(number, _)| *number < self.window_start);
-        earlier.map(|(_, happening)| happening).rfind(|happening| filter.matches(happening))
+    pub fn earlier_match(&self, filter: &Filter) -> Option<&Arc<Seen>> {
+        let earlier = self.history.since(0).take_while(|seen| seen.number < self.window_start);
+        earlier.filter(|seen| filter.matches(seen)).last()
+    }
+
+    /// Remembers a fault or a script error, unless it is a repeat.
+    pub fn note_error(&mut self, error: &Happening) {
+        if self.error_like(error).is_none() && self.has_room_for(error) {
+            self.errors.push((error.clone(), false));
+        }
     }
 
     pub fn errors(&self) -> impl Iterator<Item = &Happening> {
@@ -108,4 +169,18 @@ impl Watcher {
         let alike = self.unexpected_errors().filter(|old| old.kind.name() == new.kind.name());
         alike.count() < REMEMBERED_ERRORS
     }
+}
+
+/// The expectations before the next action, as far as they are known.
+fn known_watches(coming: &[Step]) -> impl Iterator<Item = (&Filter, bool)> {
+    let is_known = |statement: &&Statement| match (statement, statement.outline()) {
+        (Statement::Watch { .. }, _) => true,
+        (_, outline) => {
+            !matches!(outline, None | Some(Statement::Action(_) | Statement::Watch { .. }))
+        }
+    };
+    coming.iter().map(|step| &step.statement).take_while(is_known).filter_map(|it| match it {
+        Statement::Watch { filter, wanted, .. } => Some((filter, *wanted)),
+        _ => None,
+    })
 }

@@ -1,16 +1,14 @@
 //! The expectations that look at one window, and what each has matched.
 
+use std::sync::Arc;
+
 use indexmap::IndexSet;
-use lslvm_world::Happening;
 
 use super::filter_index::FilterIndex;
-use crate::language::step::Filter;
-
-/// A happening, after its number in the whole run.
-pub type Numbered = (u64, Happening);
+use crate::language::filter::{Filter, Seen};
 
 /// An expectation starts to look only once those before it that want a happening have had theirs.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Watches {
     /// In the scene's order.
     list: Vec<Watch>,
@@ -25,11 +23,13 @@ pub struct Watches {
     looking: Vec<Vec<usize>>,
 }
 
+#[derive(Clone)]
 struct Watch {
     aim: Aim,
-    found: Option<Numbered>,
+    found: Option<Arc<Seen>>,
 }
 
+#[derive(Clone)]
 enum Aim {
     Wanted(Filter),
     /// An index into [`Watches::forbidden`].
@@ -66,36 +66,41 @@ impl Watches {
         self.current == self.list.len()
     }
 
+    /// Whether no further happening could change anything.
+    pub fn has_found_all(&self) -> bool {
+        self.forbidden.is_empty() && self.list.last().is_none_or(|watch| watch.found.is_some())
+    }
+
     pub fn current_has_match(&self) -> bool {
         self.list.get(self.current).is_some_and(|watch| watch.found.is_some())
     }
 
     /// Ends the current watch. It gives what that has matched, and whether it was wanted.
-    pub fn end_current(&mut self) -> Option<(Numbered, bool)> {
+    pub fn end_current(&mut self) -> Option<(Arc<Seen>, bool)> {
         let watch = self.list.get_mut(self.current)?;
         self.current += 1;
         Some((watch.found.take()?, matches!(watch.aim, Aim::Wanted(_))))
     }
 
-    pub fn offer(&mut self, number: u64, happening: &Happening) {
+    pub fn offer(&mut self, seen: &Arc<Seen>) {
         if self.is_over() {
             return;
         }
-        for filter in self.index.candidates(happening) {
-            if !self.looking[filter].is_empty() && self.forbidden[filter].matches(happening) {
+        for filter in self.index.candidates(&seen.happening) {
+            if !self.looking[filter].is_empty() && self.forbidden[filter].matches(seen) {
                 // The scene fails at the first of these lines, so the later ones are never reached.
                 let lines = self.looking[filter].drain(..);
                 if let Some(first) = lines.filter(|&watch| watch >= self.current).min() {
-                    self.list[first].found = Some((number, happening.clone()));
+                    self.list[first].found = Some(seen.clone());
                 }
             }
         }
         if let Watch { aim: Aim::Wanted(filter), found: found @ None } =
             &mut self.list[self.started - 1]
             && self.started > self.current
-            && filter.matches(happening)
+            && filter.matches(seen)
         {
-            *found = Some((number, happening.clone()));
+            *found = Some(seen.clone());
             self.start_up_to_next_wanted();
         }
     }

@@ -1,18 +1,22 @@
 //! All that a run has made: its regions, the names that the scene gave, and what has been seen.
 
 use std::collections::{BTreeSet, HashMap};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use lslvm_animation::ClipId;
 use lslvm_engine::Backend;
 use lslvm_world::{Happening, HappeningKind, Region, Settings, WorldTime};
 
+use super::replies::Reply;
 use super::watcher::Watcher;
+use crate::language::Needs;
 use crate::objects::Loaded;
-use crate::{Error, Project, Regions, Scripts, WorldSettings};
+use crate::{BuildSettings, Error, KnownNames, Project, Regions, Scripts, Warning, WorldSettings};
 
 /// A test fails with this many of its unexpected errors at most.
 const REPORTED_ERRORS: usize = 10;
+const KEPT_WARNINGS: usize = 1000;
 
 pub struct World {
     pub regions: Regions,
@@ -24,9 +28,10 @@ pub struct World {
     pub(super) loading_time: Duration,
     /// Where the world's clock stood at the start: later than zero if it was saved.
     pub(super) epoch: WorldTime,
-    /// The names that lines have given, oldest first.
-    pub(super) avatars: Vec<String>,
-    pub(super) objects: Vec<String>,
+    /// The names and variables that lines have given, oldest first.
+    pub(super) names: KnownNames,
+    pub(super) needs: Needs,
+    pub(super) replies: Vec<Arc<Reply>>,
     /// The clips of each object that an `object` line has loaded, by its region's number and its name.
     pub(super) packages: HashMap<(u16, String), Vec<ClipId>>,
     pub(super) watcher: Watcher,
@@ -34,6 +39,9 @@ pub struct World {
     pub(super) settled_at: WorldTime,
     /// Whether the last action was a message, which another may follow in the same frame.
     pub(super) sent_message: bool,
+    pub(super) warnings: Vec<Warning>,
+    /// Whether a test has had objects in its copy of the world.
+    pub(super) has_tested: bool,
     /// These two fail a strict run.
     pub(super) bad_clips: Vec<(String, lslvm_animation::Error)>,
     pub(super) unsimulated: BTreeSet<&'static str>,
@@ -52,15 +60,55 @@ impl World {
             loaded: Loaded::default(),
             loading_time: Duration::ZERO,
             epoch: WorldTime::ZERO,
-            avatars: Vec::new(),
-            objects: Vec::new(),
+            names: KnownNames::default(),
+            needs: Needs { traces: settings.traces, ..Needs::default() },
+            replies: Vec::new(),
             packages: HashMap::new(),
             watcher: Watcher::default(),
             settled_at: WorldTime::ZERO,
             sent_message: false,
+            warnings: Vec::new(),
+            has_tested: false,
             bad_clips: Vec::new(),
             unsimulated: BTreeSet::new(),
         }
+    }
+
+    /// Makes it ready for any line, at a cost in speed and memory. It is for a prompt, where the
+    /// lines are not known ahead.
+    pub fn expect_any_line(&mut self) {
+        self.needs = Needs::ALL;
+        self.watcher.keep_all(true);
+    }
+
+    /// The same world, but for its regions. No expectation is in progress there.
+    pub(super) fn with_regions(&self, regions: Regions) -> Self {
+        let mut watcher = self.watcher.clone();
+        watcher.abandon();
+        Self {
+            regions,
+            watcher,
+            project: self.project.clone(),
+            loaded: self.loaded.clone(),
+            names: self.names.clone(),
+            replies: self.replies.clone(),
+            warnings: self.warnings.clone(),
+            packages: self.packages.clone(),
+            bad_clips: self.bad_clips.clone(),
+            unsimulated: self.unsimulated.clone(),
+            paced_from: None,
+            ..*self
+        }
+    }
+
+    /// Takes over what a test has found in a copy of this world, for the reports and the verdict.
+    pub(super) fn absorb(&mut self, test: Self) {
+        test.watcher.unexpected_errors().for_each(|error| self.watcher.note_error(error));
+        self.regions.keep_reports_of(&test.regions);
+        self.has_tested |= test.has_begun();
+        self.loaded.scripts = test.loaded.scripts;
+        self.loading_time = test.loading_time;
+        (self.bad_clips, self.unsimulated) = (test.bad_clips, test.unsimulated);
     }
 
     pub fn now(&self) -> WorldTime {
@@ -83,12 +131,21 @@ impl World {
 
     /// Whether any object has come in, so that there is something to report on.
     pub fn has_begun(&self) -> bool {
-        !self.objects.is_empty()
+        self.has_tested || !self.names.objects.is_empty()
     }
 
     /// Whether the time limit has been reached.
     pub fn is_out_of_time(&self) -> bool {
         self.now() >= self.end()
+    }
+
+    /// The first warnings that its players have given.
+    pub fn warnings(&self) -> &[Warning] {
+        &self.warnings
+    }
+
+    pub(super) fn keep_warning(&mut self, warning: Warning) {
+        self.warnings.extend(Some(warning).filter(|_| self.warnings.len() < KEPT_WARNINGS));
     }
 
     /// The first faults and script errors, without repeats.
@@ -101,13 +158,14 @@ impl World {
         self.watcher.unexpected_errors().any(|error| matches!(error.kind, HappeningKind::Fault(_)))
     }
 
-    /// Fails for the faults and script errors that no line has expected, and as [`Self::strict_verdict`] does.
+    /// Fails for the faults and script errors that no line has expected, for [`Self::breaches`], and as
+    /// [`Self::strict_verdict`] does.
     pub fn test_verdict(&self) -> Result<(), Error> {
         let unexpected = self.watcher.unexpected_errors().take(REPORTED_ERRORS).map(|error| {
             let sources = self.scripts().sources().to_vec();
             Error::Unexpected { happening: Box::new(error.clone()), sources }
         });
-        Error::if_any(unexpected.chain(self.strict_verdict().err()))
+        Error::if_any(self.breaches().chain(unexpected).chain(self.strict_verdict().err()))
     }
 
     /// If the settings are strict, fails for unsimulated functions and for clips that could not be loaded.
@@ -126,6 +184,10 @@ impl World {
     pub(super) fn end(&self) -> WorldTime {
         let limit = self.settings.time_limit.map_or(WorldTime::END, WorldTime::from);
         self.epoch.after(limit).min(WorldTime::END)
+    }
+
+    pub(super) fn build_settings(&self) -> BuildSettings {
+        BuildSettings { opens_globals: self.needs.open_globals, ..self.settings.build }
     }
 
     /// The back end for scripts that are restored.

@@ -1,17 +1,20 @@
-//! Finds what a script includes: only in its own folder's tree, and in the dialect's folders.
+//! Finds what a script includes: only in its own folder's tree, its project and the dialect's folders.
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::Project;
-use crate::files::{follow, or_here};
+use super::{Bounds, Project};
+use crate::files::follow;
 use crate::{Files, typed};
 
 /// A script is not told whether the file exists outside these folders.
-const NOT_FOUND: &str = "there is no such file under the script's folder, or one that `-I` names";
+const NOT_FOUND: &str =
+    "there is no such file under the script's folder, its project, or a folder that `-I` names";
 
 pub struct Finder<'a> {
-    files: &'a dyn Files,
+    project: &'a Project,
+    /// Found when they are first needed, which for most scripts is never.
+    bounds: Option<Bounds<'a>>,
     script: &'a Path,
     /// The script's own folder, and then the others.
     folders: Vec<&'a Path>,
@@ -26,25 +29,22 @@ pub struct Included<'a> {
 }
 
 impl<'a> Finder<'a> {
-    pub fn new(files: &'a dyn Files, script: &'a Path, others: &'a [PathBuf]) -> Self {
-        let folders =
-            [folder_of(script)].into_iter().chain(others.iter().map(PathBuf::as_path)).collect();
-        Self { files, script, folders, names: HashMap::new() }
+    pub fn new(project: &'a Project, script: &'a Path) -> Self {
+        let others = project.dialect.include_folders.iter().map(PathBuf::as_path);
+        let folders = [folder_of(script)].into_iter().chain(others).collect();
+        Self { project, bounds: None, script, folders, names: HashMap::new() }
     }
 
     /// It looks beside `from` first. A name may be written as on Windows.
     pub fn find(&mut self, name: &str, from: &Path) -> Result<PathBuf, String> {
-        let files = self.files;
-        let trees: Vec<_> =
-            self.folders.iter().flat_map(|folder| files.real_path(or_here(folder))).collect();
+        let files = &*self.project.files;
+        let bounds = self.bounds.get_or_insert_with(|| self.project.bounds_of(self.folders[0]));
         let name = typed::path(name);
         let mut folders = [folder_of(from)].into_iter().chain(self.folders.iter().copied());
         let found = folders.find_map(|folder| {
             let path = follow(files, folder, &name)?;
-            // A link counts where it leads.
-            let real = files.real_path(&path).ok()?;
-            let is_inside = trees.iter().any(|tree| real.starts_with(tree));
-            (is_inside && files.is_file(&real)).then_some((path, real))
+            let real = bounds.admit(&path)?;
+            files.is_file(&real).then_some((path, real))
         });
         let (path, real) = found.ok_or(NOT_FOUND)?;
         if files.real_path(self.script).is_ok_and(|script| script == real) {

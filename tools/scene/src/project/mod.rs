@@ -1,6 +1,7 @@
 //! Reads scripts from files, and compiles them with what they include.
 
 mod includes;
+mod root;
 mod source_file;
 
 use std::path::{Path, PathBuf};
@@ -11,11 +12,14 @@ pub(crate) use includes::Included;
 use lslvm_compiler::ir::Verified;
 use lslvm_compiler::{Diagnostic, Lint, Options, Preprocessor, Saving};
 use lslvm_engine::internal::Pipeline;
+pub(crate) use root::Bounds;
+pub use root::{PROJECT_TOML, project_file_above};
+use serde::de::DeserializeOwned;
 pub use source_file::SourceFile;
 use source_file::first_doubtful;
 
 use crate::files::{extension, stored};
-use crate::{Diagnostics, Error, Files, Warning};
+use crate::{Diagnostics, Error, Files, Problem, Warning};
 
 /// A tree of files, and how the scripts in it are read.
 #[derive(Clone)]
@@ -67,6 +71,18 @@ impl Project {
 
     pub fn read_text(&self, path: &Path) -> Result<SourceFile, Error> {
         SourceFile::read(&*self.files, path)
+    }
+
+    /// Reads a TOML file. A mistake gets its place, and an unknown key a suggestion.
+    pub fn read_toml<T: DeserializeOwned>(&self, path: &Path) -> Result<(T, SourceFile), Error> {
+        let file = self.read_text(path)?;
+        match toml::from_str(file.source.text()) {
+            Ok(parsed) => Ok((parsed, file)),
+            Err(error) => {
+                let problem = Problem::new(error.message()).help(suggestion(error.message()));
+                Err(Error::Mistake(problem.at(file.place(error.span().unwrap_or_default()))))
+            }
+        }
     }
 
     /// Reads LSL, IR or a compiled script.
@@ -127,7 +143,7 @@ impl Project {
         stages: impl FnOnce(Preprocessor<'_>) -> (Option<T>, lslvm_compiler::Compilation),
     ) -> Compilation<T> {
         let path = Path::new(script.path());
-        let mut finder = Finder::new(&*self.files, path, &self.dialect.include_folders);
+        let mut finder = Finder::new(self, path);
         let mut doubts = Vec::new();
         let resolver = &mut |name: &str, from: &str| {
             let found = finder.find(name, from.as_ref())?;
@@ -151,4 +167,10 @@ impl Project {
         let files = [script.source.clone()].into_iter().chain(included.into_iter().map(Arc::new));
         Compilation { output, diagnostics: Diagnostics { list, files: files.collect() } }
     }
+}
+
+/// Serde names an unknown key first, and then the known ones, each between backticks.
+fn suggestion(message: &str) -> Option<String> {
+    let mut names = message.strip_prefix("unknown ")?.split('`').skip(1).step_by(2);
+    lslvm_compiler::suggest(names.next()?, names)
 }

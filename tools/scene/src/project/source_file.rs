@@ -45,7 +45,7 @@ impl SourceFile {
         Some(if is_for_mono { Profile::Mono } else { Profile::Lso })
     }
 
-    pub(crate) fn place(&self, bytes: Range<usize>) -> Place {
+    pub fn place(&self, bytes: Range<usize>) -> Place {
         Place::new(&self.source, bytes)
     }
 

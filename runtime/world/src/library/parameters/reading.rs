@@ -19,8 +19,8 @@ pub(crate) fn is_readable_by_name(name: &str) -> bool {
 }
 
 /// The values of one rule, which are none if it cannot be read.
-pub(crate) fn read_one_rule(region: &RegionState, prim: PrimId, code: i32, face: i32) -> List {
-    readable(code).map_or(Vec::new(), |rule| read_rule(region, Thing::Prim(prim), rule, face))
+pub(crate) fn read_one_rule(region: &RegionState, thing: Thing, code: i32, face: i32) -> List {
+    readable(code).map_or(Vec::new(), |rule| read_rule(region, thing, rule, face))
 }
 
 /// Reads a list of rules. A group of links, like a link that is not there, gives nothing.

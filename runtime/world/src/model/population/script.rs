@@ -1,5 +1,6 @@
 //! One script in a prim: its instance, and all that the region keeps for it.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 use lslvm_compiler::builtins::{Builtin, Event};
@@ -13,9 +14,11 @@ use crate::model::contact::CollisionFilter;
 use crate::model::event::{Detected, RaisedEvent, Shared};
 use crate::model::ids::{CodeId, PrimId};
 use crate::model::key::Key;
+use crate::model::outside_call::OutsideCall;
 use crate::model::permissions::Grant;
 use crate::model::queue::EventQueue;
 use crate::model::sensor::Sensor;
+use crate::model::sparse::Sparse;
 use crate::model::targets::Targets;
 use crate::model::ticket::Ticket;
 use crate::model::time::WorldTime;
@@ -80,6 +83,9 @@ pub(crate) struct RunState {
     pub collision_filter: Option<Box<CollisionFilter>>,
     /// The keys of its URLs, oldest first.
     pub urls: Vec<Key>,
+    /// Oldest first. Only the first can have begun.
+    #[serde(default)]
+    pub outside_calls: Sparse<VecDeque<OutsideCall>>,
 }
 
 /// The set of events that an LSL state has handlers for.
@@ -152,6 +158,7 @@ impl Script {
         let ready = if instance.is_busy()
             || run_state.phase != Phase::Settled
             || !run_state.arrival.is_empty()
+            || !run_state.outside_calls.is_empty()
         {
             now
         } else {
@@ -234,6 +241,7 @@ impl RunState {
             targets: _,
             collision_filter: _,
             urls: _,
+            outside_calls: _,
         } = self;
         phase.suits(instance.program().module())
             && queue.is_valid()
@@ -263,6 +271,7 @@ impl RunState {
             collision_filter: self.collision_filter.unchanged(),
             // URLs belong to the old region, and are lost.
             urls: Vec::new(),
+            outside_calls: self.outside_calls.unchanged(),
         }
     }
 }

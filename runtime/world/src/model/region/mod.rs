@@ -5,6 +5,7 @@ mod lookup;
 mod placement;
 mod walks;
 
+use std::collections::BTreeMap;
 use std::ops::{Index, IndexMut};
 
 use super::agenda::Agenda;
@@ -14,7 +15,7 @@ use super::chat::Listeners;
 use super::fuel::{CallMeter, Load, Work};
 use super::happening::{Happening, HappeningKind, Origin};
 use super::ids::{AvatarId, CodeId, ObjectId, PrimId, ScriptId};
-use super::key::KeySource;
+use super::key::{Key, KeySource};
 use super::land::Land;
 use super::population::Population;
 use super::population::avatar::Avatar;
@@ -42,9 +43,14 @@ pub(crate) struct RegionState {
     pub meter: CallMeter,
     /// What has happened, and has yet to be taken by the observer.
     pub happenings: Vec<Happening>,
+    /// Whether each handler and library call is a happening. It is the observer's choice.
+    pub traces: bool,
 
     pub population: Population,
     pub assets: Assets,
+    /// The saved objects that blueprints name, by a digest of each. An original is a region of its
+    /// own that never runs, and has none itself: those that its blueprints name are here too.
+    pub originals: BTreeMap<Key, RegionState>,
 
     // Each of these belongs to one system.
     pub animations: Animations,
@@ -66,8 +72,10 @@ impl RegionState {
             load: Load::default(),
             meter: CallMeter::default(),
             happenings: Vec::new(),
+            traces: false,
             population: Population::default(),
             assets: Assets::default(),
+            originals: BTreeMap::new(),
             animations: Animations::default(),
             listeners: Listeners::default(),
             land,
@@ -83,6 +91,11 @@ impl RegionState {
     /// Records a happening that a script has caused.
     pub fn report(&mut self, script: ScriptId, kind: HappeningKind) {
         self.meter.charge(Work::Happening);
+        self.report_for_free(script, kind);
+    }
+
+    /// Records a happening that only the observer has asked for, so that the script cannot tell.
+    pub fn report_for_free(&mut self, script: ScriptId, kind: HappeningKind) {
         self.happenings.push(Happening { time: self.now, origin: self.origin(script), kind });
     }
 

@@ -3,6 +3,7 @@
 //! The parts name each other, so all of them get their ids first. Then each builds its own copy
 //! through its `cross` method, for which the [`Copier`] is the [`Border`].
 
+use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, HashMap};
 
 use lslvm_animation::{ActorId, ClipId};
@@ -27,6 +28,8 @@ pub(super) struct Copied {
     /// In the same order as the original.
     pub cargo: Cargo,
     prims: HashMap<PrimId, PrimId>,
+    /// The originals that the copied blueprints name.
+    originals: Vec<Key>,
 }
 
 impl Copied {
@@ -40,11 +43,38 @@ impl Copied {
 }
 
 pub(super) fn copy(from: &RegionState, cargo: &Cargo, to: &mut RegionState) -> Copied {
+    let mut copied = copy_without_originals(from, cargo, to);
+    let mut wanted = std::mem::take(&mut copied.originals);
+    while let Some(key) = wanted.pop() {
+        if let (Some(original), Entry::Vacant(place)) =
+            (from.originals.get(&key), to.originals.entry(key))
+        {
+            let duplicate = place.insert(empty_like(original));
+            wanted.extend(
+                copy_without_originals(original, &Cargo::all_of(original), duplicate).originals,
+            );
+        }
+    }
+    copied
+}
+
+/// An empty region with the same clock.
+pub(super) fn empty_like(region: &RegionState) -> RegionState {
+    RegionState { now: region.now, ..RegionState::new(region.settings) }
+}
+
+fn copy_without_originals(from: &RegionState, cargo: &Cargo, to: &mut RegionState) -> Copied {
     let has_blueprints = !from.assets.blueprints.is_empty();
     let resident = if has_blueprints { to.assets.blueprints.clone() } else { Vec::new() };
     let sides = Sides { arriving: &from.assets.blueprints, resident: &resident };
-    let mut copier =
-        Copier { from, to, ids: NewIds::default(), sides: &sides, blueprints_to_copy: Vec::new() };
+    let mut copier = Copier {
+        from,
+        to,
+        ids: NewIds::default(),
+        sides: &sides,
+        blueprints_to_copy: Vec::new(),
+        originals: Vec::new(),
+    };
 
     let avatars = cargo.avatars.iter().map(|&avatar| copier.reserve_avatar(avatar)).collect();
     let objects = cargo.objects.iter().map(|&object| copier.reserve_object(object)).collect();
@@ -60,7 +90,11 @@ pub(super) fn copy(from: &RegionState, cargo: &Cargo, to: &mut RegionState) -> C
     while let Some((old, new)) = copier.blueprints_to_copy.pop() {
         copier.to.assets.blueprints[new.0] = from.assets.blueprint(old).cross(&mut copier).into();
     }
-    Copied { cargo: Cargo { objects, avatars }, prims: copier.ids.prims }
+    Copied {
+        cargo: Cargo { objects, avatars },
+        prims: copier.ids.prims,
+        originals: copier.originals,
+    }
 }
 
 struct Copier<'a> {
@@ -72,6 +106,7 @@ struct Copier<'a> {
     /// The old and new ids of blueprints that are reserved and still empty. Blueprints can hold
     /// each other, so copying them on the spot might never end.
     blueprints_to_copy: Vec<(BlueprintId, BlueprintId)>,
+    originals: Vec<Key>,
 }
 
 /// Each map takes an id in the old region to the id in the new one.
@@ -234,6 +269,11 @@ impl Border for Copier<'_> {
         });
         self.ids.blueprints.insert(old.0, new);
         new
+    }
+
+    fn original(&mut self, key: Key) -> Key {
+        self.originals.push(key);
+        key
     }
 
     fn notecard(&mut self, old: Key) -> Key {

@@ -5,6 +5,7 @@
 
 mod cargo;
 mod copier;
+pub mod originals;
 mod twins;
 
 use glam::Vec3;
@@ -147,8 +148,7 @@ fn admit_avatar(region: &RegionState, avatar: &Avatar) -> Result<(), Refusal> {
 }
 
 fn copy_to_parcel(region: &RegionState, cargo: &Cargo) -> (RegionState, Copied) {
-    let mut parcel = RegionState::new(region.settings);
-    parcel.now = region.now;
+    let mut parcel = copier::empty_like(region);
     let copied = copier::copy(region, cargo, &mut parcel);
     (parcel, copied)
 }

@@ -13,7 +13,7 @@ use lslvm_scene::{BackendName, Player, Problem};
 use lslvm_world::WorldTime;
 
 use crate::failure::{self, Failure};
-use crate::options::{BenchOptions, DEFAULT_DURATION};
+use crate::options::{BenchOptions, DEFAULT_DURATION, Projects};
 use crate::output::{self, json, problems};
 use crate::page::Page;
 use crate::recording::Recording;
@@ -34,10 +34,12 @@ const TIME_FOR_RUNS: Duration = Duration::from_secs(1);
 const RUNS: (u32, u32) = (5, 25);
 
 pub fn bench(options: &BenchOptions, out: &mut dyn Write) -> Result<(), Failure> {
-    let project = options.world.dialect.project();
+    let mut projects = Projects::on_disk(&options.world.dialect);
+    let project = options.world.dialect.project(&projects.files);
     let mut page = options.report.page(&project, "The back ends on", &options.paths)?;
     let outcome = failure::for_each(&options.paths, |path| {
-        let subject = Subject::open(&project, path, &options.world)?;
+        let chosen = options.world.or(&projects.around(path)?.world);
+        let subject = Subject::open(&chosen.dialect.project(&projects.files), path, &chosen)?;
         let comparison = measure(&subject, options.runs)?;
         if options.world.json {
             json::line(out, &comparison.json(&subject))?;

@@ -3,20 +3,20 @@
 mod scene;
 mod size;
 mod table;
+mod targets;
 
-use std::collections::HashMap;
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::Path;
+use std::sync::Arc;
 
 use lslvm_compiler::{Lint, Options, Severity};
-use lslvm_scene::files::{Disk, files_under, is_scene, is_script};
+use lslvm_scene::files::is_scene;
 use lslvm_scene::wording::grouped;
-use lslvm_scene::{
-    Compilation, Diagnostics, Error, ItemSettings, Place, PrimToml, Problem, Project,
-};
+use lslvm_scene::{Compilation, Diagnostics, Error, Files, ItemSettings, Place, Problem, Project};
 use lslvm_vm::Profile;
 use serde_json::{Value, json};
 use size::Size;
+use targets::{Checker, Finder, Target};
 
 use crate::failure::{self, Failure};
 use crate::options::CheckOptions;
@@ -25,29 +25,20 @@ use crate::output::{self, json, problems};
 /// A script's path, and its size if it compiles.
 type Row = (String, Option<Size>);
 
-/// The `prim.toml` of each folder that has been looked in.
-type Folders = HashMap<PathBuf, PrimToml>;
-
-pub fn check(options: &CheckOptions, out: &mut dyn Write) -> Result<(), Failure> {
-    let project = options.dialect.project();
-    let (mut rows, mut folders) = (Vec::new(), Folders::new());
+pub fn check(
+    options: &CheckOptions,
+    files: Arc<dyn Files>,
+    out: &mut dyn Write,
+) -> Result<(), Failure> {
+    let (mut finder, mut rows) = (Finder::new(options, files), Vec::new());
+    let mut memory = options.limits.choice();
     let outcome = failure::for_each(&options.files, |path| {
-        let mut files = files_under(&Disk, std::slice::from_ref(path), "`.lsl`", |path| {
-            is_script(&Disk, path)
-        })?;
-        if path.is_dir() {
-            let included = project.included_by(&files);
-            // Files that only include each other would otherwise go unchecked.
-            if !files.iter().all(|file| included.contains(file)) {
-                files.retain(|file| !included.contains(file));
-            }
-        }
-        failure::for_each(&files, |path| match is_scene(path) {
-            true => scene::check_scene(&project, path, options, out),
-            false => {
-                let plain = ItemSettings::default();
-                let item = folder_of(&project, path, &mut folders).item(&project, path);
-                check_script(&project, path, item.unwrap_or(&plain), options, &mut rows, out)
+        failure::for_each(&finder.targets(path)?, |Target { path, item, checker }| {
+            let Checker { project, options } = &**checker;
+            memory = options.limits.choice();
+            match is_scene(path) {
+                true => scene::check_scene(project, path, options, out),
+                false => check_script(project, path, item, options, &mut rows, out),
             }
         })
     });
@@ -55,24 +46,9 @@ pub fn check(options: &CheckOptions, out: &mut dyn Write) -> Result<(), Failure>
         _ if options.json => {}
         [] => {}
         [row] => table::write_one(row, out)?,
-        _ => table::write_all(&rows, options.limits.choice(), out)?,
+        _ => table::write_all(&rows, memory, out)?,
     }
     outcome
-}
-
-/// The script is what is being checked, so a mistake in the file beside it is only a warning.
-fn folder_of<'a>(project: &Project, script: &Path, known: &'a mut Folders) -> &'a PrimToml {
-    let folder = script.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(".".as_ref());
-    known.entry(folder.into()).or_insert_with(|| {
-        PrimToml::read(project, folder).unwrap_or_else(|error| {
-            let problem = match error {
-                Error::Mistake(problem) => problem,
-                other => Problem::new(other),
-            };
-            output::report(Problem { severity: Severity::Warning, ..problem });
-            PrimToml::default()
-        })
-    })
 }
 
 fn check_script(
@@ -93,6 +69,9 @@ fn check_script(
         ..project.dialect.compiler_options()
     };
     let Compilation { output: module, diagnostics } = project.compile(&file, compiler_options);
+    if let Some(doubt) = module.as_ref().and_then(|module| item.doubt_about(module)) {
+        output::report(Problem::warning(format_args!("`{}`: {doubt}", file.path())));
+    }
     let module = module.map(|module| item.applied_to(module));
     let size = module.as_ref().map(|module| Size::of(module, |it| item.limit_under(it, memory)));
     if options.json {
@@ -115,7 +94,7 @@ fn check_script(
         let admitted = profile.admit(size.footprint, size.limit(profile));
         admitted.map_err(|cause| Error::TooLarge { file: file.path().into(), cause })?;
     }
-    let own_profile = profile.or(item.memory.map(Into::into)).unwrap_or(Profile::Mono);
+    let own_profile = profile.or(item.own_profile()).unwrap_or(Profile::Mono);
     require_free(file.path(), size, own_profile, options)
 }
 
@@ -135,7 +114,7 @@ fn require_free(
     };
     let message =
         format!("`{file}` {found} under `{profile}`, and `--min-free` asks for {}", grouped(least));
-    let help = "`lslvm memory` shows where it goes".to_owned();
+    let help = "`lslvm memory`, on its object's folder, shows where it goes".to_owned();
     Err(Failure::failed(Problem::new(message).help(Some(help))))
 }
 

@@ -12,18 +12,21 @@ use lslvm_vm::Profile;
 
 use super::run;
 use crate::failure::Failure;
-use crate::options::{DEFAULT_DURATION, MemoryOptions};
+use crate::options::{DEFAULT_DURATION, MemoryOptions, Projects};
 use crate::output::{self, json, problems};
 use crate::page::Page;
 use crate::recording::Recording;
 use account::Account;
 
 pub fn memory(options: &MemoryOptions, out: &mut dyn Write) -> Result<(), Failure> {
-    let project = options.world.dialect.project();
+    let mut projects = Projects::on_disk(&options.world.dialect);
+    let defaults = projects.around(&options.path)?;
+    let chosen = options.world.or(&defaults.world);
+    let project = chosen.dialect.project(&projects.files);
     let scene = Scene::at(&project, &options.path)?;
     let mut page =
         options.report.page(&project, "Memory of", std::slice::from_ref(&options.path))?;
-    let mut settings = options.world.settings(options.backend);
+    let mut settings = chosen.settings(defaults.backend_unless(options.backend));
     let own_profile = settings.build.memory.profile_on(settings.build.backend(), None);
     let mut accounts = Vec::new();
     let mut verdict = Ok(());

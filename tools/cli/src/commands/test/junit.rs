@@ -44,7 +44,7 @@ fn case(xml: &mut Xml<'_>, finished: &Finished<'_>) -> io::Result<()> {
     let (name, time) =
         (legal(&finished.case.name), format!("{:.3}", finished.real_time.as_secs_f64()));
     let attributes =
-        [("name", name.as_str()), ("classname", finished.case.backend_name()), ("time", &time)];
+        [("name", name.as_str()), ("classname", finished.case.backend.as_str()), ("time", &time)];
     let case = xml.create_element("testcase").with_attributes(attributes);
     let (Some(failure), Some(text)) = (&finished.failure, finished.plain_failure()) else {
         return case.write_empty().map(drop);

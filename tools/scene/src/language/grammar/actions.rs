@@ -5,8 +5,9 @@ use lslvm_compiler::builtins::constants::*;
 use lslvm_world::{ChatRange, Click, Movement};
 
 use super::Parser;
-use crate::language::cursor::Parsed;
+use crate::language::cursor::{Cursor, Parsed};
 use crate::language::step::{Action, AvatarAction, Literal};
+use crate::objects::check_item_name;
 
 type Rule = fn(&mut Parser<'_>) -> Parsed<AvatarAction>;
 
@@ -56,6 +57,14 @@ const KEYS: [(&str, i32); 9] = [
     ("mouse", CONTROL_LBUTTON),
 ];
 
+/// Whether a line's second word is something that an avatar or an object does.
+pub(super) fn is_verb_second(cursor: &Cursor<'_>) -> bool {
+    cursor.peek_second().is_some_and(|word| {
+        let mut verbs = VERBS.iter().map(|&(verb, _)| verb).chain(["crosses", "link", "lands"]);
+        !word.quoted && verbs.any(|verb| verb == word.text)
+    })
+}
+
 impl Parser<'_> {
     /// A line that starts with an avatar's name, or an object's.
     pub(super) fn action(&mut self) -> Parsed<Option<Action>> {
@@ -95,12 +104,25 @@ impl Parser<'_> {
             self.cursor.choose(["GET", "POST", "PUT", "DELETE", "PATCH"].map(|it| (it, it)));
         let method = method.ok_or_else(|| self.cursor.unexpected())?.into();
         let path = self.cursor.optional_text()?.unwrap_or_default();
-        Ok(Action::Request {
-            to,
-            method,
-            path,
-            body: self.cursor.optional_text()?.unwrap_or_default(),
-        })
+        let (body, mut headers) = (self.cursor.optional_text()?.unwrap_or_default(), Vec::new());
+        while let Some(header) = self.after("header", |it| Ok((it.text()?, it.text()?)))? {
+            headers.push(header);
+        }
+        Ok(Action::Request { to, method, path, body, headers })
+    }
+
+    pub(super) fn put(&mut self) -> Parsed<Action> {
+        let (into, path) = (self.link()?, self.path("the path of an item")?);
+        let name = self.after("as", |cursor| {
+            let word = cursor.word("a name in quotes")?;
+            check_item_name(&word.text).map_err(|cause| word.mistake(cause, None))?;
+            Ok(word.text)
+        })?;
+        Ok(Action::Put { into, path, name })
+    }
+
+    pub(super) fn delete(&mut self) -> Parsed<Action> {
+        Ok(Action::Delete(self.link()?, self.cursor.text()?))
     }
 
     pub(super) fn email(&mut self) -> Parsed<Action> {

@@ -1,25 +1,27 @@
-//! The lines that set the stage, and the parts that all lines share.
+//! Which rule reads a line, and the parts that all lines share.
 
 mod actions;
 mod animation;
 mod expectations;
+mod filters;
+mod scripts;
+mod stage;
+mod structure;
 
-use std::path::Path;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
 
 use indexmap::IndexSet;
-use lslvm_compiler::builtins::{Builtin, NamedConstant};
-use lslvm_compiler::{Value, suggest};
-use lslvm_world::{HttpFixture, Pattern, Pool, Visitor};
+use lslvm_compiler::Value;
+use lslvm_compiler::builtins::NamedConstant;
+pub use structure::{Role, role_of, start_of_reply};
 
 use super::KnownNames;
 use super::cursor::{Cursor, Parsed};
-use super::step::{Link, Literal, NewObject, Setup, Statement};
-use crate::files::extension;
+use super::step::{Link, Literal, Setup, Statement, Structure};
 
 /// The avatar of a scene that names none. In any other scene it stands for the first.
 pub const OWNER: &str = "owner";
-
-const MAX_AVATARS: usize = 10_000;
 
 pub struct Parser<'a> {
     pub cursor: Cursor<'a>,
@@ -32,10 +34,11 @@ pub struct Parser<'a> {
 
 type Rule = fn(&mut Parser<'_>) -> Parsed<Statement>;
 
-const FIRST_WORDS: [(&str, Rule); 16] = [
+/// The first words that no avatar can be called.
+const RESERVED_WORDS: [(&str, Rule); 16] = [
     ("avatar", |parser| parser.new_avatar().map(Statement::Setup)),
     ("object", |parser| parser.new_object().map(Statement::Setup)),
-    ("region", |parser| parser.region().map(Statement::Setup)),
+    ("region", |parser| parser.region()),
     ("experience", |parser| Ok(Statement::Setup(Setup::Experience(parser.cursor.text()?)))),
     ("pool", |parser| parser.pool().map(Statement::Setup)),
     ("http", |parser| parser.fixture().map(Statement::Setup)),
@@ -55,18 +58,42 @@ const FIRST_WORDS: [(&str, Rule); 16] = [
     ("expect", |parser| parser.expectation()),
 ];
 
+/// The first words that give way to an avatar or an object of the same name, if a verb follows.
+const OTHER_WORDS: [(&str, Rule); 14] = [
+    ("call", |parser| parser.call().map(Statement::Action)),
+    ("set", |parser| parser.set().map(Statement::Action)),
+    ("show", |parser| parser.show()),
+    ("raise", |parser| parser.raise().map(Statement::Action)),
+    ("reset", |parser| parser.reset().map(Statement::Action)),
+    ("put", |parser| parser.put().map(Statement::Action)),
+    ("delete", |parser| parser.delete().map(Statement::Action)),
+    ("whenever", |parser| parser.whenever()),
+    ("let", |parser| parser.binding()),
+    ("include", |parser| parser.include().map(Statement::Structure)),
+    ("repeat", |parser| parser.repeat().map(Statement::Structure)),
+    ("for", |parser| parser.each().map(Statement::Structure)),
+    ("test", |parser| parser.test().map(Statement::Structure)),
+    ("end", |_| Ok(Statement::Structure(Structure::End))),
+];
+
 impl Parser<'_> {
-    /// `None` for a line that is blank, or all comment.
-    pub fn line(&mut self) -> Parsed<Option<Statement>> {
-        let statement = match self.cursor.choose(FIRST_WORDS) {
+    pub fn line(&mut self) -> Parsed<Statement> {
+        let is_name = self.cursor.peek().is_some_and(|word| self.names.contains(&word.text));
+        let rule = self.cursor.choose(RESERVED_WORDS).or_else(|| {
+            let is_actor = is_name && !self.is_keyword_despite_name();
+            if is_actor { None } else { self.cursor.choose(OTHER_WORDS) }
+        });
+        let statement = match rule {
             Some(rule) => rule(self)?,
-            None => match self.action()? {
-                Some(action) => Statement::Action(action),
-                None if self.cursor.peek().is_none() => return Ok(None),
-                None => return Err(self.cursor.unexpected()),
-            },
+            None => Statement::Action(self.action()?.ok_or_else(|| self.cursor.unexpected())?),
         };
-        self.cursor.end().map(|()| Some(statement))
+        self.cursor.end().map(|()| statement)
+    }
+
+    fn is_keyword_despite_name(&self) -> bool {
+        let is_keyword = |word: &str| OTHER_WORDS.iter().any(|(keyword, _)| *keyword == word);
+        self.cursor.peek().is_some_and(|word| is_keyword(&word.text) && !word.quoted)
+            && !actions::is_verb_second(&self.cursor)
     }
 
     pub fn try_avatar(&mut self) -> Option<String> {
@@ -126,9 +153,33 @@ impl Parser<'_> {
         {
             return Ok(Literal::KeyOf(name));
         }
-        self.cursor.literal("a value such as 3, \"text\", <1, 2, 3> or [1, 2]", |it| {
+        let mut ahead = self.cursor.clone();
+        let plain = self.cursor.literal("a value such as 3, \"text\", <1, 2, 3> or [1, 2]", |it| {
             Some(Literal::Value(it))
-        })
+        });
+        let Err(mistake) = plain else { return plain };
+        // LSL knows none of the scene's names, which a list may hold.
+        let items = ahead.bracketed(['[', ']']).ok().filter(|items| {
+            items.iter().all(|item| !ahead.source(item.clone()).trim_start().starts_with('['))
+        });
+        let items = items.and_then(|items| self.values_in(items).ok()).ok_or(mistake)?;
+        self.cursor = ahead;
+        Ok(Literal::List(items))
+    }
+
+    /// One value from each of these parts of the line.
+    pub fn values_in(&self, parts: Vec<Range<usize>>) -> Parsed<Vec<Literal>> {
+        let value = |part| {
+            let mut parser = Parser { cursor: self.cursor.part(part), ..*self };
+            let value = parser.value()?;
+            parser.cursor.end().map(|()| value)
+        };
+        parts.into_iter().map(value).collect()
+    }
+
+    /// A path, relative to the file that the line is in.
+    pub fn path(&mut self, what: &str) -> Parsed<PathBuf> {
+        Ok(self.folder.join(self.cursor.path(what)?.0).components().collect())
     }
 
     /// One of LSL's integer constants whose names start with `prefix`, and whose value `fits`.
@@ -147,152 +198,5 @@ impl Parser<'_> {
             return Ok(0);
         }
         self.try_constant("ATTACH_", |_, point| point > 0).ok_or_else(|| self.cursor.unexpected())
-    }
-
-    fn new_name(&mut self) -> Parsed<String> {
-        let word = self.cursor.word("a name")?;
-        if self.names.contains(&word.text) {
-            return Err(word
-                .mistake(format!("`{}` is taken", word.text), Some("choose another name".into())));
-        }
-        Ok(word.text)
-    }
-
-    fn new_avatar(&mut self) -> Parsed<Setup> {
-        if let Some(word) = self.cursor.peek()
-            && (FIRST_WORDS.iter().any(|(keyword, _)| *keyword == word.text) || word.text == "no")
-        {
-            return Err(word.mistake(
-                format!("`{}` is a keyword", word.text),
-                Some("choose another name".into()),
-            ));
-        }
-        if let Some(word) = self.cursor.peek().filter(|_| self.names.avatars.len() >= MAX_AVATARS) {
-            return Err(word.mistake(format!("a scene has {MAX_AVATARS} avatars at most"), None));
-        }
-        let mut visitor = Visitor::new(&self.new_name()?);
-        visitor.name = self.cursor.optional_text()?.unwrap_or(visitor.name);
-        let mut region = None;
-        loop {
-            if let Some(name) = self.after("in", |cursor| cursor.text())? {
-                region = Some(name);
-            } else if let Some(position) = self.after("at", |cursor| cursor.vector())? {
-                visitor.position = Some(position);
-            } else if let Some(group) = self.after("group", |cursor| cursor.text())? {
-                visitor.group = Some(group);
-            } else if let Some(language) = self.after("language", |cursor| cursor.text())? {
-                visitor.language = language;
-            } else if let Some(balance) =
-                self.after("balance", |it| it.number::<u32>("an amount"))?
-            {
-                visitor.balance = balance.into();
-            } else {
-                return Ok(Setup::Avatar(visitor, region));
-            }
-        }
-    }
-
-    fn new_object(&mut self) -> Parsed<Setup> {
-        let name = self.new_name()?;
-        if self.cursor.peek_second().is_some_and(|word| word.text == "from")
-            && self.cursor.take("rezzed")
-        {
-            self.cursor.require("from")?;
-            return Ok(Setup::Rezzed { name, item: self.cursor.text()? });
-        }
-        let path = self.folder.join(self.cursor.path("the path of a script or a folder")?.0);
-        let mut object =
-            NewObject { name, path: path.components().collect(), ..NewObject::default() };
-        loop {
-            if let Some(position) = self.after("at", |cursor| cursor.vector())? {
-                object.position = Some(position);
-            } else if let Some(name) = self.after("in", |cursor| cursor.text())? {
-                object.region = Some(name);
-            } else if let Some(worn) = self.cursor.choose([("worn", true), ("owned", false)]) {
-                self.cursor.require("by")?;
-                object.owner = Some(self.avatar()?);
-                object.worn_on = worn.then(|| self.attachment_point()).transpose()?;
-            } else {
-                return Ok(Setup::Object(object));
-            }
-        }
-    }
-
-    fn save(&mut self) -> Parsed<Setup> {
-        let object = self.object()?;
-        let (path, word) = self.cursor.path("the path of a `.lslo` file")?;
-        if extension(&path) != "lslo" {
-            return Err(word.mistake("an object is saved as a `.lslo` file", None));
-        }
-        Ok(Setup::Save(object, self.folder.join(path)))
-    }
-
-    fn pool(&mut self) -> Parsed<Setup> {
-        let pools =
-            [("region", Pool::Region), ("owner", Pool::Owner), ("attachments", Pool::Attachments)];
-        let pool = self.cursor.choose(pools).ok_or_else(|| self.cursor.unexpected())?;
-        Ok(Setup::Pool(pool, self.cursor.number("a number of bytes")?))
-    }
-
-    fn region(&mut self) -> Parsed<Setup> {
-        let name = self.cursor.optional_text()?;
-        let height = |cursor: &mut Cursor<'_>| {
-            cursor.converted("a height from 0 to 512", |it| {
-                it.parse().ok().filter(|it| (0.0..=512.0).contains(it))
-            })
-        };
-        Ok(Setup::Region {
-            name,
-            ground: self.after("ground", height)?,
-            water: self.after("water", height)?,
-        })
-    }
-
-    fn fixture(&mut self) -> Parsed<Setup> {
-        let url = Pattern(self.cursor.text()?);
-        self.cursor.require("replies")?;
-        let status = self.cursor.integer("a status such as 200")?;
-        Ok(Setup::Http(HttpFixture {
-            url,
-            status,
-            body: self.cursor.optional_text()?.unwrap_or_default(),
-        }))
-    }
-
-    fn stub(&mut self) -> Parsed<Setup> {
-        let names = || Builtin::all().map(|function| function.name);
-        self.cursor.tried.extend(names().map(str::to_owned));
-        let word = self.cursor.word("a function")?;
-        let unknown = || {
-            word.mistake(
-                format!("there is no function `{}`", word.text),
-                suggest(&word.text, names()),
-            )
-        };
-        let function = Builtin::named(&word.text).ok_or_else(unknown)?;
-        if !lslvm_vm::is_replaceable(function) {
-            return Err(word
-                .mistake(format!("`{}` needs no world, and cannot be stubbed", word.text), None));
-        }
-        let Some(ty) = function.result else {
-            let help = Some(format!("write `stub {}` alone, and it does nothing", word.text));
-            return match self.cursor.end() {
-                Ok(()) => Ok(Setup::Stub(function, Literal::Value(Value::Integer(0)))),
-                Err(_) => Err(word.mistake(format!("`{}` returns nothing", word.text), help)),
-            };
-        };
-        self.cursor.require("returns")?;
-        let first = self.cursor.peek().unwrap_or(word);
-        let value = self.value()?;
-        let given = match &value {
-            Literal::Value(value) => value.ty(),
-            Literal::KeyOf(_) => lslvm_compiler::Type::Key,
-        };
-        if !given.converts_to(ty) {
-            return Err(
-                first.mistake(format!("`{}` returns {ty}, not {given}", function.name), None)
-            );
-        }
-        Ok(Setup::Stub(function, value))
     }
 }

@@ -1,19 +1,17 @@
 //! The command line.
 
-use std::num::NonZero;
-use std::ops::RangeInclusive;
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::time::Duration;
+mod project;
+mod shared;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use std::num::NonZero;
+use std::path::{Path, PathBuf};
+
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
-use lslvm_compiler::Lint;
-use lslvm_scene::files::Disk;
-use lslvm_scene::{
-    BackendName, BuildSettings, Dialect, MemoryChoice, ProfileName, Project, WorldSettings, typed,
+use lslvm_scene::{BackendName, ProfileName, Project};
+pub use project::{ProjectOptions, Projects};
+pub use shared::{
+    DEFAULT_DURATION, DialectOptions, LimitOptions, ShownKinds, WorldOptions, duration,
 };
-use lslvm_vm::MAX_LIMIT;
 
 use crate::commands::AnimCommand;
 use crate::failure::Failure;
@@ -29,6 +27,8 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 pub enum Command {
+    /// Start a project in a folder of scripts: write `lslvm.toml` and a first scene
+    Init(InitOptions),
     /// Run a script, an object's folder or a scene, or resume a saved world
     Run(RunOptions),
     /// Play scenes as tests
@@ -51,6 +51,13 @@ pub enum Command {
 }
 
 #[derive(Args)]
+pub struct InitOptions {
+    /// The folder that has the scripts in it, or below it
+    #[arg(default_value = ".")]
+    pub folder: PathBuf,
+}
+
+#[derive(Args)]
 pub struct RunOptions {
     /// A script, an object's folder, a `.scene` file, or a saved object or world
     #[arg(required_unless_present = "interactive")]
@@ -60,6 +67,11 @@ pub struct RunOptions {
     pub backend: Option<BackendName>,
     #[command(flatten)]
     pub world: WorldOptions,
+    #[command(flatten)]
+    pub shown: ShownKinds,
+    /// Of a scene's named tests, play only those whose name has this text
+    #[arg(long, value_name = "TEXT")]
+    pub filter: Option<String>,
     /// Take lines of a scene at a prompt
     #[arg(long, short)]
     pub interactive: bool,
@@ -127,52 +139,6 @@ pub struct FrameRate {
 }
 
 #[derive(Args)]
-pub struct DialectOptions {
-    /// Let scripts call lslvm's own functions, which Second Life does not have
-    #[arg(long)]
-    extensions: bool,
-    /// A folder in which `#include` looks, after the script's own
-    #[arg(long, short = 'I', value_name = "FOLDER", value_parser = folder)]
-    include: Vec<PathBuf>,
-    /// Define a macro, by default as 1
-    #[arg(long, short = 'D', value_name = "NAME[=TEXT]", value_parser = define)]
-    define: Vec<String>,
-    /// Preprocess even a script that has no directive, and so drop what it does not use
-    #[arg(long)]
-    preprocess: bool,
-    /// Include each file only once, as Linden Lab's VS Code plug-in does
-    #[arg(long)]
-    include_once: bool,
-    /// Switch off the warnings of these names
-    #[arg(long, short = 'A', value_name = "WARNING", value_delimiter = ',', ignore_case = true)]
-    #[arg(value_parser = PossibleValuesParser::new(Lint::NAMES).try_map(|name| name.to_lowercase().parse::<Lint>()), hide_possible_values = true)]
-    allow: Vec<Lint>,
-}
-
-impl DialectOptions {
-    /// The machine's own files, read in this dialect.
-    pub fn project(&self) -> Project {
-        let dialect = Dialect {
-            extensions: self.extensions,
-            include_folders: self.include.clone(),
-            defines: self.define.clone(),
-            always_preprocesses: self.preprocess,
-            includes_once: self.include_once,
-            allowed: self.allow.clone(),
-        };
-        Project::new(Arc::new(Disk), dialect)
-    }
-}
-
-fn folder(text: &str) -> Result<PathBuf, &'static str> {
-    Some(PathBuf::from(text)).filter(|path| path.is_dir()).ok_or("there is no such folder")
-}
-
-fn define(text: &str) -> Result<String, String> {
-    lslvm_compiler::check_define(text).map(|()| text.into())
-}
-
-#[derive(Args)]
 pub struct TestOptions {
     /// Scenes, or folders to find `.scene` files under
     #[arg(default_value = ".")]
@@ -191,9 +157,18 @@ pub struct TestOptions {
     /// Save the world and restore it after each line, which must change nothing
     #[arg(long, conflicts_with = "coverage")]
     pub reload: bool,
-    /// Scenes to play at once [default: one for each core]
+    /// Tests to play at once [default: one for each core]
     #[arg(long, short, value_name = "N")]
     pub jobs: Option<NonZero<usize>>,
+    /// Play only the tests whose name, with their scene's path, has this text
+    #[arg(long, value_name = "TEXT")]
+    pub filter: Option<String>,
+    /// Write anew each transcript that differs
+    #[arg(long)]
+    pub bless: bool,
+    /// Test again whenever a file that was read changes
+    #[arg(long)]
+    pub watch: bool,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -209,6 +184,11 @@ pub enum BackendNames {
 }
 
 impl BackendNames {
+    /// The back end for a command that takes only one.
+    pub fn only(self) -> Option<BackendName> {
+        <[_; 1]>::try_from(self.each()).ok().map(|[name]| name)
+    }
+
     pub fn each(self) -> &'static [BackendName] {
         match self {
             Self::Interp => &[BackendName::Interp],
@@ -219,7 +199,7 @@ impl BackendNames {
     }
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub struct CheckOptions {
     /// Scripts or scenes, or folders to find scripts under
     #[arg(required = true)]
@@ -237,6 +217,22 @@ pub struct CheckOptions {
     /// Write one JSON object for each file
     #[arg(long)]
     pub json: bool,
+    /// Check again whenever a file that was read changes
+    #[arg(long)]
+    pub watch: bool,
+}
+
+impl CheckOptions {
+    pub fn or(&self, project: &ProjectOptions) -> Self {
+        Self {
+            files: Vec::new(),
+            limits: self.limits.or(&project.world.limits),
+            dialect: self.dialect.or(&project.world.dialect),
+            deny_warnings: self.deny_warnings || project.deny_warnings,
+            min_free: self.min_free.or(project.min_free),
+            ..*self
+        }
+    }
 }
 
 #[derive(Args)]
@@ -297,66 +293,4 @@ pub enum DumpStage {
     Clif,
     /// The JIT's machine code
     Asm,
-}
-
-/// The options of every command that runs scripts.
-#[derive(Args)]
-pub struct WorldOptions {
-    #[command(flatten)]
-    pub limits: LimitOptions,
-    #[command(flatten)]
-    pub dialect: DialectOptions,
-    /// World time to run for, such as 500ms, 90s or 2h [default: 60s, or to the end of a scene or a bench]
-    #[arg(long = "for", value_name = "DURATION", value_parser = duration)]
-    pub duration: Option<Duration>,
-    /// Seeds random numbers, keys and --shuffle
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    pub seed: u64,
-    /// Run the scripts in a new order each frame, to expose races
-    #[arg(long)]
-    pub shuffle: bool,
-    /// Fail if a script calls a function that is not simulated
-    #[arg(long)]
-    pub strict: bool,
-    /// Write one JSON object a line
-    #[arg(long)]
-    pub json: bool,
-}
-
-impl WorldOptions {
-    pub fn settings(&self, backend: Option<BackendName>) -> WorldSettings {
-        let (backend, memory) = (backend.map(Into::into), self.limits.choice());
-        WorldSettings {
-            build: BuildSettings { backend, memory, ..BuildSettings::default() },
-            seed: self.seed,
-            shuffle: self.shuffle,
-            time_limit: self.duration,
-            strict: self.strict,
-            ..WorldSettings::default()
-        }
-    }
-}
-
-const LIMITS: RangeInclusive<i64> = 0..=MAX_LIMIT as i64;
-
-pub const DEFAULT_DURATION: Duration = Duration::from_secs(60);
-
-#[derive(Args)]
-pub struct LimitOptions {
-    /// The memory limit and price list [default: the back end's own]
-    #[arg(long, value_name = "PROFILE")]
-    pub memory: Option<ProfileName>,
-    /// A limit to use in place of the profile's
-    #[arg(long, value_name = "BYTES", value_parser = value_parser!(u32).range(LIMITS))]
-    pub memory_limit: Option<u32>,
-}
-
-impl LimitOptions {
-    pub fn choice(&self) -> MemoryChoice {
-        MemoryChoice { profile: self.memory.map(Into::into), limit: self.memory_limit }
-    }
-}
-
-pub fn duration(text: &str) -> Result<Duration, String> {
-    typed::duration(text).map_err(|cause| format!("{cause}; write it like 500ms, 90s or 2h"))
 }

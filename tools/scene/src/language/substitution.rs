@@ -1,0 +1,165 @@
+//! Replaces each `${...}` in a line, and maps places in the result back to the line as it is written.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use lslvm_world::quoted;
+
+use super::KnownNames;
+use super::cursor::{Mistake, Parsed};
+use super::variables::{Filling, Variable, word};
+use crate::typed;
+
+const MAX_LINE_BYTES: usize = 1 << 20;
+
+/// A longer name is not looked for, so that a line of many `${` is quick to read.
+const MAX_NAME_BYTES: usize = 256;
+
+/// It has the form of any key.
+const STAND_IN_KEY: &str = "00000000-0000-0000-0000-000000000001";
+
+/// What the names in a line stand for.
+#[derive(Clone, Copy)]
+pub struct Scope<'a> {
+    /// These hide the variables of `names`.
+    pub own: &'a [(String, Variable)],
+    pub names: &'a KnownNames,
+    /// The key of an avatar or an object. There is none to be had before the scene plays.
+    pub key_of: Option<&'a dyn Fn(&str) -> Result<String, String>>,
+}
+
+pub struct Filled<'a> {
+    pub text: Cow<'a, str>,
+    holes: Vec<Hole>,
+}
+
+struct Hole {
+    written: Range<usize>,
+    filled: Range<usize>,
+    is_stand_in: bool,
+}
+
+impl<'a> Scope<'a> {
+    pub fn ahead(names: &'a KnownNames) -> Self {
+        Self { own: &[], names, key_of: None }
+    }
+
+    pub fn variable(&self, name: &str) -> Option<&'a Variable> {
+        let own = self.own.iter().find(|(own, _)| own == name);
+        own.map(|(_, variable)| variable).or_else(|| self.names.variables.get(name))
+    }
+
+    /// Fills the holes that start before `until`.
+    pub fn fill<'l>(&self, line: &'l str, until: usize) -> Parsed<Filled<'l>> {
+        let (mut text, mut holes, mut copied) = (String::new(), Vec::new(), 0);
+        for (written, is_quoted) in holes_in(line).take_while(|(hole, _)| hole.start < until) {
+            let mistake = |(message, help)| Mistake { range: written.clone(), message, help };
+            let filling = self.filling(name_in(line, &written), is_quoted).map_err(mistake)?;
+            let Some((filling, is_stand_in)) = filling else { continue };
+            text += &line[copied..written.start];
+            let start = text.len();
+            text += &filling;
+            if text.len() > MAX_LINE_BYTES {
+                return Err(mistake((
+                    format!("a line grows to {MAX_LINE_BYTES} bytes at most"),
+                    None,
+                )));
+            }
+            copied = written.end;
+            holes.push(Hole { written, filled: start..text.len(), is_stand_in });
+        }
+        let text = if holes.is_empty() { line.into() } else { (text + &line[copied..]).into() };
+        Ok(Filled { text, holes })
+    }
+
+    /// The text for one hole, and whether it is only a stand-in. `None` if the hole names nothing.
+    fn filling(
+        &self,
+        inside: &str,
+        is_quoted: bool,
+    ) -> Result<Option<(String, bool)>, (String, Option<String>)> {
+        let (name, path) = inside.split_once('.').map_or((inside, None), |(a, b)| (a, Some(b)));
+        let in_place = |text: &str| {
+            let text = quoted(text);
+            if is_quoted { text[1..text.len() - 1].to_owned() } else { text }
+        };
+        let key_of = |name: &str| match self.key_of {
+            Some(key_of) => Ok((in_place(&key_of(name).map_err(|cause| (cause, None))?), false)),
+            None => Ok((in_place(STAND_IN_KEY), true)),
+        };
+        let Some(variable) = self.variable(name) else {
+            let is_named = self.names.contains(inside) || inside == super::OWNER;
+            return is_named.then(|| key_of(inside)).transpose();
+        };
+        Ok(Some(match variable.filling(path)? {
+            Filling::Either(source, _) if !is_quoted => (source, false),
+            Filling::Text(text) | Filling::Either(_, text) => (in_place(&text), false),
+            Filling::Name(name) if is_quoted => key_of(&name)?,
+            Filling::Name(name) => (word(&name), false),
+            Filling::Unknown(stand_in) => (stand_in.into(), true),
+        }))
+    }
+
+    /// The variables that a line mentions and that have their values, to be kept with it.
+    pub fn mentioned_in(&self, line: &str) -> Vec<(String, Variable)> {
+        let mut names = Vec::from_iter(
+            holes_in(line).filter_map(|(hole, _)| name_in(line, &hole).split('.').next()),
+        );
+        names.sort_unstable();
+        names.dedup();
+        let known = names.into_iter().filter_map(|name| Some((name, self.variable(name)?)));
+        let known = known.filter(|(_, variable)| !matches!(variable, Variable::Promised(_)));
+        known.map(|(name, variable)| (name.into(), variable.clone())).collect()
+    }
+}
+
+impl Filled<'_> {
+    /// The first hole, as it is written, that has only a stand-in.
+    pub fn first_stand_in(&self) -> Option<Range<usize>> {
+        self.holes.iter().find(|hole| hole.is_stand_in).map(|hole| hole.written.clone())
+    }
+
+    /// Whether a stand-in may be the cause of a mistake in the filled text.
+    pub fn excuses(&self, mistake: &Mistake) -> bool {
+        let Range { start, end } = mistake.range;
+        self.holes
+            .iter()
+            .any(|it| it.is_stand_in && it.filled.start <= end && start < it.filled.end)
+    }
+
+    /// The bytes of the line as it is written that have become these.
+    pub fn written_range(&self, Range { start, end }: Range<usize>) -> Range<usize> {
+        let outside = |hole: &Hole, at: usize| hole.written.end + (at - hole.filled.end);
+        let start = match self.holes.iter().rfind(|hole| hole.filled.start <= start) {
+            Some(hole) if start < hole.filled.end => hole.written.start,
+            Some(hole) => outside(hole, start),
+            None => start,
+        };
+        let end = match self.holes.iter().rfind(|hole| hole.filled.start < end) {
+            Some(hole) => outside(hole, end.max(hole.filled.end)),
+            None => end,
+        };
+        start..end.max(start)
+    }
+
+    pub fn as_written(&self, mistake: Mistake) -> Mistake {
+        Mistake { range: self.written_range(mistake.range), ..mistake }
+    }
+}
+
+/// The bytes of each `${...}` before any comment, and whether it is in quotes.
+fn holes_in(line: &str) -> impl Iterator<Item = (Range<usize>, bool)> {
+    let scanned = if line.contains("${") { line } else { "" };
+    let starts_word = |at: usize| line[..at].chars().next_back().is_none_or(char::is_whitespace);
+    typed::letters(scanned)
+        .take_while(move |&(at, letter, is_quoted)| is_quoted || letter != '#' || !starts_word(at))
+        .filter_map(|(at, _, is_quoted)| {
+            let rest = line[at..].strip_prefix("${")?;
+            let length = rest[..rest.floor_char_boundary(MAX_NAME_BYTES)].find(['}', '$', '"'])?;
+            rest[length..].starts_with('}').then_some((at..at + length + 3, is_quoted))
+        })
+}
+
+fn name_in<'l>(line: &'l str, hole: &Range<usize>) -> &'l str {
+    &line[hole.start + 2..hole.end - 1]
+}
