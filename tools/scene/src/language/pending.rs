@@ -8,7 +8,7 @@ use super::KnownNames;
 use super::cursor::{Cursor, Mistake, Parsed};
 use super::grammar::{self, Parser};
 use super::step::Statement;
-use super::substitution::{Filled, Scope};
+use super::substitution::{Filled, KeyOf, Scope};
 use super::variables::{Shape, Variable};
 
 #[derive(Clone)]
@@ -33,7 +33,7 @@ impl PendingLine {
         &self,
         names: &KnownNames,
         capture: Option<(String, Variable)>,
-        key_of: &dyn Fn(&str) -> Result<String, String>,
+        key_of: &KeyOf<'_>,
     ) -> Parsed<ReadLine> {
         let own = Vec::from_iter(capture.into_iter().chain(self.kept.iter().cloned()));
         let scope = Scope { own: &own, names, key_of: Some(key_of) };

@@ -7,7 +7,7 @@ use lslvm_world::quoted;
 
 use super::KnownNames;
 use super::cursor::{Mistake, Parsed};
-use super::variables::{Filling, Variable, word};
+use super::variables::{Filling, Unfillable, Variable, word};
 use crate::typed;
 
 const MAX_LINE_BYTES: usize = 1 << 20;
@@ -18,14 +18,17 @@ const MAX_NAME_BYTES: usize = 256;
 /// It has the form of any key.
 const STAND_IN_KEY: &str = "00000000-0000-0000-0000-000000000001";
 
+/// Gives the key of an avatar or an object, or says why there is none.
+pub type KeyOf<'a> = dyn Fn(&str) -> Result<String, String> + 'a;
+
 /// What the names in a line stand for.
 #[derive(Clone, Copy)]
 pub struct Scope<'a> {
     /// These hide the variables of `names`.
     pub own: &'a [(String, Variable)],
     pub names: &'a KnownNames,
-    /// The key of an avatar or an object. There is none to be had before the scene plays.
-    pub key_of: Option<&'a dyn Fn(&str) -> Result<String, String>>,
+    /// There are no keys before the scene plays.
+    pub key_of: Option<&'a KeyOf<'a>>,
 }
 
 pub struct Filled<'a> {
@@ -73,11 +76,7 @@ impl<'a> Scope<'a> {
     }
 
     /// The text for one hole, and whether it is only a stand-in. `None` if the hole names nothing.
-    fn filling(
-        &self,
-        inside: &str,
-        is_quoted: bool,
-    ) -> Result<Option<(String, bool)>, (String, Option<String>)> {
+    fn filling(&self, inside: &str, is_quoted: bool) -> Result<Option<(String, bool)>, Unfillable> {
         let (name, path) = inside.split_once('.').map_or((inside, None), |(a, b)| (a, Some(b)));
         let in_place = |text: &str| {
             let text = quoted(text);

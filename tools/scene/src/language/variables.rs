@@ -39,6 +39,9 @@ pub struct Shape {
     pub stars: usize,
 }
 
+/// Why a `${...}` gives nothing: a message, and maybe a help.
+pub type Unfillable = (String, Option<String>);
+
 /// What a `${...}` gives.
 pub enum Filling {
     Text(String),
@@ -51,8 +54,8 @@ pub enum Filling {
 }
 
 impl Variable {
-    /// `path` is what follows the variable's name, after a dot. An error is a message and a help.
-    pub fn filling(&self, path: Option<&str>) -> Result<Filling, (String, Option<String>)> {
+    /// `path` is what follows the variable's name, after a dot.
+    pub fn filling(&self, path: Option<&str>) -> Result<Filling, Unfillable> {
         Ok(match (self, path) {
             (Variable::Text(text), None) => Filling::Text(text.clone()),
             (Variable::Source(source), None) => {
@@ -90,7 +93,7 @@ enum Part {
 }
 
 impl Shape {
-    fn part(self, path: Option<&str>) -> Result<Part, (String, Option<String>)> {
+    fn part(self, path: Option<&str>) -> Result<Part, Unfillable> {
         let Some(path) = path else { return Ok(Part::Whole) };
         let index = |text: &str| text.parse::<usize>().ok()?.checked_sub(1);
         if path.bytes().all(|byte| byte.is_ascii_digit()) {
@@ -111,7 +114,7 @@ impl Shape {
 }
 
 impl Capture {
-    fn field(&self, name: &str, item: Option<usize>) -> Result<Filling, (String, Option<String>)> {
+    fn field(&self, name: &str, item: Option<usize>) -> Result<Filling, Unfillable> {
         let mut value = self.fields.get(name).unwrap_or(&Value::Null);
         if let Some(index) = item {
             let missing = || (format!("`{name}` has no item {}", index + 1), None);
