@@ -88,9 +88,10 @@ impl Call<'_> {
 
     /// Reports a mistake, and gives the reply that the script gets for it.
     pub fn complain(&mut self, complaint: impl Into<Complaint>) -> Reply {
-        let Complaint { text, penalty } = complaint.into();
+        let Complaint { text, penalty, is_spoken } = complaint.into();
         self.charge(Work::Complaint);
-        errors::report_error(self.region, self.script, &text);
+        let report = if is_spoken { errors::report_error } else { errors::tell_owner };
+        report(self.region, self.script, &text);
         if penalty > 0.0 { Reply::Sleep(penalty) } else { Reply::Nothing }
     }
 

@@ -21,6 +21,13 @@ pub(crate) fn report_error(region: &mut RegionState, script: ScriptId, text: &st
     }
 }
 
+/// Reports an error that goes to the owner's viewer, and is not spoken.
+pub(crate) fn tell_owner(region: &mut RegionState, script: ScriptId, text: &str) {
+    if let Some(text) = admit(region, region[script].prim, text) {
+        region.report(script, HappeningKind::ScriptError { text: text.into() });
+    }
+}
+
 /// Reports the fault that has stopped a script.
 pub(crate) fn report_fault(region: &mut RegionState, script: ScriptId, fault: Fault) {
     let (prim, name) = (region[script].prim, &region[script].name);
@@ -30,15 +37,19 @@ pub(crate) fn report_fault(region: &mut RegionState, script: ScriptId, fault: Fa
     region.report(script, HappeningKind::Fault(fault));
 }
 
-/// Speaks on the debug channel, and returns what was said. In a flood that is a notice, or nothing.
-fn say_error(region: &mut RegionState, prim: PrimId, text: &str) -> Option<String> {
+/// What the object's throttle lets through. In a flood that is a notice, or nothing.
+fn admit<'t>(region: &mut RegionState, prim: PrimId, text: &'t str) -> Option<&'t str> {
     let (object, now) = (region[prim].object, region.now);
-    let text =
-        match region[object].throttles.get_or_insert_default().errors.attempt(ERROR_RATE, now) {
-            Admission::Allowed => cut(text, CHAT_BYTES),
-            Admission::FirstRefusal => FLOOD_NOTICE,
-            Admission::Refused => return None,
-        };
+    match region[object].throttles.get_or_insert_default().errors.attempt(ERROR_RATE, now) {
+        Admission::Allowed => Some(cut(text, CHAT_BYTES)),
+        Admission::FirstRefusal => Some(FLOOD_NOTICE),
+        Admission::Refused => None,
+    }
+}
+
+/// Speaks on the debug channel, and returns what was said.
+fn say_error(region: &mut RegionState, prim: PrimId, text: &str) -> Option<String> {
+    let text = admit(region, prim, text)?;
     let audience = Audience::Within(SAY_RANGE, region.position_of(Thing::Prim(prim)));
     chat::speak(region, Thing::Prim(prim), audience, DEBUG_CHANNEL, text);
     Some(text.to_owned())
