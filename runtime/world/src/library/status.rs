@@ -14,6 +14,14 @@ fn volume_detect(call: &mut Call<'_>, detects: bool) {
     object.status &= !STATUS_PHANTOM;
 }
 
+/// Every `STATUS_*` flag.
+const FLAGS: i32 = (STATUS_DIE_AT_NO_ENTRY << 1) - 1;
+
+/// Whether any of the flags is set. A mask with a bit that is no flag reads as unset.
+fn get_status(call: &mut Call<'_>, bits: i32) -> bool {
+    bits & !FLAGS == 0 && call.object().has_status(bits)
+}
+
 /// The mass of the script's object, or of its wearer if it is an attachment.
 fn own_mass(call: &mut Call<'_>) -> f32 {
     let thing = call.object().wearer().map_or(Thing::Prim(call.prim), Thing::Avatar);
@@ -22,7 +30,7 @@ fn own_mass(call: &mut Call<'_>) -> f32 {
 
 bindings! { call;
     llSetStatus(bits, set) => objects::set_status(call.region, call.object, bits, set)?,
-    llGetStatus(bits) => call.object().has_status(bits),
+    llGetStatus(bits) => get_status(call, bits),
     llVolumeDetect(detects) => volume_detect(call, detects),
     llGetMass() => own_mass(call),
     llGetMassMKS() => own_mass(call) * KILOGRAMS,

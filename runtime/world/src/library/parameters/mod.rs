@@ -1,6 +1,7 @@
 //! Lists of `PRIM_*` rules, set and read back.
 
 pub mod reading;
+mod sit_flags;
 pub(super) mod writing;
 
 use self::reading::read_rules;

@@ -1,5 +1,6 @@
 //! Reading `PRIM_*` rules back.
 
+use super::sit_flags;
 use crate::library::prelude::*;
 use crate::model::parameters::table::{self, Rule};
 use crate::model::population::avatar::AVATAR_SIZE;
@@ -29,9 +30,11 @@ pub(super) fn read_rules(call: &Call<'_>, link: i32, rules: &[ItemRef<'_>]) -> A
     let (mut target, mut results) = (region.thing_at(from, link), call.results());
     let mut rules = rules.iter().map(i32::from_value).enumerate();
     while let Some((index, code)) = rules.next() {
+        // A code that is no integer spoils the whole list, silently.
+        let Some(code) = code else { return Ok(Vec::new()) };
         let unknown =
             || format!("llGetPrimitiveParams error: Param {index} error, unknown parameter");
-        let rule = code.and_then(readable).ok_or_else(unknown)?;
+        let rule = readable(code).ok_or_else(|| Complaint::for_owner(unknown()))?;
         let takes_number = rule.per_face || rule.code == PRIM_LINK_TARGET;
         let number =
             if takes_number { rules.next().and_then(|(_, number)| number) } else { Some(0) };
@@ -77,6 +80,15 @@ fn read_prim(region: &RegionState, id: PrimId, rule: &Rule, face: i32) -> List {
         PRIM_SIT_TARGET => {
             let Placement { position, rotation } = prim.sit_target.unwrap_or_default();
             values![prim.sit_target.is_some(), position, rotation]
+        }
+        PRIM_SIT_FLAGS => values![sit_flags::read(prim)],
+        PRIM_COLOR => {
+            let tints =
+                prim.parameters.faces(face).map(|face| prim.parameters.get(PRIM_COLOR, face));
+            let clamped = |tint: &[Value]| {
+                [item::<Vec3>(tint, 0).clamp(Vec3::ZERO, Vec3::ONE).into_value(), tint[1].clone()]
+            };
+            tints.flat_map(|tint| clamped(&tint)).collect()
         }
         code if rule.per_face => prim
             .parameters

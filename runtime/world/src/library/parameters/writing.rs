@@ -1,10 +1,11 @@
 //! Setting `PRIM_*` rules. A bad one is an error: those before it stand, and those after it are
-//! skipped.
+//! skipped. Only the owner is told of it.
 
+use super::sit_flags;
 use crate::library::prelude::*;
 use crate::model::parameters::field::{self, Field, Misfit};
-use crate::model::parameters::shape;
 use crate::model::parameters::table::{self, Rule};
+use crate::model::parameters::{rounding, shape};
 use crate::model::values::text_length;
 use crate::systems::{events, objects, placement, sitting};
 
@@ -20,7 +21,11 @@ pub(in crate::library) fn set_rules(
     let mut targets = targets_of(call, link);
     for number in 1.. {
         let [code, rest @ ..] = rules else { break };
-        let error = |text| format!("llSetPrimitiveParams error running rule #{number}{text}.");
+        let error = |text: String| {
+            Complaint::for_owner(format!(
+                "llSetPrimitiveParams error running rule #{number}{text}."
+            ))
+        };
         let code = i32::from_value(code).ok_or_else(|| error(": non-integer rule".into()))?;
         let unknown = || error(": unknown rule".to_owned());
         let rule = table::rule(code).ok_or_else(unknown)?;
@@ -32,8 +37,15 @@ pub(in crate::library) fn set_rules(
         let width = usize::from(rule.per_face) + fields.len();
         let Some((given, rest)) = rest.split_at_checked(width) else { break };
         let fields = rule.per_face.then_some(&FACE).into_iter().chain(fields);
-        let accepted =
-            accept(fields, given).map_err(|fault| error(format!(" ({}): {fault}", rule.name)))?;
+        let name = if code == PRIM_TYPE { table::shape_name(item(given, 0)) } else { rule.name };
+        let mut accepted =
+            accept(fields, given).map_err(|fault| error(format!(" ({name}): {fault}")))?;
+        rounding::round(code, &mut accepted[usize::from(rule.per_face)..]);
+        if code == PRIM_TYPE && shape::replace_unknown_hole(&mut accepted) {
+            call.complain(Complaint::for_owner(format!(
+                "llSetPrimitiveParams warning running rule #{number} ({name}): Invalid hole type."
+            )));
+        }
         if code == PRIM_LINK_TARGET {
             targets = targets_of(call, item(&accepted, 0));
         } else {
@@ -74,13 +86,16 @@ fn set_rule(call: &mut Call<'_>, target: Thing, rule: &Rule, values: &[Value]) -
     call.charge(Work::Recipient);
     match (rule.code, target) {
         (PRIM_POSITION | PRIM_POS_LOCAL, _) => {
-            placement::set_position(call.region, call.object, target, item(values, 0))?
+            placement::set_position(call.region, call.object, target, item(values, 0))
+                .map_err(Complaint::for_owner)?
         }
         (PRIM_ROTATION, _) => {
-            placement::set_rotation(call.region, call.object, target, item(values, 0))?
+            placement::set_rotation(call.region, call.object, target, item(values, 0))
+                .map_err(Complaint::for_owner)?
         }
         (PRIM_ROT_LOCAL, _) => {
-            placement::set_local_rotation(call.region, call.object, target, item(values, 0))?
+            placement::set_local_rotation(call.region, call.object, target, item(values, 0))
+                .map_err(Complaint::for_owner)?
         }
         (PRIM_PHYSICS, Thing::Prim(_)) => {
             objects::set_status(call.region, call.object, STATUS_PHYSICS, item(values, 0))?
@@ -125,6 +140,7 @@ fn edit_faces(call: &mut Call<'_>, id: PrimId, code: i32, face: i32, edit: impl 
 }
 
 fn set_prim_rule(call: &mut Call<'_>, id: PrimId, code: i32, mut values: List) {
+    let is_root = call.object().root() == id;
     let prim = &mut call.region[id];
     match code {
         PRIM_NAME => return prim.rename(item(&values, 0)),
@@ -135,6 +151,12 @@ fn set_prim_rule(call: &mut Call<'_>, id: PrimId, code: i32, mut values: List) {
             let target = sitting::bounded_target(item(&values, 1), item(&values, 2));
             return prim.sit_target = item::<bool>(&values, 0).then_some(target);
         }
+        PRIM_SIT_FLAGS => return sit_flags::write(prim, item(&values, 0)),
+        PRIM_PHYSICS_SHAPE_TYPE
+            if is_root && item::<i32>(&values, 0) == PRIM_PHYSICS_SHAPE_NONE =>
+        {
+            return;
+        }
         PRIM_POINT_LIGHT | PRIM_FLEXIBLE if !item::<bool>(&values, 0) => {
             prim.parameters.clear(code, 0);
             return;
@@ -142,7 +164,11 @@ fn set_prim_rule(call: &mut Call<'_>, id: PrimId, code: i32, mut values: List) {
         PRIM_CLICK_ACTION if !(0..=CLICK_ACTION_IGNORE).contains(&item(&values, 0)) => return,
         PRIM_SLICE => shape::order_cut(&mut values[0]),
         PRIM_TYPE => {
-            shape::order_cuts(&mut values);
+            let is_sculpt = item::<i32>(&values, 0) == PRIM_TYPE_SCULPT;
+            if is_sculpt && !call.has_asset(INVENTORY_TEXTURE, item(&values, 1)) {
+                values = shape::bare_sculpt();
+            }
+            shape::reconcile(&mut values);
             events::prim_changed(call.region, id, CHANGED_SHAPE);
         }
         PRIM_TEXT => {
@@ -174,11 +200,12 @@ fn accept<'a>(
         field.accept(value).map_err(|misfit| match misfit {
             Misfit::Bounds { text } => format!("bounds error; {text}"),
             Misfit::Type { expected } => {
-                format!(
-                    "arg #{number} ({}) {expected} expected but {} given",
-                    field.name,
-                    value.ty()
-                )
+                let name = if field.name.is_empty() {
+                    String::new()
+                } else {
+                    format!(" ({})", field.name)
+                };
+                format!("arg #{number}{name} {expected} expected but {} given", value.ty())
             }
         })
     };

@@ -1,7 +1,7 @@
 //! One value of a `PRIM_*` rule: its type, its default and its bounds.
 
 use glam::{Quat, Vec3};
-use lslvm_compiler::Value;
+use lslvm_compiler::{Type, Value};
 use lslvm_vm::ItemRef;
 
 use crate::model::values::{FromValue, IntoValue, cut};
@@ -31,6 +31,8 @@ enum Bounds {
     Within(f32, f32),
     /// A value of any type is kept.
     Untyped,
+    /// A key does not pass for text.
+    NoKeys,
 }
 
 /// Why a field refuses a value.
@@ -80,6 +82,10 @@ impl Field {
         Self { bounds: Bounds::Untyped, ..self }
     }
 
+    pub const fn without_keys(self) -> Self {
+        Self { bounds: Bounds::NoKeys, ..self }
+    }
+
     pub fn initial(&self) -> Value {
         match self.initial {
             Initial::Integer(number) => number.into_value(),
@@ -98,6 +104,9 @@ impl Field {
             T::from_value(given).ok_or_else(|| Misfit::Type { expected: T::TYPE.to_string() })
         }
         Ok(match (self.bounds, self.initial) {
+            (Bounds::NoKeys, _) if given.ty() == Type::Key => {
+                return Err(Misfit::Type { expected: Type::String.to_string() });
+            }
             (Bounds::Untyped, _) if !given.ty().is_text() => given.to_value(),
             (Bounds::Untyped, _) | (_, Initial::Text(_)) => {
                 cut(read(given)?, TEXT_BYTES).into_value()

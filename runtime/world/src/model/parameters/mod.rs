@@ -4,6 +4,7 @@
 //! live in fields of their own.
 
 pub mod field;
+pub mod rounding;
 pub mod shape;
 pub mod table;
 

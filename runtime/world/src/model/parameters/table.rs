@@ -32,6 +32,8 @@ const fn colour(initial: Vec3) -> Field {
 }
 
 const ALPHA: Field = float("alpha", 1.0).clamped(0.0, 1.0);
+/// Its errors do not name it.
+const STRING: Field = text("", "").without_keys();
 const MAP: Field = text("texture", NO_TEXTURE);
 const REPEATS: Field = vector("repeats", Vec3::new(1.0, 1.0, 0.0));
 const OFFSETS: Field = vector("offsets", Vec3::ZERO);
@@ -43,7 +45,8 @@ const UNSET: Field = text("override", "").untyped();
 const GLTF: [Field; 4] = [UNSET, REPEATS.untyped(), OFFSETS.untyped(), ANGLE.untyped()];
 const OF_FACE: &[Rule] = rules! { true;
 
-    PRIM_COLOR: [colour(Vec3::ONE), ALPHA],
+    // The colour is clamped as the rule is read, since `llGetColor` gives it as it was set.
+    PRIM_COLOR: [vector("color", Vec3::ONE), ALPHA],
     PRIM_TEXTURE: [text("texture", PLYWOOD), REPEATS, OFFSETS, ANGLE],
     PRIM_BUMP_SHINY: [integer("shiny", 0).within(0.0, 3.0), integer("bump", 0).within(0.0, 17.0)],
     PRIM_FULLBRIGHT: [flag("fullbright").within(0.0, 1.0)],
@@ -64,8 +67,8 @@ const OF_FACE: &[Rule] = rules! { true;
 
 const OF_PRIM: &[Rule] = rules! { false;
 
-    PRIM_NAME: [text("name", "")],
-    PRIM_DESC: [text("description", "")],
+    PRIM_NAME: [STRING],
+    PRIM_DESC: [STRING],
     PRIM_POSITION: [vector("position", Vec3::ZERO)],
     PRIM_POS_LOCAL: [vector("position", Vec3::ZERO)],
     PRIM_ROTATION: [rotation("rotation")],
@@ -135,6 +138,20 @@ pub(crate) fn all() -> impl Iterator<Item = &'static Rule> {
 
 pub(crate) fn rule(code: i32) -> Option<&'static Rule> {
     all().find(|rule| rule.code == code)
+}
+
+/// The name of one of `PRIM_TYPE_*`.
+pub(crate) fn shape_name(shape: i32) -> &'static str {
+    match shape {
+        PRIM_TYPE_BOX => "PRIM_TYPE_BOX",
+        PRIM_TYPE_CYLINDER => "PRIM_TYPE_CYLINDER",
+        PRIM_TYPE_PRISM => "PRIM_TYPE_PRISM",
+        PRIM_TYPE_SPHERE => "PRIM_TYPE_SPHERE",
+        PRIM_TYPE_TORUS => "PRIM_TYPE_TORUS",
+        PRIM_TYPE_TUBE => "PRIM_TYPE_TUBE",
+        PRIM_TYPE_RING => "PRIM_TYPE_RING",
+        _ => "PRIM_TYPE_SCULPT",
+    }
 }
 
 /// The values of `PRIM_TYPE` depend on the first of them.
