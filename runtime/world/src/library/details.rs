@@ -2,7 +2,18 @@
 
 use super::prelude::*;
 use super::status::KILOGRAMS;
+use crate::model::inventory::Masks;
 use crate::model::population::avatar::{AVATAR_SIZE, MAX_ATTACHMENTS};
+
+/// What each prim costs. There is no model of costs, so these are the figures of a plain box.
+const SERVER_COST: f32 = 0.5;
+const STREAMING_COST: f32 = 0.05;
+const PHYSICS_COST: f32 = 1.0;
+/// The seconds of a frame that a running script takes, which is about what an idle one does.
+const SCRIPT_TIME: f32 = 2e-6;
+
+/// How many objects with skeletons an avatar with a basic account may wear.
+const ANIMATED_SLOTS: usize = 1;
 
 fn details(region: &RegionState, key: Key, codes: &[ItemRef<'_>]) -> Option<List> {
     let (thing, mut details) = (region.thing(key)?, Vec::new());
@@ -38,7 +49,16 @@ fn detail(region: &RegionState, thing: Thing, code: i32) -> Option<Value> {
         OBJECT_SCRIPT_MEMORY => {
             scripts.map(|script| script.memory_limit as usize).sum::<usize>().into_value()
         }
+        OBJECT_SCRIPT_TIME => {
+            (scripts.filter(|script| script.is_running()).count() as f32 * SCRIPT_TIME).into_value()
+        }
         OBJECT_PRIM_COUNT => prims.count().into_value(),
+        OBJECT_SERVER_COST => (prims.count() as f32 * SERVER_COST).into_value(),
+        OBJECT_STREAMING_COST => (prims.count() as f32 * STREAMING_COST).into_value(),
+        OBJECT_PHYSICS_COST => (prims.count() as f32 * PHYSICS_COST).into_value(),
+        OBJECT_ANIMATED_COUNT => animated_count(region, objects).into_value(),
+        OBJECT_CHARACTER_TIME | OBJECT_HOVER_HEIGHT => Value::Float(0.0),
+        OBJECT_SELECT_COUNT | OBJECT_LOCKED => Value::Integer(0),
         OBJECT_TOTAL_INVENTORY_COUNT => {
             prims.map(|prim| prim.inventory.len()).sum::<usize>().into_value()
         }
@@ -49,10 +69,32 @@ fn detail(region: &RegionState, thing: Thing, code: i32) -> Option<Value> {
     })
 }
 
+/// How many of the objects have needed a skeleton.
+fn animated_count(region: &RegionState, objects: &[ObjectId]) -> usize {
+    region.walk(objects).filter(|&&object| region[object].actor.is_some()).count()
+}
+
+/// The five `MASK_*` values, in order.
+fn permissions(masks: Masks) -> Value {
+    Value::List((MASK_BASE..=MASK_NEXT).map(|which| masks.read(which).into_value()).collect())
+}
+
+/// What an object and all the items in it allow.
+fn combined_masks(region: &RegionState, object: ObjectId) -> Masks {
+    let items = region.prims_in(object).flat_map(|prim| region.walk(prim.inventory.iter()));
+    items.fold(region[object].masks, |masks, item| Masks {
+        owner: masks.owner & item.masks.owner,
+        next: masks.next & item.masks.next,
+    })
+}
+
+fn timestamp(time: WorldTime) -> Value {
+    format!("{:.6}", time.timestamp()).into_value()
+}
+
 fn prim_detail(region: &RegionState, id: PrimId, code: i32) -> Option<Value> {
     let (prim, object) = (&region[id], region.object_of(id));
     let parameter = |rule, field: usize| prim.parameters.get(rule, 0)[field].clone();
-    let masks = (MASK_BASE..=MASK_NEXT).map(|which| object.masks.read(which).into_value());
     Some(match code {
         OBJECT_DESC => prim.description.as_str().into_value(),
         OBJECT_GROUP => region[object.owner].group.into_value(),
@@ -61,7 +103,9 @@ fn prim_detail(region: &RegionState, id: PrimId, code: i32) -> Option<Value> {
         OBJECT_LAST_OWNER_ID => object.last_owner.into_value(),
         OBJECT_REZZER_KEY if object.rezzer.is_null() => region[object.owner].key.into_value(),
         OBJECT_REZZER_KEY => object.rezzer.into_value(),
-        OBJECT_REZ_TIME => format!("{:.6}", object.rezzed_at.timestamp()).into_value(),
+        OBJECT_REZ_TIME => timestamp(object.rezzed_at),
+        // Every object is a copy of one that was made as the run began.
+        OBJECT_CREATION_TIME => timestamp(WorldTime::ZERO),
         OBJECT_ROOT => region[object.root()].key.into_value(),
         OBJECT_LINK_NUMBER => region.link_number(id).into_value(),
         OBJECT_PRIM_EQUIVALENCE => object.prims.len().into_value(),
@@ -81,7 +125,17 @@ fn prim_detail(region: &RegionState, id: PrimId, code: i32) -> Option<Value> {
         OBJECT_HEALTH => parameter(PRIM_HEALTH, 0),
         OBJECT_DAMAGE => parameter(PRIM_DAMAGE, 0),
         OBJECT_DAMAGE_TYPE => parameter(PRIM_DAMAGE, 1),
-        OBJECT_PERMS => Value::List(masks.collect()),
+        OBJECT_PERMS => permissions(object.masks),
+        OBJECT_PERMS_COMBINED => permissions(combined_masks(region, prim.object)),
+        OBJECT_OMEGA => {
+            let spin = prim.parameters.get(PRIM_OMEGA, 0);
+            (item::<Vec3>(&spin, 0) * item::<f32>(&spin, 1)).into_value()
+        }
+        OBJECT_PATHFINDING_TYPE if object.wearer().is_some() => OPT_OTHER.into_value(),
+        OBJECT_PATHFINDING_TYPE => OPT_LEGACY_LINKSET.into_value(),
+        OBJECT_RENDER_WEIGHT
+        | OBJECT_ATTACHED_SLOTS_AVAILABLE
+        | OBJECT_ANIMATED_SLOTS_AVAILABLE => Value::Integer(0),
         OBJECT_BODY_SHAPE_TYPE => Value::Float(-1.0),
         _ => return None,
     })
@@ -91,14 +145,20 @@ fn avatar_detail(region: &RegionState, id: AvatarId, code: i32) -> Option<Value>
     let avatar = &region[id];
     let seat = avatar.seat_prim().map(|seat| region[region.object_of(seat).root()].key);
     Some(match code {
-        OBJECT_DESC | OBJECT_TEXT => "".into_value(),
+        OBJECT_DESC | OBJECT_TEXT | OBJECT_CREATION_TIME => "".into_value(),
         OBJECT_GROUP | OBJECT_CREATOR | OBJECT_LAST_OWNER_ID | OBJECT_REZZER_KEY => {
             Key::NULL.into_value()
         }
         OBJECT_GROUP_TAG => avatar.visitor.group.clone().unwrap_or_default().into_value(),
         OBJECT_ROOT => seat.unwrap_or(avatar.key).into_value(),
         OBJECT_SCALE => AVATAR_SIZE.into_value(),
-        OBJECT_BODY_SHAPE_TYPE | OBJECT_HOVER_HEIGHT => Value::Float(0.0),
+        OBJECT_BODY_SHAPE_TYPE => Value::Float(0.0),
+        OBJECT_OMEGA => Vec3::ZERO.into_value(),
+        OBJECT_PATHFINDING_TYPE => OPT_AVATAR.into_value(),
+        OBJECT_ACCOUNT_LEVEL | OBJECT_TEMP_ATTACHED => Value::Integer(0),
+        OBJECT_ANIMATED_SLOTS_AVAILABLE => {
+            ANIMATED_SLOTS.saturating_sub(animated_count(region, &avatar.attachments)).into_value()
+        }
         OBJECT_ATTACHED_POINT | OBJECT_PRIM_EQUIVALENCE | OBJECT_SIT_COUNT => Value::Integer(0),
         OBJECT_PHYSICS | OBJECT_PHANTOM | OBJECT_TEMP_ON_REZ => Value::Integer(0),
         OBJECT_ATTACHED_SLOTS_AVAILABLE => {
@@ -109,9 +169,8 @@ fn avatar_detail(region: &RegionState, id: AvatarId, code: i32) -> Option<Value>
 }
 
 /// A key that names nothing in the region is given back as its own owner.
-fn owner_key(region: &RegionState, text: &str) -> Value {
-    let owner = region.thing(Key::parse(text)).map(|thing| region.owner_of(thing).key);
-    owner.map_or_else(|| text.into_value(), Key::into_value)
+fn owner_key(region: &RegionState, key: Key) -> Key {
+    region.thing(key).map_or(key, |thing| region.owner_of(thing).key)
 }
 
 bindings! { call;
