@@ -10,6 +10,21 @@ fn geometric_centre(region: &RegionState, object: ObjectId) -> Vec3 {
     offsets.sum::<Vec3>() / region[object].prims.len() as f32
 }
 
+/// The size of a prim's physical shape, which is never thinner than 5 cm.
+fn solid_size(region: &RegionState, prim: PrimId) -> Vec3 {
+    const THINNEST: f32 = 0.05;
+    region[prim].built_size(region.now).max(Vec3::splat(THINNEST))
+}
+
+/// Places the script's prim with one of the system's functions. Only the owner hears of a refusal.
+fn place<T>(
+    call: &mut Call<'_>,
+    set: fn(&mut RegionState, ObjectId, Thing, T) -> Result<(), &'static str>,
+    value: T,
+) -> Attempt {
+    set(call.region, call.object, Thing::Prim(call.prim), value).map_err(Complaint::for_owner)
+}
+
 /// The least and the greatest corner, relative to the root, of a box round the prims and the
 /// sitters.
 fn bounding_box(region: &RegionState, key: Key) -> Option<List> {
@@ -19,10 +34,11 @@ fn bounding_box(region: &RegionState, key: Key) -> Option<List> {
     };
     // Turning a box takes longer than a visit does.
     region.meter.charge(Work::Visits(2 * object.link_count()));
-    let children =
-        region.walk(&object.prims[1..]).map(|&prim| (region[prim].local(), region[prim].size));
+    let children = region
+        .walk(&object.prims[1..])
+        .map(|&prim| (region[prim].local(), solid_size(region, prim)));
     let sitters = region.walk(&object.sitters).map(|&sitter| (region[sitter].local(), AVATAR_SIZE));
-    let half = region[object.root()].size / 2.0;
+    let half = solid_size(region, object.root()) / 2.0;
     let (least, most) = children.chain(sitters).fold((-half, half), |(least, most), (at, size)| {
         let reach = glam::Mat3::from_quat(at.rotation).abs() * size / 2.0;
         (least.min(at.position - reach), most.max(at.position + reach))
@@ -37,13 +53,11 @@ bindings! { call;
     llGetLocalRot() => call.prim().local().rotation,
     llGetRootPosition() => call.region.root_placement(call.object).position,
     llGetRootRotation() => call.region.root_placement(call.object).rotation,
-    llSetPos(position) =>
-        placement::set_position(call.region, call.object, Thing::Prim(call.prim), position)?,
-    llSetRegionPos(position) => placement::set_region_position(call.region, call.object, position)?,
-    llSetRot(rotation) =>
-        placement::set_rotation(call.region, call.object, Thing::Prim(call.prim), rotation)?,
-    llSetLocalRot(rotation) =>
-        placement::set_local_rotation(call.region, call.object, Thing::Prim(call.prim), rotation)?,
+    llSetPos(position) => place(call, placement::set_position, position),
+    llSetRegionPos(position) =>
+        placement::set_region_position(call.region, call.object, position).map_err(Complaint::for_owner),
+    llSetRot(rotation) => place(call, placement::set_rotation, rotation),
+    llSetLocalRot(rotation) => place(call, placement::set_local_rotation, rotation),
     llGetScale() => call.prim().size,
     llSetScale(size) => placement::resize(call.region, call.prim, size),
     llScaleByFactor(factor) => placement::scale_by_factor(call.region, call.object, factor),

@@ -87,7 +87,10 @@ pub(crate) fn set_local_rotation(
 
 /// Resizes a prim, and raises `changed` if its size is different.
 pub(crate) fn resize(region: &mut RegionState, prim: PrimId, size: Vec3) {
+    let (now, rezzed_at, old_size) =
+        (region.now, region.object_of(prim).rezzed_at, region[prim].size);
     if region[prim].resize(size) {
+        region[prim].rebuild_later(old_size, rezzed_at, now);
         events::prim_changed(region, prim, CHANGED_SCALE);
     }
 }

@@ -20,11 +20,14 @@ use crate::model::parameters::shape;
 use crate::model::sharing;
 use crate::model::space::Placement;
 use crate::model::sparse::Sparse;
+use crate::model::time::{FRAMES_PER_SECOND, WorldTime};
 use crate::model::validation::{KnownIds, Verdict};
 use crate::model::values::cut;
 
 pub(crate) const SMALLEST_SIZE: f32 = 0.01;
 pub(crate) const LARGEST_SIZE: f32 = 64.0;
+/// The least time between two rebuilds of a prim's physical shape.
+const REBUILD_INTERVAL: WorldTime = WorldTime::frames(FRAMES_PER_SECOND);
 const NAME_BYTES: usize = 63;
 const DESCRIPTION_BYTES: usize = 127;
 
@@ -41,6 +44,9 @@ pub(crate) struct Prim {
     pub description: String,
     pub(super) local: Placement,
     pub size: Vec3,
+    /// The latest rebuilding of its physical shape, if a script has ever resized it.
+    #[serde(default)]
+    rebuild: Option<Box<Rebuild>>,
     pub inventory: Inventory,
     pub scripts: Vec<ScriptId>,
     pub parameters: Parameters,
@@ -59,6 +65,14 @@ pub(crate) struct Prim {
     /// The number that `llRemoteLoadScriptPin` must give, or 0 if no script may be loaded.
     pub script_pin: i32,
     pub mail: Sparse<VecDeque<Mail>>,
+}
+
+/// A prim's physical shape catching up with its size.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+struct Rebuild {
+    time: WorldTime,
+    /// The size that the shape has until then.
+    old_size: Vec3,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -102,6 +116,24 @@ impl Prim {
         std::mem::replace(&mut self.size, size) != size
     }
 
+    /// Has the physical shape catch up with a new size in the next frame, or a second after it last
+    /// did. Being rezzed counts as catching up.
+    pub fn rebuild_later(&mut self, old_size: Vec3, rezzed_at: WorldTime, now: WorldTime) {
+        let last = self.rebuild.as_ref().map_or(WorldTime::ZERO, |rebuild| rebuild.time);
+        if last <= now {
+            // The date of a rez can be from another region's clock.
+            let rested = last.max(rezzed_at.min(now)).after(REBUILD_INTERVAL);
+            let time = rested.max(now.after(WorldTime::FRAME));
+            self.rebuild = Some(Rebuild { time, old_size }.into());
+        }
+    }
+
+    /// The size that its physical shape was last built for.
+    pub fn built_size(&self, now: WorldTime) -> Vec3 {
+        let pending = self.rebuild.as_ref().filter(|rebuild| now < rebuild.time);
+        pending.map_or(self.size, |rebuild| rebuild.old_size)
+    }
+
     /// In cubic metres.
     pub fn volume(&self) -> f32 {
         match self.parameters.get_if_set(PRIM_TYPE, 0) {
@@ -120,6 +152,7 @@ impl Prim {
         // `saved` checks that each script is in exactly one prim.
         let Self {
             size,
+            rebuild,
             inventory,
             parameters,
             key: _,
@@ -139,7 +172,9 @@ impl Prim {
             script_pin: _,
             mail: _,
         } = self;
-        let has_size = size.is_finite() && allowed_size(*size) == *size;
+        let is_allowed = |size: Vec3| size.is_finite() && allowed_size(size) == size;
+        let has_size =
+            is_allowed(*size) && rebuild.iter().all(|rebuild| is_allowed(rebuild.old_size));
         require(has_size && parameters.normalise(), "a prim's parameters are impossible")?;
         inventory.validate(known)
     }
@@ -154,6 +189,9 @@ impl Prim {
             description: self.description.unchanged(),
             local: self.local.unchanged(),
             size: self.size.unchanged(),
+            rebuild: self.rebuild.as_deref().map(|&Rebuild { time, old_size }| {
+                Rebuild { time: border.clock().apply(time), old_size }.into()
+            }),
             inventory: self.inventory.cross(border),
             scripts: self.scripts.iter().filter_map(|&script| border.script(script)).collect(),
             parameters: self.parameters.unchanged(),
