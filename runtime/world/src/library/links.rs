@@ -10,12 +10,18 @@ fn message_linked(call: &mut Call<'_>, link: i32, number: i32, text: &str, key: 
     call.each_prim(link, |call, prim| events::raise_in_prim(call.region, prim, &message));
 }
 
+/// What a link number names for its key or its name. Asked from a child, 0 is the root.
+fn named_by(region: &RegionState, from: PrimId, link: i32) -> Option<Thing> {
+    let root = region.object_of(from).root();
+    if link == 0 && from != root { Some(Thing::Prim(root)) } else { region.thing_at(from, link) }
+}
+
 fn link_key(region: &RegionState, from: PrimId, link: i32) -> Option<Key> {
-    Some(region.key_of(region.thing_at(from, link)?))
+    Some(region.key_of(named_by(region, from, link)?))
 }
 
 fn get_link_name(call: &mut Call<'_>, link: i32) -> String {
-    let thing = call.region.thing_at(call.prim, link);
+    let thing = named_by(call.region, call.prim, link);
     thing.map_or(Key::NULL.to_string(), |thing| call.region.name_of(thing).to_string())
 }
 

@@ -13,13 +13,19 @@ const MAX_LINKED_PRIMS: usize = 256;
 /// The farthest apart that two roots can be linked, in metres.
 const LINK_REACH: f32 = 54.0;
 
-/// Makes `child` part of `parent`, unless they are too far apart or too large together. The new
-/// prims come right after the root.
-pub(crate) fn link(region: &mut RegionState, parent: ObjectId, child: ObjectId) {
+/// Makes `child` part of `parent`, and returns `false` if they are too far apart or too large
+/// together. The new prims come right after the root, and sitters keep their seats.
+pub(crate) fn link(region: &mut RegionState, parent: ObjectId, child: ObjectId) -> bool {
     let [here, there] = [parent, child].map(|object| region.root_placement(object).position);
     let count = region[parent].prims.len() + region[child].prims.len();
     if here.distance(there) > LINK_REACH || count > MAX_LINKED_PRIMS {
-        return;
+        return false;
+    }
+    let root = region.root_placement(parent);
+    for sitter in std::mem::take(&mut region[child].sitters) {
+        let local = root.localise(region.placement_of(Thing::Avatar(sitter)));
+        region.population.set_placement(Thing::Avatar(sitter), local);
+        region[parent].sitters.push(sitter);
     }
     let mut prims = prepare_to_relink(region, parent);
     prims.splice(1..1, prepare_to_relink(region, child));
@@ -27,14 +33,16 @@ pub(crate) fn link(region: &mut RegionState, parent: ObjectId, child: ObjectId) 
     region.agenda.cancel(absorbed.departure);
     region[parent].data.absorb(absorbed.data);
     relink(region, parent, &prims);
+    true
 }
 
 /// Makes one prim an object of its own, or with `None` every prim. The linkset's data stays with
-/// the old root. An attachment cannot be taken apart.
+/// the old root, and sitters stand up. An attachment cannot be taken apart.
 pub(crate) fn unlink(region: &mut RegionState, object: ObjectId, leaving: Option<PrimId>) {
     if region[object].prims.len() == 1 || region[object].wearer().is_some() {
         return;
     }
+    sitting::unseat_all(region, object);
     let prims = prepare_to_relink(region, object);
     let mut groups: Vec<Vec<_>> = match leaving {
         Some(leaving) => {
@@ -51,10 +59,8 @@ pub(crate) fn unlink(region: &mut RegionState, object: ObjectId, leaving: Option
     }
 }
 
-/// Stands the sitters up and stops the motion and the animations. Returns each prim with its
-/// placement in the region.
+/// Stops the motion and the animations. Returns each prim with its placement in the region.
 fn prepare_to_relink(region: &mut RegionState, object: ObjectId) -> Vec<(PrimId, Placement)> {
-    sitting::unseat_all(region, object);
     motion::stop_motion(region, object);
     if let Some(actor) = region[object].actor.take() {
         animations::remove_actor(region, actor);
