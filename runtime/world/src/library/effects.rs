@@ -60,7 +60,8 @@ fn particles(call: &mut Call<'_>, link: i32, rules: ListRef<'_>) -> Attempt {
             && !pair[1].ty().converts_to(ty)
             && !(ty.is_number() && pair[1].ty().is_number())
         {
-            Err(format!("PSYS error: Rule {number} error, {name} needs {ty} data."))?;
+            let text = format!("PSYS error: Rule {number} error, {name} needs {ty} data.");
+            return Err(Complaint::for_owner(text));
         }
     }
     set_effect(call, link, "particles", kept(&rules));

@@ -2,7 +2,7 @@
 
 use super::prelude::*;
 use crate::model::keyframes::{Keyframe, Keyframes};
-use crate::systems::motion;
+use crate::systems::{events, motion};
 
 /// The fewest seconds that a keyframe can last.
 const SHORTEST_FRAME: f32 = 0.1;
@@ -12,6 +12,8 @@ enum Request {
     Play(Keyframes),
     /// One of `KFM_CMD_*`.
     Command(i32),
+    /// No keyframes and no command.
+    Empty,
 }
 
 impl Request {
@@ -31,7 +33,7 @@ impl Request {
             frames.push(read_keyframe(&mut items, data)?);
         }
         if frames.is_empty() {
-            return Ok(Self::Command(KFM_CMD_STOP));
+            return Ok(Self::Empty);
         }
         Ok(Self::Play(Keyframes::new(frames, mode)))
     }
@@ -57,15 +59,33 @@ fn read_keyframe(items: &mut &[ItemRef<'_>], data: i32) -> Result<Keyframe, &'st
     Ok(Keyframe { change, length: WorldTime::from_seconds(seconds).frame_number() })
 }
 
-/// It does nothing to an object that is physical or worn.
+/// It does nothing to an attachment. A physical object keeps the motion, and does not play it.
 fn set_keyframes(call: &mut Call<'_>, frames: &[ItemRef<'_>], options: &[ItemRef<'_>]) -> Attempt {
-    let (request, object) = (Request::read(frames, options)?, call.object());
-    if object.is_rezzed() && !object.has_status(STATUS_PHYSICS) {
-        motion::steer(call.region, call.object, |motion| match (request, &mut motion.keyframes) {
-            (Request::Play(new), keyframes) => *keyframes = Some(new),
-            (Request::Command(command), Some(keyframes)) => keyframes.obey(command),
-            (Request::Command(_), None) => {}
-        });
+    let request = Request::read(frames, options).map_err(Complaint::for_owner)?;
+    let is_physical = call.object().has_status(STATUS_PHYSICS);
+    if !call.object().is_rezzed() || is_physical && !matches!(request, Request::Play(_)) {
+        return Ok(());
+    }
+    let mut starts_and_ends = false;
+    motion::steer(call.region, call.object, |motion| {
+        let command = match request {
+            Request::Play(keyframes) => {
+                motion.keyframes = Some(keyframes);
+                if is_physical { KFM_CMD_STOP } else { KFM_CMD_PLAY }
+            }
+            Request::Command(command) => command,
+            // An empty motion is still a motion. The next step finds that it has ended.
+            Request::Empty => {
+                starts_and_ends = !std::mem::replace(&mut motion.is_moving, true);
+                KFM_CMD_STOP
+            }
+        };
+        if let Some(keyframes) = &mut motion.keyframes {
+            keyframes.obey(command);
+        }
+    });
+    if starts_and_ends {
+        events::raise_in_object(call.region, call.object, &RaisedEvent::bare(Event::MOVING_START));
     }
     Ok(())
 }

@@ -1,6 +1,7 @@
 //! Web pages on a prim's faces. They are kept and read back, and never loaded.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use super::prelude::*;
 use crate::model::values::text_length;
@@ -34,20 +35,45 @@ fn accept(pair: &[ItemRef<'_>]) -> Result<(i32, Value), i32> {
     }
 }
 
+/// Complains of the rule at `index` in a list, which has been refused with a `STATUS_*` code.
+fn complain_of_rule(call: &mut Call<'_>, index: usize, code: i32, status: i32) {
+    let fault = match status {
+        STATUS_BOUNDS_ERROR => "Bounds error",
+        STATUS_TYPE_MISMATCH => "Type mismatch",
+        _ => "Malformed parameters",
+    };
+    call.complain(format!(
+        "llSetPrimMediaParams error: {fault} near parameter #{index}, param={code}.  No values \
+         have been set."
+    ));
+}
+
+/// The faces of a prim that a number names. It complains if there are none.
+fn faces_of(call: &mut Call<'_>, prim: PrimId, face: i32) -> Range<usize> {
+    let (faces, key) = (call.region[prim].parameters.faces(face), call.region[prim].key);
+    if faces.is_empty() {
+        call.complain(format!("PRIM_MEDIA error: face {face} on object {key} not found"));
+    }
+    faces
+}
+
 /// Sets all of the rules or none, or with `None` clears the face. Gives a `STATUS_*` code.
 fn set(call: &mut Call<'_>, link: i32, face: i32, rules: Option<&[ItemRef<'_>]>) -> i32 {
     // Only the last value of each rule counts.
     let mut accepted = BTreeMap::new();
-    for pair in rules.unwrap_or_default().chunks(2) {
+    for (index, pair) in rules.unwrap_or_default().chunks(2).enumerate() {
         match accept(pair) {
             Ok((code, value)) => _ = accepted.insert(code, value),
-            Err(status) => return status,
+            Err(status) => {
+                complain_of_rule(call, index, item(pair, 0), status);
+                return status;
+            }
         }
     }
     let text = accepted.values().map(text_length).sum();
     let mut status = STATUS_NOT_FOUND;
     call.each_prim(link, |call, prim| {
-        for face in call.region[prim].parameters.faces(face) {
+        for face in faces_of(call, prim, face) {
             call.charge(Work::Values(2 * (1 + accepted.len())));
             call.charge(Work::Text(text));
             let media = &mut call.region[prim].media;
@@ -64,7 +90,9 @@ fn set(call: &mut Call<'_>, link: i32, face: i32, rules: Option<&[ItemRef<'_>]>)
 
 /// A face that has no media gives nothing.
 fn get(call: &mut Call<'_>, link: i32, face: i32, codes: &[ItemRef<'_>]) -> Option<List> {
-    let media = &call.region[call.region.prim_at(call.prim, link)?].media;
+    let prim = call.region.prim_at(call.prim, link)?;
+    faces_of(call, prim, face).next()?;
+    let media = &call.region[prim].media;
     let face = usize::try_from(face).ok().filter(|&face| media.keys().any(|at| at.0 == face))?;
     let read = |code| media.get(&(face, code)).cloned().or_else(|| initial(code));
     let mut results = call.results();

@@ -1,0 +1,17 @@
+default
+{
+    link_message(integer sender, integer number, string text, key id)
+    {
+        if (text == "physical")
+        {
+            llSetStatus(STATUS_PHYSICS, TRUE);
+            llSetKeyframedMotion([<0, 0, 0.5>, ZERO_ROTATION, 1], []);
+            llSleep(1.5);
+            llSetStatus(STATUS_PHYSICS, FALSE);
+        }
+        if (text == "play") llSetKeyframedMotion([], [KFM_COMMAND, KFM_CMD_PLAY]);
+        if (text == "empty") llSetKeyframedMotion([], []);
+    }
+    moving_start() { llOwnerSay("moving_start"); }
+    moving_end() { llOwnerSay("moving_end"); }
+}
