@@ -22,10 +22,21 @@ fn request(call: &mut Call<'_>, key: Key) {
 
 /// The null key names the script's own experience.
 fn details(call: &mut Call<'_>, wanted: Key) -> Option<List> {
-    let (name, key) = call.region.setup.experience.clone()?;
-    let owner = call.region[call.owner()].key;
-    let details = values![name, owner, key, XP_ERROR_NONE, "no error", Key::NULL];
-    (wanted.is_null() || wanted == key).then_some(details)
+    let (owner, nobody) = (call.region[call.owner()].key, Key::NULL);
+    match call.region.setup.experience.clone() {
+        Some((name, key)) if wanted.is_null() || wanted == key => {
+            Some(values![name, owner, key, XP_ERROR_NONE, "no error", nobody])
+        }
+        _ if wanted.is_null() => None,
+        _ => Some(values![
+            "",
+            nobody,
+            wanted,
+            XP_ERROR_INVALID_EXPERIENCE,
+            "invalid experience",
+            nobody
+        ]),
+    }
 }
 
 bindings! { call;

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 
 use super::prelude::*;
 use crate::model::land::{Access, HOSTNAME, Land};
-use crate::model::space::REGION_WIDTH;
+use crate::model::space::{REGION_WIDTH, is_in_region};
 use crate::model::time::FRAMES_PER_SECOND;
 use crate::systems::avatars;
 use crate::systems::capacity::MAX_PRIMS;
@@ -43,7 +43,9 @@ fn parcel_detail(region: &RegionState, code: i32, prims_used: &OnceCell<usize>) 
         PARCEL_DETAILS_NAME => region.land.name.as_str().into_value(),
         PARCEL_DETAILS_DESC => "".into_value(),
         PARCEL_DETAILS_OWNER => land_owner(region).into_value(),
-        PARCEL_DETAILS_GROUP => region[region.land.owner?].group.into_value(),
+        PARCEL_DETAILS_GROUP => {
+            region.land.owner.map_or(Key::NULL, |owner| region[owner].group).into_value()
+        }
         PARCEL_DETAILS_AREA => Value::Integer((REGION_WIDTH * REGION_WIDTH) as i32),
         PARCEL_DETAILS_ID => region.land.parcel.into_value(),
         PARCEL_DETAILS_SEE_AVATARS => true.into_value(),
@@ -59,15 +61,15 @@ fn parcel_detail(region: &RegionState, code: i32, prims_used: &OnceCell<usize>) 
     })
 }
 
+/// An unknown code ends the list.
 fn parcel_details(call: &mut Call<'_>, codes: &[ItemRef<'_>]) -> List {
     let (mut details, prims_used) = (Vec::new(), OnceCell::new());
     for code in codes.iter().filter_map(i32::from_value) {
-        match parcel_detail(call.region, code, &prims_used) {
-            Some(detail) => details.push(detail),
-            None => {
-                _ = call.complain(format!("llGetParcelDetails error: Unknown parameter '{code}'"))
-            }
-        }
+        let Some(detail) = parcel_detail(call.region, code, &prims_used) else {
+            call.complain(format!("llGetParcelDetails error: Unknown parameter '{code}'"));
+            break;
+        };
+        details.push(detail);
     }
     details
 }
@@ -81,16 +83,19 @@ fn environment(region: &RegionState, name: &str) -> Option<String> {
         "region_name" => region.land.name.clone(),
         "region_rating" => RATING.into(),
         "region_product_name" => "Estate / Full Region".into(),
+        "region_product_sku" => "024".into(),
         "region_max_prims" => MAX_PRIMS.to_string(),
         "region_start_time" => region.land.started.timestamp().as_second().to_string(),
         "frame_number" => region.now.frame_number().to_string(),
         "whisper_range" => WHISPER_RANGE.to_string(),
         "chat_range" => SAY_RANGE.to_string(),
         "shout_range" => SHOUT_RANGE.to_string(),
-        "agent_limit" => "100".into(),
+        "agent_limit" | "agent_limit_max" | "agent_unreserved" => "100".into(),
         "dynamic_pathfinding" => "disabled".into(),
-        "estate_id" | "region_cpu_ratio" | "region_object_bonus" => "1".into(),
-        "region_idle" => "0".into(),
+        "estate_id" | "region_cpu_ratio" | "region_object_bonus" | "allow_damage_adjust" => {
+            "1".into()
+        }
+        "region_idle" | "agent_reserved" | "damage_limit" => "0".into(),
         _ => return None,
     })
 }
@@ -153,6 +158,7 @@ fn simulator_data(call: &mut Call<'_>, name: &str, which: i32) -> Option<Key> {
     let data = match (which, is_here) {
         (DATA_SIM_POS, _) => is_here.then(|| format!("<{x},{y},0>")),
         (DATA_SIM_STATUS, true) => Some("up".into()),
+        (DATA_SIM_STATUS, false) if name.is_empty() => Some("crashed".into()),
         (DATA_SIM_STATUS, false) => Some("unknown".into()),
         (DATA_SIM_RATING, true) => Some(RATING.into()),
         (DATA_SIM_RATING, false) => Some("UNKNOWN".into()),
@@ -164,6 +170,9 @@ fn simulator_data(call: &mut Call<'_>, name: &str, which: i32) -> Option<Key> {
 bindings! { call;
     llGetRegionName() => call.region.land.name.clone(),
     llGetRegionCorner() => call.region.land.corner(),
+    llGetRegionFlags() => REGION_FLAG_ALLOW_DIRECT_TELEPORT,
+    // No script can take its object to a neighbour, so every border is the edge.
+    llEdgeOfWorld(position) => is_in_region(position),
     llGetRegionFPS() => FRAMES_PER_SECOND as f32,
     llGetRegionTimeDilation() => 1.0_f32,
     llGetSimulatorHostname() => HOSTNAME,

@@ -8,6 +8,9 @@ use crate::model::space::REGION_WIDTH;
 /// The length of the region's day, in seconds.
 const DAY_LENGTH: i32 = 4 * 3600;
 
+/// How far the day is shifted from UTC, in seconds. It is a whole number of the region's days.
+const DAY_OFFSET: i32 = 16 * 3600;
+
 /// In metres a second.
 const WIND_SPEED: f32 = 3.0;
 
@@ -26,6 +29,11 @@ fn sun_direction(call: &Call<'_>) -> Vec3 {
     Vec3::new(angle.y, 0.0, -angle.x)
 }
 
+/// The rotation whose forward axis points at the sun or the moon, which both circle the y axis.
+fn facing(direction: Vec3) -> Quat {
+    Quat::from_rotation_y(libm::atan2f(-direction.z, direction.x))
+}
+
 /// The wind is level and steady, with a direction that shifts over time and across the region.
 fn wind(call: &Call<'_>, offset: Vec3) -> Vec3 {
     let place = call.placement().position + offset;
@@ -39,9 +47,15 @@ bindings! { call;
     llGetRegionTimeOfDay() => time_of_day(call),
     llGetDayLength() => DAY_LENGTH,
     llGetRegionDayLength() => DAY_LENGTH,
+    llGetDayOffset() => DAY_OFFSET,
+    llGetRegionDayOffset() => DAY_OFFSET,
     llGetSunDirection() => sun_direction(call),
     llGetRegionSunDirection() => sun_direction(call),
     llGetMoonDirection() => -sun_direction(call),
     llGetRegionMoonDirection() => -sun_direction(call),
+    llGetSunRotation() => facing(sun_direction(call)),
+    llGetRegionSunRotation() => facing(sun_direction(call)),
+    llGetMoonRotation() => facing(-sun_direction(call)),
+    llGetRegionMoonRotation() => facing(-sun_direction(call)),
     llWind(offset) => wind(call, offset),
 }
