@@ -52,6 +52,8 @@ default
         is(read_back([PRIM_FLEXIBLE, TRUE, 5, 20.0, -20.0, 20.0, 20.0, <20, -20, 20>], FALSE), [1, 3, 10.0, 0.0, 10.0, 10.0, <20, -20, 20>]);
         is(read_back([PRIM_SPECULAR, 0, TEXTURE_PLYWOOD, ONES, O, 1.0, <1, 0.5, 0>, 100, 20], TRUE), [TEXTURE_PLYWOOD, ONES, O, 1.0, <1, 0.498039, 0>, 100, 20]);
         is(read_back([PRIM_COLOR, 0, <0.001, 0.333, 0.999>, 0.333], TRUE), [<0.001, 0.333, 0.999>, 0.333]);
+        llSetPrimitiveParams([PRIM_COLOR, 1, <2, -1, 0.5>, 1]);
+        is([llGetColor(1)], [<1, 0, 0.5>]);
         llSetColor(<2, -1, 0.5>, 0);
         is([llGetColor(0)] + llGetPrimitiveParams([PRIM_COLOR, 0]), [<2, -1, 0.5>, <1, 0, 0.5>, 0.333]);
 

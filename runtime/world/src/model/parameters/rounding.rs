@@ -6,7 +6,8 @@ use lslvm_compiler::builtins::constants::*;
 
 use crate::model::values::{IntoValue, item};
 
-/// The indexes of values in `PRIM_POINT_LIGHT`, `PRIM_SPECULAR` and `PRIM_FLEXIBLE`.
+/// The indexes of values in `PRIM_COLOR`, `PRIM_POINT_LIGHT`, `PRIM_SPECULAR` and `PRIM_FLEXIBLE`.
+const FACE_COLOUR: usize = 0;
 const LIGHT_COLOUR: usize = 1;
 const INTENSITY: usize = 2;
 const SPECULAR_COLOUR: usize = 4;
@@ -21,6 +22,8 @@ const LEAST_GRAVITY: f32 = -10.0;
 /// Rounds the values that a rule's fields have accepted, as the simulator does in packing them.
 pub(crate) fn round(code: i32, values: &mut [Value]) {
     match code {
+        // Its field has no bounds, since `llSetColor` shares it and keeps any colour.
+        PRIM_COLOR => edit_colour(values, FACE_COLOUR, |share| share.clamp(0.0, 1.0)),
         PRIM_POINT_LIGHT => {
             edit_colour(values, LIGHT_COLOUR, nearest_byte);
             edit_number(values, INTENSITY, nearest_byte);
