@@ -27,11 +27,11 @@ pub(crate) struct EventQueue {
 struct Waiting {
     raised: RaisedEvent,
     due: WorldTime,
-    /// How many later events have gone ahead of it. A flood of them must not starve a timer.
+    /// How many later events have gone ahead of it. At [`CAPACITY`] no more may.
     overtaken: usize,
 }
 
-/// Events of an earlier class go ahead of those of a later one.
+/// Among the events that come during one handler, an earlier class goes ahead of a later one.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Class {
     Message,
@@ -94,9 +94,16 @@ impl EventQueue {
         self.waiting.push_front(Waiting { raised, due, overtaken: 0 });
     }
 
+    /// Fixes the order of what is waiting, so that all later events come behind it.
+    pub fn close_ranks(&mut self) {
+        let open = self.waiting.iter_mut().rev().take_while(|waiting| waiting.overtaken < CAPACITY);
+        open.for_each(|waiting| waiting.overtaken = CAPACITY);
+    }
+
     pub fn pop(&mut self, now: WorldTime) -> Option<RaisedEvent> {
         let index = self.waiting.iter().position(|waiting| self.ready_at(waiting) <= now)?;
         let raised = self.waiting.remove(index)?.raised;
+        self.close_ranks();
         if Class::of(raised.event).is_spaced() {
             self.spaced_until = now.after(self.spacing);
         }

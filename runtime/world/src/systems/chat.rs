@@ -120,8 +120,10 @@ pub(crate) fn speak(
         return;
     }
     let raised = RaisedEvent::new(Event::LISTEN, values![channel, name, key, text]);
+    // A script's line is heard at once, by those who have not had their turn in this frame.
+    let due = if matches!(speaker, Thing::Prim(_)) { region.now } else { region.next_frame() };
     for script in hearers {
-        events::raise(region, script, &raised);
+        events::queue(region, script, &raised, due);
     }
 }
 

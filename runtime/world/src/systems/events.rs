@@ -50,9 +50,10 @@ pub(crate) fn answer_prim(
     region.agenda.book(region.now.after(delay), Task::AnswerPrim(prim, raised));
 }
 
-/// Raises `changed` in a prim, with `CHANGED_*` bits.
+/// Raises `changed` in a prim, with `CHANGED_*` bits. It takes a frame more than other events.
 pub(crate) fn prim_changed(region: &mut RegionState, prim: PrimId, bits: i32) {
-    raise_in_prim(region, prim, &RaisedEvent::new(Event::CHANGED, values![bits]));
+    let due = region.now.after(WorldTime::frames(2));
+    queue_in_prim(region, prim, &RaisedEvent::new(Event::CHANGED, values![bits]), due);
 }
 
 /// Raises `changed` in every prim of an object.

@@ -191,6 +191,7 @@ fn run_handlers(
     while instance.is_busy() || begin_next_handler(region, id, instance) {
         match runner.run(region, id, instance, &*code.backend, fuel, std::mem::take(&mut spares)) {
             Outcome::Finished { next_state } => {
+                region.population.scripts[id].end_handler(region.now);
                 outside::end_call(region, id, instance);
                 if let Some(state) = next_state {
                     region[id].run_state.phase.head_for(state)
@@ -224,6 +225,7 @@ fn begin_next_handler(region: &mut RegionState, id: ScriptId, instance: &mut Ins
         };
         region[id].run_state.detected = raised.detected;
         if instance.begin(raised.event, &raised.arguments) {
+            region[id].run_state.handling = Some(raised.event);
             if region.traces {
                 let name = raised.event.name;
                 let text = written_call(name, &raised.arguments);

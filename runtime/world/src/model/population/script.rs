@@ -22,7 +22,7 @@ use crate::model::sparse::Sparse;
 use crate::model::targets::Targets;
 use crate::model::ticket::Ticket;
 use crate::model::time::WorldTime;
-use crate::model::timer::Timer;
+use crate::model::timer::{SHORTEST_PERIOD, Timer};
 use crate::model::validation::{KnownIds, Verdict};
 
 /// The fields that are not saved follow from the others, and are set again on loading.
@@ -45,6 +45,9 @@ pub(crate) struct Script {
     /// The viewer's "Running" box.
     pub enabled: bool,
     pub faulted: bool,
+    /// Whether it was given by another prim, and so cannot be started until its object is rezzed.
+    #[serde(default)]
+    pub is_inert: bool,
     /// Whether its object is in an inventory.
     #[serde(skip)]
     pub frozen: bool,
@@ -67,7 +70,10 @@ pub(crate) struct RunState {
     /// The events of being rezzed or worn. They wait out `state_entry`, and any change of state
     /// that it makes, which in Second Life took place before the object was taken.
     pub arrival: Vec<RaisedEvent>,
-    /// What the event that is being handled has detected.
+    /// The event that is being handled.
+    #[serde(default)]
+    pub handling: Option<Event>,
+    /// What it has detected.
     pub detected: Shared<Detected>,
     pub timer: Option<Timer>,
     /// The moment from which `llGetTime` counts.
@@ -113,6 +119,7 @@ impl Script {
             memory_limit: 0,
             enabled: false,
             faulted: false,
+            is_inert: false,
             frozen: false,
             turn: None,
             asleep_until: WorldTime::ZERO,
@@ -133,9 +140,24 @@ impl Script {
     /// Queues the timer's tick, if one has come due. Doing so before each change to the queue is
     /// the same as doing so on time, and lets a script that ignores its timer stay idle.
     pub fn collect_tick(&mut self, now: WorldTime) {
-        let due = self.run_state.timer.as_mut().is_some_and(|timer| timer.take_tick(now));
-        if due && self.handles(Event::TIMER) {
-            self.run_state.queue.push(&RaisedEvent::bare(Event::TIMER), now);
+        // A timer does not fall due while its own handler runs.
+        if self.run_state.handling != Some(Event::TIMER) {
+            self.queue_tick(now, now);
+        }
+    }
+
+    /// A tick that the timer's own handler has outlasted comes a little later, behind all that waits.
+    pub fn end_handler(&mut self, now: WorldTime) {
+        if self.run_state.handling.take() == Some(Event::TIMER) {
+            self.run_state.queue.close_ranks();
+            self.queue_tick(now, now.after(SHORTEST_PERIOD));
+        }
+    }
+
+    fn queue_tick(&mut self, now: WorldTime, due: WorldTime) {
+        let has_ticked = self.run_state.timer.as_mut().is_some_and(|timer| timer.take_tick(now));
+        if has_ticked && self.handles(Event::TIMER) {
+            self.run_state.queue.push(&RaisedEvent::bare(Event::TIMER), due);
         }
     }
 
@@ -151,15 +173,24 @@ impl Script {
         self.run_state.queue.pop(now)
     }
 
+    /// Whether it has nothing to do but wait for its timer.
+    pub fn is_idle(&self) -> bool {
+        !self.is_running() || !self.has_work_in_hand() && self.run_state.queue.len() == 0
+    }
+
+    fn has_work_in_hand(&self) -> bool {
+        let RunState { phase, arrival, outside_calls, .. } = &self.run_state;
+        self.instance.as_ref().is_some_and(|instance| instance.is_busy())
+            || *phase != Phase::Settled
+            || !arrival.is_empty()
+            || !outside_calls.is_empty()
+    }
+
     /// The first frame from `now` on in which the script has something to do.
     pub fn next_turn(&self, now: WorldTime) -> Option<WorldTime> {
-        let (run_state, instance) =
-            (&self.run_state, self.instance.as_ref().filter(|_| self.is_running())?);
-        let ready = if instance.is_busy()
-            || run_state.phase != Phase::Settled
-            || !run_state.arrival.is_empty()
-            || !run_state.outside_calls.is_empty()
-        {
+        self.instance.as_ref().filter(|_| self.is_running())?;
+        let run_state = &self.run_state;
+        let ready = if self.has_work_in_hand() {
             now
         } else {
             let tick = run_state.timer.filter(|_| self.handles(Event::TIMER));
@@ -181,6 +212,7 @@ impl Script {
             memory_limit: _,
             enabled: _,
             faulted: _,
+            is_inert: _,
             frozen: _,
             turn: _,
             asleep_until: _,
@@ -203,6 +235,7 @@ impl Script {
             memory_limit: self.memory_limit.unchanged(),
             enabled: self.enabled.unchanged(),
             faulted: self.faulted.unchanged(),
+            is_inert: self.is_inert.unchanged(),
             frozen: self.frozen.unchanged(),
             turn: None,
             asleep_until: border.clock().apply(self.asleep_until),
@@ -232,6 +265,7 @@ impl RunState {
             timer,
             sensor,
             grant,
+            handling: _,
             detected: _,
             clock_start: _,
             clock_carried: _,
@@ -257,6 +291,7 @@ impl RunState {
             phase: self.phase.unchanged(),
             queue: self.queue.cross(clock),
             arrival: self.arrival.unchanged(),
+            handling: self.handling,
             detected: self.detected.unchanged(),
             timer: self.timer.map(|timer| timer.cross(clock)),
             // The clock of a script that has just been reset starts a frame in the future.
