@@ -61,12 +61,19 @@ fn search(region: &RegionState, from: PrimId, search: &Search) -> Vec<Thing> {
         Thing::Avatar(avatar) => region[own].wearer() == Some(avatar),
         Thing::Prim(prim) => region[prim].object == own,
     };
+    // A sitter is in range when its seat is.
+    let seat_of = |thing| match thing {
+        Thing::Avatar(avatar) => region[avatar].seat_prim().map(|prim| region[prim].object),
+        Thing::Prim(_) => None,
+    };
+    let is_near =
+        |object, reach| region.root_placement(object).position.distance(eye.position) < reach;
     let find_within = |reach: f32| {
         let mut found = Vec::new();
         for thing in candidates(region, eye.position, reach, search) {
             let offset = region.position_of(thing) - eye.position;
             let distance = offset.length();
-            if distance < reach
+            if (distance < reach || seat_of(thing).is_some_and(|seat| is_near(seat, reach)))
                 && !is_own(thing)
                 && is_in_arc(offset, eye.rotation, search.arc)
                 && is_sought(region, thing, search)
@@ -136,6 +143,7 @@ fn is_sought(region: &RegionState, thing: Thing, Search { name, kinds, .. }: &Se
     let is_named = |actual: &str| name.is_empty() || name == actual;
     let wants = |kind: i32| kinds & kind != 0;
     match thing {
+        Thing::Avatar(_) if wants(SCRIPTED) => false,
         Thing::Avatar(avatar) => {
             let visitor = &region[avatar].visitor;
             wants(AGENT) && is_named(&visitor.name)

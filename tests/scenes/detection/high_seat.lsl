@@ -1,0 +1,4 @@
+default
+{
+    state_entry() { llSitTarget(<0, 0, 5>, ZERO_ROTATION); }
+}
