@@ -1,6 +1,7 @@
 //! What a script can learn of avatars, and do to them.
 
 use super::prelude::*;
+use crate::model::animation::{ClipSource, PlaylistEntry};
 use crate::model::population::avatar::{AVATAR_SIZE, Avatar, Movement};
 use crate::model::space::is_in_region;
 use crate::systems::avatars;
@@ -18,6 +19,12 @@ fn agent_info(call: &mut Call<'_>, key: Key) -> Option<i32> {
         Movement::Flying => AGENT_FLYING | AGENT_IN_AIR,
         Movement::Sitting => AGENT_SITTING | AGENT_ON_OBJECT,
     };
+    let playing = &call.region.animations.playlists[avatar.actor].entries;
+    let posture = |entry: &PlaylistEntry| match (&entry.animation.source, &*entry.animation.name) {
+        (ClipSource::BuiltIn(_), "busy") => AGENT_BUSY,
+        (ClipSource::BuiltIn(_), "away") => AGENT_AWAY,
+        _ => 0,
+    };
     let attachment = |&worn| match call.region.scripts_in(worn).next() {
         Some(_) => AGENT_ATTACHMENTS | AGENT_SCRIPTED,
         None => AGENT_ATTACHMENTS,
@@ -26,6 +33,7 @@ fn agent_info(call: &mut Call<'_>, key: Key) -> Option<i32> {
         call.region
             .walk(&avatar.attachments)
             .map(attachment)
+            .chain(playing.iter().map(posture))
             .fold(movement, |all, bits| all | bits),
     )
 }

@@ -11,7 +11,7 @@ fn attach(call: &mut Call<'_>, point: i32, temporarily: bool) -> Attempt {
     if avatar != call.owner() && !temporarily {
         return Err("Script trying to attach to someone other than owner!".into());
     }
-    if call.region[avatar].present {
+    if call.region[avatar].present && !call.object().is_parting() {
         pools::admit_move(call.region, call.object, Tenant { owner: avatar, is_worn: true })
             .map_err(|refusal| format!("Unable to attach: {refusal}"))?;
         // For any other reason the simulator refuses silently.

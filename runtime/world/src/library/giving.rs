@@ -20,6 +20,10 @@ fn give(call: &mut Call<'_>, to: Key, name: &str) -> Attempt<bool> {
     let Some(recipient) = prim.map(|prim| call.region.object_of(prim).owner).or(resident) else {
         return Ok(false);
     };
+    let is_worn = |prim| call.region.object_of(prim).wearer().is_some();
+    if !is_copy && (is_worn(call.prim) || prim.is_some_and(is_worn)) {
+        return Err(refuse("An attachment cannot give or take a no-copy item").into());
+    }
     if recipient != call.owner() {
         if !item.masks.allow(PERM_TRANSFER) {
             return Err(refuse("Item is not transferable").into());
@@ -55,7 +59,9 @@ fn put_in(call: &mut Call<'_>, prim: PrimId, mut item: Item) -> Attempt<bool> {
     };
     let fits = has_room(call, prim, &item, None)?;
     if fits {
-        inventory::add_item(call.region, prim, item);
+        if let Some(script) = inventory::add_item(call.region, prim, item) {
+            call.region[script].is_inert = true;
+        }
         events::prim_changed(call.region, prim, change);
     }
     Ok(fits)
@@ -113,10 +119,17 @@ fn load_script(
     Ok(())
 }
 
+/// Only a script in the root can open a prim to other people's items.
+fn allow_drop(call: &mut Call<'_>, allowed: bool) {
+    if call.object().root() == call.prim {
+        call.prim().allows_drop = allowed;
+    }
+}
+
 bindings! { call;
     llGiveInventory(to, name) => give(call, to, name)?.then_some(Reply::Sleep(OFFER_DELAY)),
     llGiveInventoryList(to, _: &str, names: ListRef) => give_list(call, to, &names),
-    llAllowInventoryDrop(allowed) => call.prim().allows_drop = allowed,
+    llAllowInventoryDrop(allowed) => allow_drop(call, allowed),
     llSetRemoteScriptAccessPin(pin) => call.prim().script_pin = pin,
     llRemoteLoadScriptPin(to, name, pin, runs, parameter) =>
         load_script(call, to, name, pin, runs, parameter),

@@ -22,7 +22,7 @@ fn reset_other(call: &mut Call<'_>, name: &str) -> Attempt<Reply> {
 /// A stopped script goes on from where it was. One that has faulted needs a reset too.
 fn set_state(call: &mut Call<'_>, name: &str, enabled: bool) -> Attempt<Reply> {
     let id = find(call, name)?;
-    scripts::set_enabled(call.region, id, enabled);
+    scripts::set_enabled(call.region, id, enabled && !call.region[id].is_inert);
     // The shortest sleep ends the slice of a script that has stopped itself.
     let stops_itself = id == call.script && !enabled;
     Ok(if stops_itself { Reply::Sleep(f32::MIN_POSITIVE) } else { Reply::Nothing })

@@ -5,7 +5,7 @@ use lslvm_animation::{ActorId, Notice};
 use crate::model::agenda::Task;
 use crate::model::animation::{Animation, ClipSource, Playlist, PlaylistEntry};
 use crate::model::happening::{Happening, HappeningKind};
-use crate::model::ids::{PrimId, ScriptId};
+use crate::model::ids::{AvatarId, ObjectId, PrimId, ScriptId};
 use crate::model::key::Key;
 use crate::model::refusal::Refusal;
 use crate::model::region::RegionState;
@@ -88,6 +88,23 @@ pub(crate) fn stop_playing(
         region.agenda.cancel(entry.end);
         region.animations.crowd.stop(actor, entry.animation.key.into(), region.now.seconds());
     }
+}
+
+/// Stops what an object has started on an avatar, as the viewer does when the two part.
+pub(crate) fn stop_started_by(region: &mut RegionState, avatar: AvatarId, object: ObjectId) {
+    let (actor, prims) = (region[avatar].actor, region[object].prims.clone());
+    let is_from_object =
+        |entry: &PlaylistEntry| entry.cause.as_ref().is_some_and(|(_, prim)| prims.contains(prim));
+    let entries = &region.animations.playlists[actor].entries;
+    for entry in entries.iter().filter(|entry| is_from_object(entry)) {
+        let (avatar, name) = (region[avatar].label(), entry.animation.name.clone());
+        region.happenings.extend(entry.cause.clone().map(|(origin, _)| Happening {
+            time: region.now,
+            origin,
+            kind: HappeningKind::AnimationStop { avatar, name },
+        }));
+    }
+    stop_playing(region, actor, is_from_object);
 }
 
 /// Takes an animation that does not loop off its list. Its clip has stopped by itself, or in slow

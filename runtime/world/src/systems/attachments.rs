@@ -7,13 +7,14 @@ use lslvm_compiler::builtins::Event;
 use lslvm_compiler::builtins::constants::{ATTACH_CHEST, ATTACH_HIND_RFOOT, ATTACH_RHAND};
 
 use super::pools::Tenant;
-use super::{events, motion, objects, permissions, pools, scripts, sitting};
+use super::{animations, events, motion, objects, permissions, pools, scripts, sitting};
 use crate::model::agenda::Task;
 use crate::model::event::RaisedEvent;
 use crate::model::ids::{AvatarId, ObjectId, PrimId, Thing};
 use crate::model::key::Key;
 use crate::model::population::avatar::MAX_ATTACHMENTS;
-use crate::model::population::object::Whereabouts;
+use crate::model::population::object::{ItemEntry, Whereabouts};
+use crate::model::population::prim::Prim;
 use crate::model::refusal::Refusal;
 use crate::model::region::RegionState;
 use crate::model::space::Placement;
@@ -59,6 +60,7 @@ pub(crate) fn drop_attachment(
         return Err(Refusal("a temporary attachment cannot be dropped".into()));
     }
     put_down(region, object);
+    region[object].item_entry = None;
     Ok(())
 }
 
@@ -122,9 +124,15 @@ pub(crate) fn attach(
     sitting::unseat_all(region, object);
     motion::stop_motion(region, object);
     objects::set_temporary(region, object, false);
+    if region[object].is_parting() {
+        stow(region, object);
+    }
     if region[object].is_stowed() {
         unstow(region, object);
     }
+    let Prim { name, description, .. } = &region[region[object].root()];
+    let entry = ItemEntry { name: name.to_string(), description: description.clone() };
+    region[object].item_entry = Some(entry.into());
     let root = Thing::Prim(region[object].root());
     let local = if point == last_point { last_place } else { Placement::default() };
     region.population.set_whereabouts(object, Whereabouts::Worn { point, temporarily });
@@ -142,6 +150,7 @@ pub(crate) fn detach(region: &mut RegionState, object: ObjectId) {
     let is_temporary = region[object].is_worn_temporarily();
     let task = if is_temporary { Task::Delete(object) } else { Task::Stow(object) };
     put_down(region, object);
+    objects::set_temporary(region, object, false);
     region[object].departure = Some(region.agenda.book(region.now.after(PARTING_TIME), task));
 }
 
@@ -150,7 +159,11 @@ pub(crate) fn stow(region: &mut RegionState, object: ObjectId) {
     sitting::unseat_all(region, object);
     motion::stop_motion(region, object);
     region.agenda.cancel(region.population.objects[object].departure.take());
-    let owner = region[object].owner;
+    let (owner, root) = (region[object].owner, region[object].root());
+    if let Some(entry) = region[object].item_entry.take() {
+        region[root].rename(&entry.name);
+        region[root].describe(&entry.description);
+    }
     region[owner].attachments.retain(|&worn| worn != object);
     region.population.set_whereabouts(object, Whereabouts::Stowed);
     for prim in region[object].prims.clone() {
@@ -193,6 +206,7 @@ fn put_down(region: &mut RegionState, object: ObjectId) {
     region.population.set_whereabouts(object, Whereabouts::Rezzed);
     region[wearer].attachments.retain(|&worn| worn != object);
     motion::stop_motion(region, object);
+    animations::stop_started_by(region, wearer, object);
     permissions::revoke(region, object, wearer, permissions::WHILE_IN_CONTACT);
     events::raise_in_object(region, object, &RaisedEvent::new(Event::ATTACH, values![Key::NULL]));
 }
@@ -205,6 +219,7 @@ fn unstow(region: &mut RegionState, object: ObjectId) {
         objects::give_key(region, prim);
     }
     scripts::freeze_scripts(region, object, false);
+    scripts::forget_stopped(region, object);
     events::announce_rez(region, object, 0);
 }
 

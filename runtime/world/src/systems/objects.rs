@@ -130,15 +130,19 @@ pub(crate) fn set_status(
     if set && bits & STATUS_PHYSICS != 0 && object.plays_keyframes() {
         return Err("Can't enable physics for keyframed objects.");
     }
+    let bits = if set && object.wearer().is_some() { bits & !STATUS_PHYSICS } else { bits };
     object.status = if set { object.status | bits & SETTABLE } else { object.status & !bits };
     motion::start_motion(region, id);
     Ok(())
 }
 
-/// Makes an object temporary, so that it dies after a minute, or lasting. Either calls off any
-/// other departure.
+/// Makes an object temporary, so that it dies after a minute, or lasting. One that is parting
+/// goes anyway.
 pub(crate) fn set_temporary(region: &mut RegionState, id: ObjectId, temporary: bool) {
     let object = &mut region.population.objects[id];
+    if object.is_parting() {
+        return;
+    }
     region.agenda.cancel(object.departure.take());
     object.temporary = temporary;
     let end = region.now.after(TEMPORARY_LIFE);

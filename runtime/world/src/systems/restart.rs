@@ -2,7 +2,7 @@
 
 use lslvm_compiler::builtins::constants::CHANGED_REGION_START;
 
-use super::{events, web};
+use super::{events, scripts, web};
 use crate::model::region::RegionState;
 
 /// Scripts go on where they were, without their URLs. Avatars are not there during a restart, so
@@ -16,6 +16,7 @@ pub(crate) fn restart(region: &mut RegionState) {
         for script in region.scripts_in(object).collect::<Vec<_>>() {
             web::release_urls(region, script);
         }
+        scripts::forget_stopped(region, object);
         events::object_changed(region, object, CHANGED_REGION_START);
     }
 }

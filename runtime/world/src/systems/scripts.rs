@@ -26,10 +26,8 @@ pub(crate) fn add_script(
     code: CodeId,
     enabled: bool,
 ) -> ScriptId {
-    // An odd multiplier spreads neighbouring scripts' seeds far apart.
-    const SEED_STEP: u64 = 0x9E37_79B9_7F4A_7C15;
     let serial = region.population.census.next_script_serial();
-    let seed = region.settings.seed.wrapping_add(SEED_STEP.wrapping_mul(serial.into()));
+    let seed = seed_for(region, serial);
     let ScriptCode { ref backend, memory_limit, .. } = region[code];
     let instance = Instance::new(backend.program().clone(), memory_limit, seed)
         .expect("a `ScriptCode` fits its limit");
@@ -49,6 +47,28 @@ pub(crate) fn add_script(
     region[prim].scripts.push(id);
     events::book_turn(region, id);
     id
+}
+
+/// Gives a copy of a script random numbers of its own.
+pub(crate) fn reseed(region: &mut RegionState, id: ScriptId) {
+    let seed = seed_for(region, region[id].serial);
+    region[id].instance.iter_mut().for_each(|instance| instance.reseed(seed));
+}
+
+fn seed_for(region: &RegionState, serial: u32) -> u64 {
+    // An odd multiplier spreads neighbouring scripts' seeds far apart.
+    const SEED_STEP: u64 = 0x9E37_79B9_7F4A_7C15;
+    region.settings.seed.wrapping_add(SEED_STEP.wrapping_mul(serial.into()))
+}
+
+/// The simulator does not store a stopped script. When its object is loaded again, it is as new.
+pub(crate) fn forget_stopped(region: &mut RegionState, object: ObjectId) {
+    for id in region.scripts_in(object).collect::<Vec<_>>() {
+        if !region[id].enabled && !region[id].faulted {
+            region[id].is_inert = false;
+            reset_script(region, id);
+        }
+    }
 }
 
 /// Deletes a script that is not running, and keeps its last report of memory.

@@ -3,7 +3,7 @@
 use glam::{Quat, Vec3};
 use lslvm_compiler::builtins::constants::{CHANGED_LINK, PRIM_SCRIPTED_SIT_ONLY};
 
-use super::{events, movement, permissions};
+use super::{animations, events, movement, permissions};
 use crate::model::ids::{AvatarId, ObjectId, PrimId, Thing};
 use crate::model::key::Key;
 use crate::model::population::avatar::{Movement, Seat};
@@ -63,6 +63,7 @@ pub(crate) fn unseat(region: &mut RegionState, avatar: AvatarId) {
     region.population.set_placement(Thing::Avatar(avatar), Placement::at(position));
     region[object].sitters.retain(|&sitter| sitter != avatar);
     permissions::revoke(region, object, avatar, permissions::WHILE_IN_CONTACT);
+    animations::stop_started_by(region, avatar, object);
     movement::set_movement(region, avatar, Movement::Standing);
     events::object_changed(region, object, CHANGED_LINK);
 }

@@ -5,7 +5,7 @@ use lslvm_compiler::builtins::constants::*;
 use lslvm_vm::stored::require;
 use serde::{Deserialize, Serialize};
 
-use crate::model::border::{Border, Portable};
+use crate::model::border::{Border, Portable, portable};
 use crate::model::ids::{AvatarId, PrimId};
 use crate::model::inventory::Masks;
 use crate::model::key::Key;
@@ -28,6 +28,8 @@ pub(crate) struct Object {
     pub(super) whereabouts: Whereabouts,
     /// The attachment point where it was last worn, and its placement there.
     pub last_worn: Option<(i32, Placement)>,
+    #[serde(default)]
+    pub item_entry: Option<Box<ItemEntry>>,
     pub owner: AvatarId,
     pub last_owner: Key,
     pub creator: Key,
@@ -63,6 +65,16 @@ pub(crate) enum Whereabouts {
     Stowed,
 }
 
+/// What an attachment is called in its wearer's inventory. Its root gets these back when it returns
+/// there, whatever scripts have set.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct ItemEntry {
+    pub name: String,
+    pub description: String,
+}
+
+portable!(ItemEntry { name, description });
+
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Throttles {
     pub chat: Throttle,
@@ -79,6 +91,7 @@ impl Object {
             sitters: Vec::new(),
             whereabouts: Whereabouts::Rezzed,
             last_worn: None,
+            item_entry: None,
             owner,
             last_owner: Key::NULL,
             creator,
@@ -119,6 +132,11 @@ impl Object {
 
     pub fn is_stowed(&self) -> bool {
         matches!(self.whereabouts, Whereabouts::Stowed)
+    }
+
+    /// Whether it has been taken off, and is about to leave the region.
+    pub fn is_parting(&self) -> bool {
+        self.departure.is_some() && !self.temporary
     }
 
     pub fn is_worn_temporarily(&self) -> bool {
@@ -162,6 +180,7 @@ impl Object {
             motion,
             serial: _,
             last_worn: _,
+            item_entry: _,
             last_owner: _,
             creator: _,
             masks: _,
@@ -204,6 +223,7 @@ impl Object {
             sitters: self.sitters.iter().filter_map(|&sitter| border.traveller(sitter)).collect(),
             whereabouts,
             last_worn: self.last_worn.unchanged(),
+            item_entry: self.item_entry.unchanged().filter(|_| whereabouts == self.whereabouts),
             owner: border.resident(self.owner),
             last_owner: self.last_owner.unchanged(),
             creator: self.creator.unchanged(),

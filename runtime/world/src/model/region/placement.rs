@@ -44,7 +44,12 @@ impl RegionState {
             Thing::Prim(prim) => self.object_of(prim),
             Thing::Avatar(id) => match (self[id].seat_prim(), self[id].movement.speed()) {
                 (Some(seat), _) => self.object_of(seat),
-                (None, speed) => return self[id].local().rotation * Vec3::X * speed,
+                (None, speed) => {
+                    let worn = self.walk(&self[id].attachments);
+                    let pulls = worn.flat_map(|&object| &self[object].motion);
+                    let gait = self[id].local().rotation * Vec3::X * speed;
+                    return pulls.fold(gait, |sum, motion| sum + motion.velocity);
+                }
             },
         };
         match object.wearer() {

@@ -13,7 +13,7 @@ use lslvm_compiler::builtins::constants::{CHANGED_LINK, CHANGED_REGION};
 
 use self::cargo::Cargo;
 use self::copier::Copied;
-use super::{avatars, capacity, events, objects, pools, sitting};
+use super::{avatars, capacity, events, objects, pools, scripts, sitting};
 use crate::model::ids::{AvatarId, PrimId, Thing};
 use crate::model::population::avatar::Avatar;
 use crate::model::population::object::Object;
@@ -98,6 +98,7 @@ pub(crate) fn arrive(
     }
     names.extend(copied.translate(parcel_names));
     for &object in &copied.cargo.objects {
+        scripts::forget_stopped(region, object);
         events::prim_changed(region, region[object].root(), CHANGED_REGION);
     }
     Ok(leader(region, &copied.cargo))
