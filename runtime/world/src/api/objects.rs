@@ -84,6 +84,11 @@ impl Region {
         inventory::save_item(&mut self.state, prim, item)
     }
 
+    /// Who owns such a prim.
+    pub fn owner_of(&self, prim: PrimId) -> AvatarId {
+        self.state.object_of(prim).owner
+    }
+
     /// Deletes an item from such a prim, as its owner would.
     pub fn delete_item(&mut self, prim: PrimId, name: &str) {
         inventory::delete_item(&mut self.state, prim, name)

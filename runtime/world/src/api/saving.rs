@@ -1,20 +1,23 @@
 //! Saving and restoring worlds and objects, and crossing between regions as bytes.
 
+use std::sync::Arc;
+
 use glam::Vec3;
 use lslvm_vm::Linker;
 use lslvm_vm::stored::{Kind, Unloadable, require};
 use serde::Deserializer;
 
 use super::Region;
+use crate::library::host::LibraryRunner;
 use crate::model::blueprint::Blueprint;
-use crate::model::ids::{AvatarId, PrimId};
+use crate::model::ids::{AvatarId, BlueprintId, PrimId};
 use crate::model::key::Key;
 use crate::model::refusal::Refusal;
 use crate::model::region::RegionState;
 use crate::model::setup::Names;
 use crate::saved;
 use crate::systems::crossing::Traveller;
-use crate::systems::{crossing, loading};
+use crate::systems::{crossing, loading, pasts};
 
 /// A `.lslo` file that has been read: an object or an avatar, with all that travels with it.
 pub struct SavedTraveller(Region);
@@ -61,6 +64,29 @@ impl Region {
         file: &[u8],
     ) -> Result<Blueprint, Refusal> {
         crossing::originals::keep(&mut self.state, Key::of_contents(file), &saved.0.state)
+    }
+
+    /// Has each blueprint that awaits a past live it, as `owner`'s.
+    pub fn give_pasts(&mut self, owner: AvatarId) {
+        let state = &mut self.state;
+        let waiting =
+            state.assets.blueprints.iter().enumerate().filter_map(|(index, blueprint)| {
+                let name = blueprint.awaits_past_as.clone()?;
+                // Originals cross by their keys, so a key must stand for all that decides the past.
+                let (workshop, _) = crossing::originals::workshop(state, BlueprintId(index));
+                let mut plans = saved::write(Kind::Object, [(&workshop, &Names::new())]);
+                plans.extend(format!("{name} {}", state[owner].key).bytes());
+                Some((BlueprintId(index), name, Key::of_contents(&plans)))
+            });
+        let waiting = Vec::from_iter(waiting);
+        // An object may hold any of the others, so all have their keys before any lives.
+        for (id, _, key) in &waiting {
+            let blueprint = Arc::make_mut(&mut state.assets.blueprints[id.0]);
+            (blueprint.original, blueprint.awaits_past_as) = (Some(*key), None);
+        }
+        for (id, name, key) in waiting {
+            pasts::live(state, &mut LibraryRunner, (id, &name), owner, key);
+        }
     }
 
     /// Writes the `.lslo` file that a traveller crosses as. It stays here until

@@ -107,8 +107,13 @@ impl Call<'_> {
     /// Raises an event in every script of the prim, a frame after the call's forced delay. The wait
     /// keeps it from being lost to a change of state that follows the call.
     pub fn answer_later(&mut self, event: Event, arguments: Vec<Value>) {
+        self.answer_after(0.0, event, arguments);
+    }
+
+    /// Does the same for a call that sleeps for `more` seconds than its forced delay.
+    pub fn answer_after(&mut self, more: f32, event: Event, arguments: Vec<Value>) {
         let code = &self.region[self.region[self.script].code];
-        let seconds = code.backend.program().forced_delay(self.function);
+        let seconds = more + code.backend.program().forced_delay(self.function);
         let delay = WorldTime::from_seconds(seconds).after(WorldTime::FRAME);
         events::answer_prim(self.region, self.prim, RaisedEvent::new(event, arguments), delay);
     }

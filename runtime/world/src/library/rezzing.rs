@@ -4,15 +4,24 @@ use super::prelude::*;
 use crate::systems::rezzing::RezOrder;
 use crate::systems::{objects, rezzing};
 
+/// What a rez that succeeds takes beyond the call's forced delay. Together they are seven frames.
+const REZ_SECONDS: f32 = 0.05;
+
 fn rez(call: &mut Call<'_>, name: &str, order: RezOrder<'_>) -> Attempt<Option<Key>> {
     let item =
         call.prim().inventory.get(name).ok_or_else(|| Complaint::missing("object", name))?.clone();
-    let rezzed = rezzing::rez_item(call.region, call.script, &item, order)
-        .map_err(|refusal| format!("Unable to rez '{name}': {refusal}"))?;
-    if let Some(key) = rezzed {
-        call.answer_later(Event::OBJECT_REZ, values![key]);
+    if !item.masks.allow(PERM_COPY) && call.object().wearer().is_some() {
+        return Err("Cannot rez no copy objects from an attached object.".into());
     }
-    Ok(rezzed)
+    Ok(rezzing::rez_item(call.region, call.script, &item, order)
+        .map_err(|refusal| format!("Unable to rez '{name}': {refusal}"))?)
+}
+
+fn rez_and_wait(call: &mut Call<'_>, name: &str, order: RezOrder<'_>) -> Attempt<Option<Reply>> {
+    Ok(rez(call, name, order)?.map(|key| {
+        call.answer_after(REZ_SECONDS, Event::OBJECT_REZ, values![key]);
+        Reply::Sleep(REZ_SECONDS)
+    }))
 }
 
 fn order(position: Vec3, rotation: Quat, parameter: i32, at_root: bool) -> RezOrder<'static> {
@@ -59,7 +68,8 @@ fn rez_with_params(
         };
         rules = rest.get(width..).unwrap_or_default();
     }
-    rez(call, name, order)
+    let rezzed = rez(call, name, order)?;
+    Ok(rezzed.inspect(|&key| call.answer_later(Event::OBJECT_REZ, values![key])))
 }
 
 /// Deletes the script's own object, unless it is an attachment.
@@ -91,9 +101,9 @@ fn derez(call: &mut Call<'_>, key: Key, how: i32) -> Option<bool> {
 
 bindings! { call;
     llRezObject(name, position, _: Vec3, rotation, parameter) =>
-        rez(call, name, order(position, rotation, parameter, false)),
+        rez_and_wait(call, name, order(position, rotation, parameter, false)),
     llRezAtRoot(name, position, _: Vec3, rotation, parameter) =>
-        rez(call, name, order(position, rotation, parameter, true)),
+        rez_and_wait(call, name, order(position, rotation, parameter, true)),
     llRezObjectWithParams(name, rules: ListRef) => rez_with_params(call, name, &rules),
     llGetStartParameter() => call.run_state().start_parameter,
     llGetStartString() => call.object().start_string.clone(),

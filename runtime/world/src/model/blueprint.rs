@@ -22,6 +22,9 @@ pub struct Blueprint {
     /// The saved object that is rezzed in the place of these plans, among the region's originals.
     #[serde(default)]
     pub original: Option<Key>,
+    /// The name under which it is to live before it is first rezzed, until it has done so.
+    #[serde(skip)]
+    pub awaits_past_as: Option<String>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -73,7 +76,7 @@ impl Blueprint {
         other: &Self,
         mut are_alike: impl FnMut(&Item, &Item) -> bool,
     ) -> bool {
-        let Self { children, masks, is_rigid, original, root: _ } = self;
+        let Self { children, masks, is_rigid, original, root: _, awaits_past_as: _ } = self;
         (children.len(), masks, is_rigid) == (other.children.len(), &other.masks, &other.is_rigid)
             && *original == other.original
             && self
@@ -84,7 +87,7 @@ impl Blueprint {
 
     pub(crate) fn validate(&self, known: &KnownIds<'_>) -> Verdict {
         // The plans stand in for an original that is missing.
-        let Self { root, children, masks: _, is_rigid: _, original: _ } = self;
+        let Self { root, children, masks: _, is_rigid: _, original: _, awaits_past_as: _ } = self;
         root.validate(known)?;
         children.iter().try_for_each(|child| child.validate(known))
     }
@@ -96,6 +99,7 @@ impl Blueprint {
             masks: self.masks.unchanged(),
             is_rigid: self.is_rigid.unchanged(),
             original: self.original.map(|key| border.original(key)),
+            awaits_past_as: None,
         }
     }
 }

@@ -10,7 +10,7 @@
 //! | Foundations | [`events`], [`pools`], [`capacity`], [`detection`], [`animations`] |
 //! | One subject each | [`chat`], [`sensors`], [`targets`], [`contacts`], [`motion`], [`placement`], [`permissions`], [`web`] and the like |
 //! | Coming and going | [`scripts`], [`inventory`], [`objects`], [`linking`], [`attachments`], [`avatars`] |
-//! | The whole region | [`scheduler`], [`restart`], [`loading`], [`crossing`], and [`rezzing`], which may copy as a crossing does |
+//! | The whole region | [`scheduler`], [`restart`], [`loading`], [`crossing`], [`pasts`], and [`rezzing`], which may copy as a crossing does |
 
 pub mod animations;
 pub mod attachments;
@@ -33,6 +33,7 @@ pub mod motion;
 pub mod movement;
 pub mod objects;
 pub mod outside;
+pub mod pasts;
 pub mod permissions;
 pub mod placement;
 pub mod pools;

@@ -66,8 +66,13 @@ pub(crate) fn rez_item(
     let child = match blueprint.original.filter(|key| region.originals.contains_key(key)) {
         Some(key) => {
             let Some(copy) = originals::rez(region, script, key, owner)? else { return Ok(None) };
+            let root = region[copy].root();
+            // A root that is named after its item is named after this one.
+            if blueprint.root.name.is_none() && region[root].name == region[root].label {
+                region[root].rename(&item.name);
+            }
             objects::relabel(region, copy, &item.name);
-            region.population.set_placement(Thing::Prim(region[copy].root()), placement);
+            region.population.set_placement(Thing::Prim(root), placement);
             copy
         }
         None => {
@@ -86,7 +91,8 @@ pub(crate) fn rez_item(
     object.start_string = cut(order.start_string, START_STRING_BYTES).into();
     object.status |= if order.flags & REZ_FLAG_PHYSICAL != 0 { STATUS_PHYSICS } else { 0 };
     object.status |= if order.flags & REZ_FLAG_PHANTOM != 0 { STATUS_PHANTOM } else { 0 };
-    objects::set_temporary(region, child, order.flags & REZ_FLAG_TEMP != 0);
+    let is_temporary = object.temporary || order.flags & REZ_FLAG_TEMP != 0;
+    objects::set_temporary(region, child, is_temporary);
     // Starting a frame later keeps a chain of rezzes from holding up the clock.
     for newcomer in region.scripts_in(child).collect::<Vec<_>>() {
         region[newcomer].asleep_until = region[newcomer].asleep_until.max(region.next_frame());

@@ -110,9 +110,10 @@ impl Loader<'_> {
     ) -> Result<Vec<(String, Asset)>, Error> {
         let assets = settings.objects.iter().map(|(name, relative)| {
             let path = folder.join(relative.get_ref());
+            let has_past = settings.items.get(name.as_str()).is_none_or(ItemSettings::has_past);
             let id = match self.files().is_special(&path) {
                 true => Err(io::Error::other("it is a pipe or a device")),
-                false => self.blueprint_id(&path),
+                false => self.blueprint_id(&path, has_past.then_some(name)),
             };
             let id = id.map_err(|cause| {
                 settings.mistake(
@@ -139,7 +140,8 @@ impl Loader<'_> {
             },
             (ItemKind::Notecard, Some(path)) => self.notecard(path)?,
             (ItemKind::Object, Some(path)) => Asset::Object(
-                self.blueprint_id(path).map_err(|cause| Error::unreadable(path, cause))?,
+                self.blueprint_id(path, item.has_past().then_some(name))
+                    .map_err(|cause| Error::unreadable(path, cause))?,
             ),
             (ItemKind::Animation, Some(path)) => Asset::Animation(self.clip(name, path, item)?),
             (ItemKind::Animation, None) => Asset::Animation(None),

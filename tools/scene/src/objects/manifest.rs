@@ -241,7 +241,9 @@ impl Reader<'_> {
                 ));
             }
             let has = |kind| items.iter().any(|item| item.kind == kind && item.name == *name);
-            let checked = settings.check(has(ItemKind::Script), has(ItemKind::Animation));
+            let checked = settings.check(|kind| {
+                has(kind) || kind == ItemKind::Object && self.settings.objects.contains_key(name)
+            });
             checked.map_err(|cause| mistake(Problem::new(cause)))?;
         }
         Ok(())

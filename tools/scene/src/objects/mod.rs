@@ -36,8 +36,8 @@ const MAX_PRIMS: usize = 256;
 #[derive(Clone, Default)]
 pub struct Loaded {
     pub scripts: Scripts,
-    /// By the region's number and the object's real path.
-    blueprints: HashMap<(u16, PathBuf), BlueprintId>,
+    /// By the region's number, the object's real path, and whether it has a past.
+    blueprints: HashMap<(u16, PathBuf, bool), BlueprintId>,
     /// Real paths.
     notecards: HashSet<PathBuf>,
 }
@@ -55,8 +55,8 @@ pub struct Loader<'a> {
     settings: BuildSettings,
     loaded: &'a mut Loaded,
     region: &'a mut Region,
-    /// Objects that have an id, and have yet to be read.
-    unread: Vec<(PathBuf, BlueprintId)>,
+    /// Objects that have an id, and have yet to be read, with the name of each that is to have a past.
+    unread: Vec<(PathBuf, BlueprintId, Option<String>)>,
     /// Reading goes on after a bad file, so that one run reports them all.
     errors: Vec<Error>,
     warnings: Vec<Warning>,
@@ -90,17 +90,20 @@ impl<'a> Loader<'a> {
 
     /// There may be warnings even where it fails.
     pub fn load(mut self, path: &Path) -> (Result<BlueprintId, Error>, Vec<Warning>) {
-        let id = self.blueprint_id(path).map_err(|cause| Error::unreadable(path, cause));
+        let id = self.blueprint_id(path, None).map_err(|cause| Error::unreadable(path, cause));
         self.finish(id)
     }
 
     /// Reads the objects that `wanted` refers to, and fails if any of them does.
     fn finish<T>(mut self, wanted: Result<T, Error>) -> (Result<T, Error>, Vec<Warning>) {
         let mut new_ids = Vec::new();
-        while let Some((path, id)) = self.unread.pop() {
+        while let Some((path, id, name)) = self.unread.pop() {
             new_ids.push(id);
             match self.blueprint(&path) {
-                Ok(blueprint) => self.region.define_blueprint(id, blueprint),
+                Ok(mut blueprint) => {
+                    blueprint.awaits_past_as = name.filter(|_| blueprint.original.is_none());
+                    self.region.define_blueprint(id, blueprint)
+                }
                 Err(error) => self.errors.push(error),
             }
         }
@@ -109,7 +112,7 @@ impl<'a> Loader<'a> {
             let here = self.region.number();
             self.loaded
                 .blueprints
-                .retain(|(region, _), id| *region != here || !new_ids.contains(id));
+                .retain(|(region, ..), id| *region != here || !new_ids.contains(id));
         }
         (Error::if_any(self.errors).and(wanted), self.warnings)
     }
@@ -118,14 +121,16 @@ impl<'a> Loader<'a> {
         &*self.project.files
     }
 
-    /// An object has its id before it is read, so that it can hold a copy of itself.
-    fn blueprint_id(&mut self, path: &Path) -> io::Result<BlueprintId> {
+    /// An object has its id before it is read, so that it can hold a copy of itself. One that is to
+    /// have a past has the name of its item.
+    fn blueprint_id(&mut self, path: &Path, past_as: Option<&str>) -> io::Result<BlueprintId> {
         let files = self.files();
         // A pipe exists, but has no real path.
         let real = files.real_path(path).or_else(|_| files.entry(path).map(|_| path.into()))?;
-        Ok(*self.loaded.blueprints.entry((self.region.number(), real)).or_insert_with(|| {
+        let identity = (self.region.number(), real, past_as.is_some());
+        Ok(*self.loaded.blueprints.entry(identity).or_insert_with(|| {
             let id = self.region.reserve_blueprint();
-            self.unread.push((path.to_owned(), id));
+            self.unread.push((path.to_owned(), id, past_as.map(str::to_owned)));
             id
         }))
     }
@@ -163,7 +168,7 @@ impl<'a> Loader<'a> {
             children,
             masks: root.settings.masks(),
             is_rigid: root.settings.animesh == Some(false),
-            original: None,
+            ..Blueprint::default()
         })
     }
 

@@ -58,6 +58,7 @@ pub struct ItemSettings {
     pub measured: Option<Bytes>,
     pub running: Option<bool>,
     pub extensions: bool,
+    past: Option<bool>,
     reducer: Option<ReducerName>,
     step: Option<f32>,
     tolerance: Option<f32>,
@@ -216,20 +217,28 @@ impl ItemSettings {
     }
 
     /// Refuses what is out of range, or is for another kind of item than these files are.
-    pub fn check(&self, is_script: bool, is_animation: bool) -> Result<(), String> {
+    pub fn check(&self, is: impl Fn(ItemKind) -> bool) -> Result<(), String> {
         let for_script = self.backend.is_some()
             || self.memory.is_some()
             || self.memory_limit.is_some()
             || self.measured.is_some()
             || self.running.is_some()
             || self.extensions;
-        if for_script && !is_script {
+        if for_script && !is(ItemKind::Script) {
             return Err("it has a script's settings, and is no script".into());
         }
-        if self.upload() != UploadOptions::default() && !is_animation {
+        if self.upload() != UploadOptions::default() && !is(ItemKind::Animation) {
             return Err("it has an animation's settings, and is no animation".into());
         }
+        if self.past.is_some() && !is(ItemKind::Object) {
+            return Err("it has an object's setting, and is no object".into());
+        }
         self.upload().recipe().map(drop)
+    }
+
+    /// Whether an object has run before it is rezzed.
+    pub(super) fn has_past(&self) -> bool {
+        self.past.unwrap_or(true)
     }
 
     pub fn masks(&self) -> Masks {

@@ -32,7 +32,9 @@ impl Player<'_> {
             // A package is loaded only once, so each set of clips needs a name of its own.
             self.load_package(&format!("{}/{clips:?}", into.object), &clips)?;
         }
-        Ok(self.world.region_mut().replace_item(prim, item)?)
+        let region = self.world.region_mut();
+        region.give_pasts(region.owner_of(prim));
+        Ok(region.replace_item(prim, item)?)
     }
 }
 

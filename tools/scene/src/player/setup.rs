@@ -94,6 +94,7 @@ impl Player<'_> {
         self.load_clips(&object.name)?;
 
         let region = self.world.region_mut();
+        region.give_pasts(owner);
         let planned = region.blueprint(blueprint).root.placement;
         let position = object.position.unwrap_or(planned.position);
         Ok(region.place(blueprint, &object.name, owner, Placement { position, ..planned }))

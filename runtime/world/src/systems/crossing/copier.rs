@@ -64,37 +64,56 @@ pub(super) fn empty_like(region: &RegionState) -> RegionState {
 }
 
 fn copy_without_originals(from: &RegionState, cargo: &Cargo, to: &mut RegionState) -> Copied {
+    with_copier(from, to, |mut copier| {
+        let avatars = cargo.avatars.iter().map(|&avatar| copier.reserve_avatar(avatar)).collect();
+        let objects = cargo.objects.iter().map(|&object| copier.reserve_object(object)).collect();
+        copier.reserve_scripts();
+        copier.copy_tasks();
+
+        for &object in &cargo.objects {
+            copier.copy_object(object);
+        }
+        for &avatar in &cargo.avatars {
+            copier.copy_avatar(avatar);
+        }
+        copier.fill_blueprints();
+        Copied {
+            cargo: Cargo { objects, avatars },
+            prims: copier.ids.prims,
+            originals: copier.originals,
+        }
+    })
+}
+
+/// Copies a blueprint and those that it holds, without their originals.
+pub(super) fn copy_blueprint(
+    from: &RegionState,
+    id: BlueprintId,
+    to: &mut RegionState,
+) -> BlueprintId {
+    with_copier(from, to, |mut copier| {
+        let copy = copier.blueprint(id);
+        copier.fill_blueprints();
+        copy
+    })
+}
+
+fn with_copier<T>(
+    from: &RegionState,
+    to: &mut RegionState,
+    work: impl FnOnce(Copier<'_>) -> T,
+) -> T {
     let has_blueprints = !from.assets.blueprints.is_empty();
     let resident = if has_blueprints { to.assets.blueprints.clone() } else { Vec::new() };
     let sides = Sides { arriving: &from.assets.blueprints, resident: &resident };
-    let mut copier = Copier {
+    work(Copier {
         from,
         to,
         ids: NewIds::default(),
         sides: &sides,
         blueprints_to_copy: Vec::new(),
         originals: Vec::new(),
-    };
-
-    let avatars = cargo.avatars.iter().map(|&avatar| copier.reserve_avatar(avatar)).collect();
-    let objects = cargo.objects.iter().map(|&object| copier.reserve_object(object)).collect();
-    copier.reserve_scripts();
-    copier.copy_tasks();
-
-    for &object in &cargo.objects {
-        copier.copy_object(object);
-    }
-    for &avatar in &cargo.avatars {
-        copier.copy_avatar(avatar);
-    }
-    while let Some((old, new)) = copier.blueprints_to_copy.pop() {
-        copier.to.assets.blueprints[new.0] = from.assets.blueprint(old).cross(&mut copier).into();
-    }
-    Copied {
-        cargo: Cargo { objects, avatars },
-        prims: copier.ids.prims,
-        originals: copier.originals,
-    }
+    })
 }
 
 struct Copier<'a> {
@@ -122,6 +141,12 @@ struct NewIds {
 }
 
 impl Copier<'_> {
+    fn fill_blueprints(&mut self) {
+        while let Some((old, new)) = self.blueprints_to_copy.pop() {
+            self.to.assets.blueprints[new.0] = self.from.assets.blueprint(old).cross(self).into();
+        }
+    }
+
     fn reserve_avatar(&mut self, old: AvatarId) -> AvatarId {
         let new = self.resident(old);
         self.ids.travellers.insert(old, new);

@@ -5,12 +5,12 @@ use super::cargo::Cargo;
 use super::{clear_away, copier};
 use crate::model::blueprint::{Blueprint, PrimPlan};
 use crate::model::fuel::Work;
-use crate::model::ids::{AvatarId, ObjectId, ScriptId, Thing};
+use crate::model::ids::{AvatarId, BlueprintId, ObjectId, ScriptId, Thing};
 use crate::model::inventory::Item;
 use crate::model::key::Key;
 use crate::model::refusal::Refusal;
 use crate::model::region::RegionState;
-use crate::systems::{capacity, objects, pools};
+use crate::systems::{capacity, objects, pools, scripts};
 
 /// Keeps the object in a parcel under `key`, and gives a blueprint that stands for it.
 pub(crate) fn keep(
@@ -20,10 +20,7 @@ pub(crate) fn keep(
 ) -> Result<Blueprint, Refusal> {
     let object = Cargo::all_of(parcel).standing_object(parcel);
     let object = object.ok_or_else(|| Refusal("it holds an avatar, and no object".into()))?;
-    let mut original = copier::empty_like(parcel);
-    copier::copy(parcel, &Cargo::object_alone(object), &mut original);
-    region.originals.append(&mut original.originals);
-    region.originals.insert(key, original);
+    take(region, key, parcel, object);
     let mut plans = parcel[object].prims.iter().map(|&prim| PrimPlan {
         name: Some(parcel[prim].name.to_string()),
         placement: parcel[prim].local(),
@@ -35,7 +32,23 @@ pub(crate) fn keep(
         masks: parcel[object].masks,
         is_rigid: !parcel[object].is_animesh,
         original: Some(key),
+        awaits_past_as: None,
     })
+}
+
+/// Keeps a copy of another region's object under `key`.
+pub(crate) fn take(region: &mut RegionState, key: Key, from: &RegionState, object: ObjectId) {
+    let mut original = copier::empty_like(from);
+    copier::copy(from, &Cargo::object_alone(object), &mut original);
+    region.originals.append(&mut original.originals);
+    region.originals.insert(key, original);
+}
+
+/// A region like this one that holds only a blueprint, and what that needs. Gives its id there.
+pub(crate) fn workshop(region: &RegionState, id: BlueprintId) -> (RegionState, BlueprintId) {
+    let mut workshop = copier::empty_like(region);
+    let id = copier::copy_blueprint(region, id, &mut workshop);
+    (workshop, id)
 }
 
 /// Makes a copy of an original for `owner`, at the wish of `script`. It gives `None` if the region
@@ -64,6 +77,10 @@ pub(crate) fn rez(
         region.population.by_key.remove(&old);
         objects::give_key(region, prim);
     }
+    for script in region.scripts_in(object).collect::<Vec<_>>() {
+        scripts::reseed(region, script);
+    }
+    scripts::forget_stopped(region, object);
     Ok(Some(object))
 }
 
