@@ -3,8 +3,8 @@
 //! Each product is written once, over any [`Real`]. The interpreter evaluates it on numbers and the
 //! JIT on values that record machine instructions, so the two agree to the last bit.
 //!
-//! As measured in Second Life, the `%` operator rounds to `f32` at every step, and the others are
-//! computed in `f64` and rounded once.
+//! As measured in Second Life, the `%` operator and division by a rotation round to `f32` at every
+//! step. The others are computed in `f64`, and a dot product stays so until it is stored.
 
 use std::ops::{Add, Mul, Neg, Sub};
 
@@ -54,6 +54,31 @@ pub fn rotate<T: Real>(v: [T; 3], [qx, qy, qz, s]: [T; 4]) -> [T; 3] {
     [(x * s + along * qx) + tx, (y * s + along * qy) + ty, (z * s + along * qz) + tz]
 }
 
+/// LSL's `a / b`: the rotation `a`, then `b` undone. The order of the sums decides the last bit.
+pub fn compose_inverse<T: Real>([ax, ay, az, a]: [T; 4], undone: [T; 4]) -> [T; 4] {
+    let [bx, by, bz, b] = conjugate(undone);
+    [
+        b * ax + bx * a + by * az - bz * ay,
+        b * ay + by * a + bz * ax - bx * az,
+        b * az + bz * a + bx * ay - by * ax,
+        b * a - bx * ax - by * ay - bz * az,
+    ]
+}
+
+/// LSL's `v / q`, which is `conj(q) v q`. The order of the sums decides the last bit.
+pub fn rotate_inverse<T: Real>([vx, vy, vz]: [T; 3], undone: [T; 4]) -> [T; 3] {
+    let [qx, qy, qz, s] = conjugate(undone);
+    let along = dot([qx, qy, qz], [vx, vy, vz]);
+    let x = s * vx + qy * vz - qz * vy;
+    let y = s * vy + qz * vx - qx * vz;
+    let z = s * vz + qx * vy - qy * vx;
+    [
+        along * qx + x * s - y * qz + z * qy,
+        along * qy + y * s - z * qx + x * qz,
+        along * qz + z * s - x * qy + y * qx,
+    ]
+}
+
 /// An LSL vector: x, y, z.
 #[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Vector(pub [f32; 3]);
@@ -76,8 +101,8 @@ impl Vector {
     }
 
     #[inline]
-    pub fn dot(self, other: Self) -> f32 {
-        dot(self.widen(), other.widen()) as f32
+    pub fn dot(self, other: Self) -> f64 {
+        dot(self.widen(), other.widen())
     }
 
     #[inline]
@@ -133,7 +158,7 @@ mod tests {
         let composed = [(13086228, 21), (8724152, 20), (13421773, 20), (10485760, 20)];
         assert_eq!(a.compose(b).0, exactly(composed));
         assert_eq!(u.rotate(b).0, exactly([(13978776, 22), (8620134, 21), (15552480, 21)]));
-        assert_eq!([u.dot(v)], exactly([(9688842, 21)]));
+        assert_eq!([u.dot(v) as f32], exactly([(9688842, 21)]));
         assert_eq!(u.cross(v).0, exactly([(10737424, 27), (13421772, 25), (-10737420, 25)]));
     }
 }

@@ -28,11 +28,14 @@ pub enum Op {
     Scale,
     /// A vector divided by a float, which must not be zero.
     Shrink,
-    /// See [`crate::geometry`] for this and the next four.
+    /// See [`crate::geometry`] for this and the next five.
     Dot,
     Cross,
     Rotate,
     Compose,
+    RotateInverse,
+    ComposeInverse,
+    /// The opposite turn. Only scripts that earlier releases compiled have it.
     Conjugate,
     /// Makes a vector of three floats, or a rotation of four.
     Pack,
@@ -198,15 +201,17 @@ impl Op {
                 Op::Compare(Comparison::Equal | Comparison::NotEqual),
                 [Vector, Vector] | [Rotation, Rotation],
             ) => Int,
-            (Op::Float(_), [Float | Double, Float | Double]) | (Op::IntToFloat, [Int]) => Double,
+            (Op::Float(_), [Float | Double, Float | Double])
+            | (Op::IntToFloat, [Int])
+            | (Op::Dot, [Vector, Vector]) => Double,
             (Op::AddComponents | Op::SubtractComponents | Op::Cross, [Vector, Vector])
             | (Op::Scale | Op::Shrink, [Vector, Float])
-            | (Op::Rotate, [Vector, Rotation])
+            | (Op::Rotate | Op::RotateInverse, [Vector, Rotation])
             | (Op::Pack, [Float, Float, Float]) => Vector,
-            (Op::AddComponents | Op::SubtractComponents | Op::Compose, [Rotation, Rotation])
+            (Op::AddComponents | Op::SubtractComponents, [Rotation, Rotation])
+            | (Op::Compose | Op::ComposeInverse, [Rotation, Rotation])
             | (Op::Conjugate, [Rotation])
             | (Op::Pack, [Float, Float, Float, Float]) => Rotation,
-            (Op::Dot, [Vector, Vector]) => Float,
             (Op::Component(index), &[ty @ (Vector | Rotation)]) if index < components(ty) => Float,
             (Op::WithComponent(index), &[ty @ (Vector | Rotation), Float])
                 if index < components(ty) =>

@@ -119,12 +119,10 @@ impl Lowering<'_, '_> {
             (BinaryOp::Subtract, ..) => Op::SubtractComponents,
             (BinaryOp::Remainder, ..) => Op::Cross,
             (_, _, Ty::Vector) => Op::Dot,
-            (_, rotated, _) => {
-                if op == BinaryOp::Divide {
-                    right = self.compute(Op::Conjugate, &[right], None, span);
-                }
-                if rotated == Ty::Vector { Op::Rotate } else { Op::Compose }
-            }
+            (BinaryOp::Divide, Ty::Vector, _) => Op::RotateInverse,
+            (BinaryOp::Divide, ..) => Op::ComposeInverse,
+            (_, Ty::Vector, _) => Op::Rotate,
+            _ => Op::Compose,
         };
         self.compute(op, &[left, right], hint, span)
     }

@@ -60,6 +60,8 @@ pub(super) const OPS: Names<Op> = &[
     ("cross", Op::Cross),
     ("rotate", Op::Rotate),
     ("compose", Op::Compose),
+    ("rotate_inverse", Op::RotateInverse),
+    ("compose_inverse", Op::ComposeInverse),
     ("conjugate", Op::Conjugate),
     ("pack", Op::Pack),
     ("component.x", Op::Component(0)),

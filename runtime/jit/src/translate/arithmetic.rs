@@ -171,6 +171,8 @@ impl Translator<'_, '_> {
             Op::Cross => self.cross(a, b),
             Op::Rotate => self.rotate(a, b),
             Op::Compose => self.compose(a, b),
+            Op::RotateInverse => self.rotate_inverse(a, b),
+            Op::ComposeInverse => self.compose_inverse(a, b),
             Op::Conjugate => {
                 let signs = self.lanes([-0.0, -0.0, -0.0, 0.0]);
                 self.builder.ins().bxor(a, signs)

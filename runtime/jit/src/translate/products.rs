@@ -74,9 +74,10 @@ impl<'b, 'f> Tracer<'b, 'f> {
 }
 
 impl Translator<'_, '_> {
+    /// The result is a double.
     pub(super) fn dot(&mut self, a: Value, b: Value) -> Value {
         let tracer = Tracer::new(self.builder, true);
-        tracer.floats([geometry::dot(tracer.split(a), tracer.split(b))])[0]
+        geometry::dot(tracer.split(a), tracer.split(b)).value
     }
 
     pub(super) fn cross(&mut self, a: Value, b: Value) -> Value {
@@ -94,6 +95,20 @@ impl Translator<'_, '_> {
     pub(super) fn compose(&mut self, first: Value, then: Value) -> Value {
         let tracer = Tracer::new(self.builder, true);
         let components = tracer.floats(geometry::compose(tracer.split(first), tracer.split(then)));
+        self.pack(&components)
+    }
+
+    pub(super) fn rotate_inverse(&mut self, vector: Value, by: Value) -> Value {
+        let tracer = Tracer::new(self.builder, false);
+        let turned = geometry::rotate_inverse(tracer.split(vector), tracer.split(by));
+        let components = tracer.floats(turned);
+        self.pack(&components)
+    }
+
+    pub(super) fn compose_inverse(&mut self, first: Value, then: Value) -> Value {
+        let tracer = Tracer::new(self.builder, false);
+        let both = geometry::compose_inverse(tracer.split(first), tracer.split(then));
+        let components = tracer.floats(both);
         self.pack(&components)
     }
 

@@ -348,8 +348,13 @@ impl Machine {
                 Opcode::Cross => set!(1, a = get!(b: Vector).cross(get!(c: Vector))),
                 Opcode::Rotate => set!(1, a = get!(b: Vector).rotate(get!(c: Rotation))),
                 Opcode::Compose => set!(1, a = get!(b: Rotation).compose(get!(c: Rotation))),
-                Opcode::Conjugate => {
-                    set!(1, a = Rotation(geometry::conjugate(get!(b: Rotation).0)))
+                Opcode::RotateInverse => {
+                    let turned = geometry::rotate_inverse(get!(b: Vector).0, get!(c: Rotation).0);
+                    set!(1, a = Vector(turned))
+                }
+                Opcode::ComposeInverse => {
+                    let both = geometry::compose_inverse(get!(b: Rotation).0, get!(c: Rotation).0);
+                    set!(1, a = Rotation(both))
                 }
                 Opcode::Pack => {
                     set!(2, a = Rotation([get!(4: f32), get!(5: f32), get!(6: f32), get!(7: f32)]))

@@ -208,7 +208,7 @@ opcodes! {
     Scale: Abc,
     /// `a = b / c`, a vector and a float, or a Math Error.
     Shrink: Abc,
-    /// `a = b * c`, on vectors.
+    /// `a = b * c`, on vectors. It is a double.
     Dot: Abc,
     /// `a = b % c`, on vectors.
     Cross: Abc,
@@ -216,8 +216,10 @@ opcodes! {
     Rotate: Abc,
     /// `a = b * c`, on rotations.
     Compose: Abc,
-    /// `a =` the conjugate of `b`.
-    Conjugate: Ab,
+    /// `a = b / c`, a vector and a rotation.
+    RotateInverse: Abc,
+    /// `a = b / c`, on rotations.
+    ComposeInverse: Abc,
     /// `a =` four floats. A vector repeats its last, which nothing reads.
     Pack: Pack,
     /// `a =` component `c` of `b`.

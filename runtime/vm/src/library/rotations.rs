@@ -4,8 +4,9 @@
 //! order of the operations decides the last bit.
 
 use std::array;
+use std::f32::consts::{PI, TAU};
 
-use lslvm_compiler::geometry::{cross, dot};
+use lslvm_compiler::geometry::{compose_inverse, cross, dot};
 use lslvm_compiler::{Rotation, Vector};
 
 use super::math::{acos, atan2};
@@ -14,16 +15,33 @@ use crate::routine::bindings;
 
 /// The rotation about z, then y, then x, by the components of `angles`.
 fn euler_to_rot(angles: Vector) -> Rotation {
-    let [(sx, cx), (sy, cy), (sz, cz)] = angles.widen().map(|angle| libm::sincos(angle / 2.0));
-    let turn = [
-        sx * cy * cz + cx * sy * sz,
-        cx * sy * cz - sx * cy * sz,
-        cx * cy * sz + sx * sy * cz,
-        cx * cy * cz - sx * sy * sz,
-    ];
     // Second Life goes by way of a matrix, which leaves the component it solves for positive.
-    let pivot = if turn[3].abs() > 0.5 { 3 } else { greatest(array::from_fn(|i| turn[i].abs())) };
-    Rotation::round(if turn[pivot] < 0.0 { turn.map(|component| -component) } else { turn })
+    let [(sx, cx), (sy, cy), (sz, cz)] = angles.widen().map(libm::sincos);
+    let forward = Vector::round([cy * cz, sx * sy * cz + cx * sz, sx * sz - cx * sy * cz]);
+    let left = Vector::round([-cy * sz, cx * cz - sx * sy * sz, cx * sy * sz + sx * cz]);
+    let matrix = orthonormal(forward.0, left.0);
+    let diagonal: [f32; 3] = array::from_fn(|i| matrix[i][i]);
+    let trace = diagonal[0] + diagonal[1] + diagonal[2];
+    let skew = |(j, k): (usize, usize)| matrix[j][k] - matrix[k][j];
+
+    // Each component is found as a multiple of the one that is solved for.
+    let (solved, turn) = if trace > 0.0 {
+        let [x, y, z] = array::from_fn(|i| skew(other_axes(i)));
+        (3, [x, y, z, trace + 1.0])
+    } else {
+        let i = greatest(diagonal.map(f64::from));
+        let (j, k) = other_axes(i);
+        let mut turn = [skew((j, k)); 4];
+        turn[i] = diagonal[i] - (diagonal[j] + diagonal[k]) + 1.0;
+        turn[j] = matrix[i][j] + matrix[j][i];
+        turn[k] = matrix[i][k] + matrix[k][i];
+        (i, turn)
+    };
+    let root = turn[solved].sqrt();
+    let mut turn = scale(turn, 0.5 / root);
+    turn[solved] = root / 2.0;
+    // Adding zero clears the sign of -0.0, which the grid does not show.
+    Rotation(turn.map(|component| component + 0.0))
 }
 
 /// The Euler angles of `rotation`. Where x and z turn about one axis, z takes the whole turn.
@@ -32,9 +50,7 @@ fn rot_to_euler(rotation: Rotation) -> Vector {
     const GIMBAL_LOCK: f64 = 0.005;
 
     let [forward, left, _] = axes(rotation);
-    let forward = direction(forward).unwrap_or_default();
-    let left = direction(perpendicular_part(left, forward)).unwrap_or_default();
-    let up = cross(forward, left);
+    let [forward, left, up] = orthonormal(forward, left);
     let sine = f64::from(up[0].clamp(-1.0, 1.0));
     let y = libm::asin(sine) as f32 + 0.0;
     if 1.0 - sine * sine > GIMBAL_LOCK * GIMBAL_LOCK {
@@ -49,18 +65,17 @@ fn rot_to_euler(rotation: Rotation) -> Vector {
 fn axes_to_rot(forward: Vector, left: Vector, up: Vector) -> Rotation {
     let matrix = [forward, left, up].map(Vector::widen);
     let diagonal: [f64; 3] = array::from_fn(|i| matrix[i][i]);
-    let others = |i: usize| ((i + 1) % 3, (i + 2) % 3);
     let skew = |(j, k): (usize, usize)| matrix[j][k] - matrix[k][j];
 
     let trace: f64 = diagonal.iter().sum();
     if trace > 0.0 {
         // Only the other branch normalises.
         let root = (trace + 1.0).sqrt();
-        let [x, y, z] = array::from_fn(|i| skew(others(i)) * (0.5 / root));
+        let [x, y, z] = array::from_fn(|i| skew(other_axes(i)) * (0.5 / root));
         return Rotation::round([x, y, z, root / 2.0]);
     }
     let i = greatest(diagonal);
-    let (j, k) = others(i);
+    let (j, k) = other_axes(i);
     let mut turn = [skew((j, k)); 4];
     turn[i] = 1.0 + diagonal[i] - diagonal[j] - diagonal[k];
     turn[j] = matrix[i][j] + matrix[j][i];
@@ -113,8 +128,7 @@ fn rot_to_angle(rotation: Rotation) -> f32 {
 
 /// The angle of the rotation that leads from one to the other, from 0 to pi.
 fn angle_between(from: Rotation, to: Rotation) -> f32 {
-    let ([ax, ay, az, a], [bx, by, bz, b]) = (normalize(from), normalize(to));
-    shorter_angle(a * b + ax * bx + ay * by + az * bz)
+    shorter_angle(compose_inverse(normalize(from), normalize(to))[3])
 }
 
 /// The shortest rotation from one direction to the other; none if either vector is zero.
@@ -166,7 +180,21 @@ fn axes(rotation: Rotation) -> [[f32; 3]; 3] {
 
 /// The angle of a unit rotation with scalar part `s`, taken the shorter way round.
 fn shorter_angle(s: f32) -> f32 {
-    2.0 * acos(s.abs().clamp(0.0, 1.0))
+    let angle = 2.0 * acos(s.clamp(-1.0, 1.0));
+    if angle > PI { TAU - angle } else { angle }
+}
+
+/// Three axes of length 1 at right angles, of which the first points along `forward`.
+#[inline]
+fn orthonormal(forward: [f32; 3], left: [f32; 3]) -> [[f32; 3]; 3] {
+    let forward = direction(forward).unwrap_or_default();
+    let left = direction(perpendicular_part(left, forward)).unwrap_or_default();
+    [forward, left, cross(forward, left)]
+}
+
+/// The two axes that follow one, in right-handed order.
+fn other_axes(axis: usize) -> (usize, usize) {
+    ((axis + 1) % 3, (axis + 2) % 3)
 }
 
 /// `vector` without its part along the unit vector `axis`.

@@ -33,12 +33,18 @@ impl Encoder<'_> {
                 self.load(written.into(), operands[0]);
                 self.emit(SetComponent, [written, component, index]);
             }
+            (Op::Conjugate, _) => {
+                let (rotation, scalar) = (self.near(operands[0], SCRATCH), SCRATCH as u8 + 2);
+                self.emit(GetComponent, [scalar, rotation, 3]);
+                self.emit(VNeg, [written, rotation, 0]);
+                self.emit(SetComponent, [written, scalar, 3]);
+            }
             _ => {
                 let Selected(opcode, [b, c], extension) = self.select(op, operands, rounds);
                 self.mark(site);
                 self.emit(opcode, [written, b, c]);
                 self.code.words.extend(extension);
-                if opcode == FNeg && narrows {
+                if opcode == FNeg && narrows || opcode == Dot && rounds {
                     self.emit(Round, [written, written, 0]);
                 }
             }
@@ -99,7 +105,8 @@ impl Encoder<'_> {
             Op::Cross => Cross,
             Op::Rotate => Rotate,
             Op::Compose => Compose,
-            Op::Conjugate => Conjugate,
+            Op::RotateInverse => RotateInverse,
+            Op::ComposeInverse => ComposeInverse,
             Op::Intrinsic(intrinsic) => match intrinsic {
                 Intrinsic::Abs => Abs,
                 Intrinsic::Fabs => Fabs,
@@ -111,7 +118,7 @@ impl Encoder<'_> {
                 Intrinsic::VecDist => VecDist,
                 Intrinsic::VecNorm => VecNorm,
             },
-            Op::WithComponent(_) => unreachable!("it works in place"),
+            Op::WithComponent(_) | Op::Conjugate => unreachable!("these take several instructions"),
         };
         match *operands {
             [a, b] => self.on_slots(opcode, a, b),
