@@ -30,6 +30,11 @@ impl<'a> Marks<'a> {
         Self { bytes, next_block: 0, untaken: 0, brackets: 0, carry, has_seen_backslash: false }
     }
 
+    /// Goes on from `offset`, which is outside any string.
+    pub fn resume_at(&mut self, offset: usize) {
+        (self.next_block, self.untaken, self.carry) = (offset, 0, Carry::default());
+    }
+
     /// `false` if there is no backslash before the last mark given.
     #[inline(always)]
     pub fn may_have_passed_backslash(&self) -> bool {

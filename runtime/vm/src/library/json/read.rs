@@ -8,7 +8,7 @@ use super::{
     JSON_TRUE, trim,
 };
 use crate::allowance::Allowance;
-use crate::value::parse::{split_digits, trim_start};
+use crate::value::parse::{split_digits, trim_end, trim_start};
 use crate::value::{Item, scan};
 
 const STEPS_PER_BYTE: usize = 2;
@@ -182,6 +182,17 @@ impl<'a> Value<'a> {
         let (mut marks, mut start, mut key) = (Marks::new(text), 0, None);
         loop {
             let (offset, mark) = marks.next().map_or((text.len(), b','), |at| (at, bytes[at]));
+            // Second Life ends no string at a quote that follows a backslash, even an escaped one.
+            if marks.may_have_passed_backslash() && trim_end(&text[start..offset]).ends_with("\\\"")
+            {
+                let Some(quote) = closing_quote(bytes, offset) else {
+                    // The string then takes the container's closing bracket too.
+                    let value = Self::new(&trim_start(&self.0[1..])[start..]);
+                    return visit(Entry { key, value, is_last: true, is_plain: false });
+                };
+                marks.resume_at(quote + 1);
+                continue;
+            }
             match mark {
                 // A string displaces whatever came before it: `["a" "b"]` holds only `b`.
                 b'"' => start = offset,
@@ -218,6 +229,12 @@ struct Entry<'a> {
     is_last: bool,
     /// It is known to hold no backslash.
     is_plain: bool,
+}
+
+/// The first quote from `offset` on that follows no backslash. `offset` is not zero.
+#[cold]
+fn closing_quote(bytes: &[u8], offset: usize) -> Option<usize> {
+    (offset..bytes.len()).find(|&at| bytes[at] == b'"' && bytes[at - 1] != b'\\')
 }
 
 /// JSON's numbers with any part missing, such as `.5`, `1e` and `-`; an exponent needs a digit

@@ -54,6 +54,9 @@ fn lists_malformed_json() {
         ("[12345678901234567890,-1e400]", list("2147483647 -inf")),
         (r#"["a" "b"]"#, list("b")),
         (r#"["\ud83d"]"#, list("ud83d")),
+        (r#"["a\\"]"#, vec![text(r#""a\\"]"#)]),
+        (r#"["a\\",b",1]"#, vec![text(r#"a\",b"#), Item::Integer(1)]),
+        (r#"[["a\\"],"b\"",1]"#, vec![text(r#"["a\\"]"#), text("b\""), Item::Integer(1)]),
         ("{'a':1}", list(JSON_INVALID)),
         ("[1] x", vec![text("[1] x")]),
     ] {
