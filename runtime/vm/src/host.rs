@@ -38,6 +38,9 @@ pub trait Host {
     /// before any call, reservation or `print` that follows them.
     fn pass_slices(&mut self, _count: u64) {}
 
+    /// A function that needs no world has met a mistake, which the script survives.
+    fn complain(&mut self, _text: &str) {}
+
     /// LSL's `print`. Only a fault in the reply counts, since a script cannot wait there.
     fn print(&mut self, text: &str) -> Reply;
 }

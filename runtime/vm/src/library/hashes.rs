@@ -7,7 +7,13 @@ use sha2::{Digest, Sha224, Sha256, Sha384, Sha512};
 
 use super::base64;
 use crate::allowance::Allowance;
-use crate::routine::bindings;
+use crate::routine::{Complaint, bindings};
+
+const UNKNOWN_DIGEST: Complaint = Complaint(
+    "llComputeHash valid algorithms are: md5, md5_sha1, sha1, sha224, sha256, sha384, sha512.",
+);
+const UNKNOWN_HMAC: Complaint =
+    Complaint("llHMAC valid algorithms are: md5, sha1, sha224, sha256, sha384, sha512");
 
 const STEPS_PER_BYTE: usize = 4;
 /// Padding makes even empty text cost a block of up to this many bytes.
@@ -30,9 +36,9 @@ fn sha256_string(allowance: &Allowance, text: &str) -> String {
     hex_digest::<Sha256>(allowance, text)
 }
 
-/// The digest of `text` in hexadecimal; empty for an unknown algorithm.
-fn compute_hash(allowance: &Allowance, text: &str, algorithm: &str) -> String {
-    match algorithm_name(algorithm).as_str() {
+/// The digest of `text` in hexadecimal.
+fn compute_hash(allowance: &Allowance, text: &str, algorithm: &str) -> Result<String, Complaint> {
+    Ok(match algorithm_name(algorithm).as_str() {
         "md5" => hex_digest::<Md5>(allowance, text),
         "md5_sha1" => hex_digest::<Md5>(allowance, text) + &hex_digest::<Sha1>(allowance, text),
         "sha1" => hex_digest::<Sha1>(allowance, text),
@@ -40,12 +46,17 @@ fn compute_hash(allowance: &Allowance, text: &str, algorithm: &str) -> String {
         "sha256" => hex_digest::<Sha256>(allowance, text),
         "sha384" => hex_digest::<Sha384>(allowance, text),
         "sha512" => hex_digest::<Sha512>(allowance, text),
-        _ => String::new(),
-    }
+        _ => return Err(UNKNOWN_DIGEST),
+    })
 }
 
-/// The HMAC of `message` in Base64; empty for an unknown algorithm.
-fn hmac(allowance: &Allowance, key: &str, message: &str, algorithm: &str) -> String {
+/// The HMAC of `message` in Base64.
+fn hmac(
+    allowance: &Allowance,
+    key: &str,
+    message: &str,
+    algorithm: &str,
+) -> Result<String, Complaint> {
     allowance.spend((key.len() + message.len() + 4 * BLOCK) * STEPS_PER_BYTE);
     let authenticate = match algorithm_name(algorithm).as_str() {
         "md5" => authenticate::<Hmac<Md5>>,
@@ -54,9 +65,9 @@ fn hmac(allowance: &Allowance, key: &str, message: &str, algorithm: &str) -> Str
         "sha256" => authenticate::<Hmac<Sha256>>,
         "sha384" => authenticate::<Hmac<Sha384>>,
         "sha512" => authenticate::<Hmac<Sha512>>,
-        _ => return String::new(),
+        _ => return Err(UNKNOWN_HMAC),
     };
-    authenticate(key, message)
+    Ok(authenticate(key, message))
 }
 
 /// The SDBM hash of the code points of `text`.
@@ -111,11 +122,11 @@ mod tests {
     #[test]
     fn algorithms_are_named_as_on_the_grid() {
         let sha256 = "nBluMtwBdfhvSxy4konWYZ3mvuaZ5MN45oMJ7Zehpqs=";
-        assert_eq!(hmac(&allowance(), "key", "abc", "SHA256"), sha256);
-        assert_eq!(hmac(&allowance(), "", "abc", "sha1"), "m0qRjzmNdNPjZ5cKujy+VOTStdk=");
-        assert_eq!(hmac(&allowance(), "key", "abc", "md4"), "");
+        assert_eq!(hmac(&allowance(), "key", "abc", "SHA256").unwrap(), sha256);
+        assert_eq!(hmac(&allowance(), "", "abc", "sha1").unwrap(), "m0qRjzmNdNPjZ5cKujy+VOTStdk=");
+        assert_eq!(hmac(&allowance(), "key", "abc", "md4"), Err(UNKNOWN_HMAC));
         let sha1 = "a9993e364706816aba3e25717850c26c9cd0d89d";
-        assert_eq!(compute_hash(&allowance(), "abc", "SHA1"), sha1);
-        assert_eq!(compute_hash(&allowance(), "abc", ""), "");
+        assert_eq!(compute_hash(&allowance(), "abc", "SHA1").unwrap(), sha1);
+        assert_eq!(compute_hash(&allowance(), "abc", ""), Err(UNKNOWN_DIGEST));
     }
 }

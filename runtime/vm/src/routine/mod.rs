@@ -14,8 +14,8 @@ pub(crate) mod operators;
 pub(crate) mod record;
 
 pub(crate) use binding::{Bindable, Binding, Implementation, bindings, implementation, thunk};
-pub(crate) use call::Made;
 pub use call::{Call, ListOperand, TextOperand};
+pub(crate) use call::{Complaint, Made};
 
 use crate::backend::{Context, Slot};
 

@@ -13,7 +13,7 @@ use lslvm_compiler::builtins::Builtin;
 use lslvm_compiler::ir::{SiteId, StateId};
 
 pub use operands::{ListOperand, Reference, TextOperand};
-pub(crate) use results::{Made, Output};
+pub(crate) use results::{Complaint, Made, Output};
 
 use super::record::{self, HEADER_WORDS, Location};
 use crate::allowance::{Allowance, BYTES_PER_ITEM, TooLarge};

@@ -262,6 +262,27 @@ impl<T: Output> Output for Result<T, TooLarge> {
     }
 }
 
+/// A mistake in a function's arguments. The host is told, and the script gets an empty string.
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct Complaint(pub &'static str);
+
+impl Output for Result<String, Complaint> {
+    const TY: Option<Ty> = String::TY;
+
+    unsafe fn deliver(self, call: &mut Call) -> Interruptible {
+        let text = self.unwrap_or_else(|Complaint(text)| {
+            let host = call.host();
+            host.complain(text);
+            let extra = host.extra_fuel();
+            call.allowance().spend_fuel(extra);
+            call.allowance().spend_host_call();
+            String::new()
+        });
+        // SAFETY: `TY` is that of a `String`.
+        unsafe { text.deliver(call) }
+    }
+}
+
 impl<T: Output> Output for Interruptible<T> {
     const TY: Option<Ty> = T::TY;
 
