@@ -5,7 +5,7 @@ default
         integer count;
         while (++count < 8) llGetInventoryKey("1");
         while (count < 13) llGetInventoryKey((string)(count++));
-        llSleep(30);
+        llSleep(35);
         llGetInventoryKey("later");
     }
 }

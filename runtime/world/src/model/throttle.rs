@@ -29,9 +29,20 @@ pub(crate) enum Admission {
     Refused,
 }
 
+/// How long a flood goes on being refused.
+#[derive(Clone, Copy)]
+pub(crate) struct Penalty {
+    /// The least time from its first refusal.
+    pub length: WorldTime,
+    /// The pause between two attempts that ends it after that.
+    pub pause: WorldTime,
+}
+
+/// Each throttle is used through one of the `attempt` methods only.
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Throttle {
-    /// The times of the latest attempts, oldest first.
+    /// The times of the latest attempts, oldest first. Under a [`Penalty`] they are those of the
+    /// first refusal and the last.
     tries: VecDeque<WorldTime>,
     /// Whether the last attempt was refused.
     shut: bool,
@@ -48,6 +59,49 @@ impl Throttle {
             (false, true) => Admission::FirstRefusal,
             (true, true) => Admission::Refused,
         }
+    }
+
+    /// Once it has refused, it refuses all until the penalty is served, and then starts afresh.
+    pub fn attempt_with_penalty(
+        &mut self,
+        rate: Rate,
+        penalty: Penalty,
+        now: WorldTime,
+    ) -> Admission {
+        if let (true, Some(&first), Some(&last)) =
+            (self.shut, self.tries.front(), self.tries.back())
+        {
+            if now.since(first) < penalty.length || now.since(last) < penalty.pause {
+                self.tries.truncate(1);
+                self.tries.push_back(now);
+                return Admission::Refused;
+            }
+            *self = Self::default();
+        }
+        let admission = self.attempt(rate, now);
+        if admission != Admission::Allowed {
+            self.tries = [now].into();
+        }
+        admission
+    }
+
+    /// Once it has refused, only a whole stretch of quiet opens it, or attempts that have long been
+    /// well below the rate.
+    pub fn attempt_until_quiet(&mut self, rate: Rate, now: WorldTime) -> Admission {
+        /// The grid still refused when the last 25 requests had taken a little over two stretches.
+        const SLOW_STRETCHES: f32 = 2.5;
+
+        if !self.shut {
+            return self.attempt(rate, now);
+        }
+        let stretches = |count: f32| Rate { seconds: count * rate.seconds, ..rate };
+        if !self.is_idle(rate, now) {
+            return self.attempt(stretches(SLOW_STRETCHES), now);
+        }
+        // On the grid the last refusal took one place from the burst that followed the quiet.
+        let still_counts = !self.is_idle(stretches(2.0), now);
+        *self = Self { tries: still_counts.then_some(now).into_iter().collect(), shut: false };
+        self.attempt(rate, now)
     }
 
     /// Whether its attempts are so long past that it answers as a new throttle would.
