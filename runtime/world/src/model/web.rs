@@ -13,6 +13,9 @@ use super::ticket::Ticket;
 use super::time::WorldTime;
 use super::validation::Verdict;
 
+const SHOWN_HEADERS: [&str; 5] =
+    ["user-agent", "x-path-info", "x-query-string", "x-remote-ip", "x-script-url"];
+
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Web {
     /// A later fixture wins over an earlier one.
@@ -59,15 +62,24 @@ pub(crate) struct Unanswered {
     /// `None` for a request from outside the region.
     #[serde(rename = "asker")]
     pub requester: Option<Requester>,
+    /// The request's headers, and the `content-type` of the answer once the script has set one.
     pub headers: Vec<(String, String)>,
     pub time_out: Ticket,
 }
 
+impl Unanswered {
+    /// The values of the headers that have this name.
+    pub fn values_of(&self, name: &str) -> impl Iterator<Item = &str> {
+        self.headers.iter().filter(move |(known, _)| known == name).map(|(_, value)| &**value)
+    }
+}
+
 impl Web {
-    /// The value of one header of a request that has yet to be answered.
+    /// The value of one header of a request that has yet to be answered. A script is shown only
+    /// the user agent, and those that a simulator adds.
     pub fn header(&self, request: Key, name: &str) -> Option<&str> {
-        let headers = &self.unanswered.get(&request)?.headers;
-        Some(&headers.iter().find(|(known, _)| known == name)?.1)
+        let is_shown = SHOWN_HEADERS.contains(&name) || name.starts_with("x-secondlife-");
+        self.unanswered.get(&request)?.values_of(name).next().filter(|_| is_shown)
     }
 
     /// `held` has each URL that a script believes it holds, and must agree with the region's list.

@@ -41,6 +41,20 @@ const TEXT_APPLICATIONS: [&str; 9] = [
     "xml",
 ];
 
+/// What an answer is, unless its server says otherwise.
+const PLAIN_TEXT: &str = "text/plain";
+/// The status and the body that replace an answer of a type that the script does not take.
+const UNSUPPORTED_TYPE: (i32, &str) = (415, "Unsupported or unknown Content-Type.");
+
+/// What the grid's proxy answers for a host that it cannot find.
+const UNKNOWN_HOST_PAGE: &str = "<HTML>\n<HEAD>\n<TITLE>Unknown Host</TITLE>\n</HEAD>\n\n\
+    <BODY BGCOLOR=\"white\" FGCOLOR=\"black\">\n<H1>Unknown Host</H1>\n<HR>\n\n\
+    <FONT FACE=\"Helvetica,Arial\"><B>\n\
+    Description: Unable to locate the server requested ---\n\
+    the server does not have a DNS entry.  Perhaps there is a misspelling\n\
+    in the server name, or the server no longer exists.  Double-check the\n\
+    name and try again.\n</B></FONT>\n<HR>\n</BODY>\n";
+
 /// The address that every request comes from. It is reserved for examples.
 const REMOTE_IP: &str = "192.0.2.1";
 
@@ -116,43 +130,75 @@ pub(crate) fn send_request(
     requester: Requester,
 ) {
     let (status, body, delay) = match split_url(url) {
-        Some((key, path)) if region.web.urls.contains_key(&key) => {
-            return serve(region, key, path, request, Some(requester));
+        Some((key, _)) if !region.web.urls.contains_key(&key) => {
+            (404, format!("cap not found: '{key}'\n"), ROUND_TRIP)
         }
-        Some((key, _)) => (404, format!("cap not found: '{key}'"), ROUND_TRIP),
+        Some(_) if request.method == "HEAD" => {
+            let date = region.now.timestamp().strftime("%a, %d %b %Y %T GMT");
+            (400, format!("HTTP/1.1 400 Bad Request\nDate: {date}\n"), ROUND_TRIP)
+        }
+        Some((key, path)) => return serve(region, key, path, request, Some(requester)),
         None => match region.web.fixtures.iter().rfind(|fixture| fixture.url.matches(url)) {
-            Some(fixture) => answer_of(fixture),
-            None => (502, "Unknown Host".into(), ROUND_TRIP),
+            Some(fixture) => answer_of(fixture, &request.headers),
+            None => (502, UNKNOWN_HOST_PAGE.into(), ROUND_TRIP),
         },
     };
     deliver_response(region, requester, status, &body, delay);
 }
 
 /// The status, the body and the delay that a script gets from a fixture.
-fn answer_of(fixture: &HttpFixture) -> (i32, String, WorldTime) {
+fn answer_of(fixture: &HttpFixture, headers: &[(String, String)]) -> (i32, String, WorldTime) {
     let delay = fixture.delay.unwrap_or(ROUND_TRIP).max(WorldTime::FRAME);
     if delay > TIME_TO_WAIT {
         (499, String::new(), TIME_TO_WAIT)
-    } else if fixture.content_type.as_deref().is_some_and(|named| !is_text(named)) {
-        (415, "Unsupported or unknown Content-Type.".into(), delay)
+    } else if !is_accepted(fixture.content_type.as_deref().unwrap_or(PLAIN_TEXT), headers) {
+        let (status, body) = UNSUPPORTED_TYPE;
+        (status, body.into(), delay)
     } else {
         (fixture.status, fixture.body.clone(), delay)
     }
 }
 
-/// Whether the simulator hands a body of this MIME type to a script.
-fn is_text(content_type: &str) -> bool {
-    let name = content_type.split(';').next().unwrap_or_default().trim().to_lowercase();
+/// A MIME type in small letters, without its parameters.
+pub(crate) fn bare_type(content_type: &str) -> String {
+    content_type.split(';').next().unwrap_or_default().trim().to_lowercase()
+}
+
+/// Whether a request with these headers takes an answer of this type. One that names no types
+/// takes any text.
+fn is_accepted(content_type: &str, headers: &[(String, String)]) -> bool {
+    let given = bare_type(content_type);
+    let mut wanted = headers.iter().filter(|(name, _)| name == "accept").peekable();
+    let is_met = |wanted: &str| wanted == given || wanted == "text/*" && given.starts_with("text/");
+    is_text(&given) && (wanted.peek().is_none() || wanted.any(|(_, wanted)| is_met(wanted)))
+}
+
+/// Whether the simulator hands a body of this [bare type](bare_type) to a script.
+pub(crate) fn is_text(name: &str) -> bool {
     let application = name.strip_prefix("application/");
     name.starts_with("text/") || application.is_some_and(|it| TEXT_APPLICATIONS.contains(&it))
+}
+
+/// Sets the MIME type of the answer to a request, unless that has been given already.
+pub(crate) fn set_content_type(region: &mut RegionState, request: Key, content_type: &str) {
+    if let Some(Unanswered { headers, .. }) = region.web.unanswered.get_mut(&request) {
+        region.meter.charge(Work::Visits(headers.len()));
+        headers.retain(|(name, _)| name != "content-type");
+        headers.push(("content-type".into(), content_type.into()));
+    }
 }
 
 /// Answers a request, unless that has been done already.
 pub(crate) fn respond(region: &mut RegionState, request: Key, status: i32, body: &str) {
     let Some(request) = region.web.unanswered.remove(&request) else { return };
     region.agenda.cancel(Some(request.time_out));
+    let content_type = request.values_of("content-type").next().unwrap_or(PLAIN_TEXT);
+    let is_accepted = is_accepted(content_type, &request.headers);
     match request.requester {
-        Some(requester) => deliver_response(region, requester, status, body, ROUND_TRIP),
+        Some(requester) => {
+            let (status, body) = if is_accepted { (status, body) } else { UNSUPPORTED_TYPE };
+            deliver_response(region, requester, status, body, ROUND_TRIP);
+        }
         None if region.population.scripts.contains_key(request.server) => {
             let response = HappeningKind::HttpResponse { status, text: body.into() };
             region.report(request.server, response);
@@ -162,6 +208,10 @@ pub(crate) fn respond(region: &mut RegionState, request: Key, status: i32, body:
 }
 
 pub(crate) fn time_out(region: &mut RegionState, request: Key) {
+    // The simulator's own answer reaches the script whatever types that has asked for.
+    if let Some(unanswered) = region.web.unanswered.get_mut(&request) {
+        unanswered.headers.clear();
+    }
     respond(region, request, 504, "Timed out waiting for response from internal server.");
 }
 
@@ -192,7 +242,7 @@ fn serve(
 }
 
 /// Raises `http_response` in every script of the prim that asked.
-fn deliver_response(
+pub(crate) fn deliver_response(
     region: &mut RegionState,
     requester: Requester,
     status: i32,
