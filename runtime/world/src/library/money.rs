@@ -49,7 +49,7 @@ fn give_money(call: &mut Call<'_>, to: Key, amount: i32) -> Attempt {
 
 fn transfer_dollars(call: &mut Call<'_>, to: Key, amount: i32) -> Key {
     let (outcome, transaction) = (pay_out(call, to, amount), call.region.keys.fresh());
-    let text = outcome.map_or_else(str::to_owned, |()| format!("{to}, {amount}"));
+    let text = outcome.map_or_else(str::to_owned, |()| format!("{to},{amount}"));
     let result =
         RaisedEvent::new(Event::TRANSACTION_RESULT, values![transaction, outcome.is_ok(), text]);
     events::answer_script(call.region, call.script, result);
