@@ -69,3 +69,21 @@ fn what_is_too_long_to_keep_is_refused_and_not_passed() {
     let workdir = Workdir::with(flood).and("t.txt", "");
     play_in(workdir, "wait 10m\nexpect transcript t.txt of chat", "").prints(1, "no longer kept");
 }
+
+#[test]
+fn blessing_replaces_only_a_transcript() {
+    let bless = |name: &str, old: &[u8]| {
+        let workdir = scene(&format!("expect transcript {name}")).and(name, old);
+        (workdir.lslvm("test --bless").status, fs::read(workdir.path(name)).unwrap())
+    };
+    for name in ["README.md", "Makefile", "unused.txt", ".settings"] {
+        assert_eq!(bless(name, b"# Notes\n"), (2, b"# Notes\n".into()), "{name}");
+    }
+    let resaved = "\u{FEFF}\r\n# lslvm transcript\r\nold\r\n";
+    let wide = Vec::from_iter(resaved.encode_utf16().flat_map(u16::to_le_bytes));
+    let earlier: [(_, &[u8]); 4] =
+        [("t.transcript", b"old"), ("t.txt", b""), ("t.txt", resaved.as_bytes()), ("t", &wide)];
+    for (name, old) in earlier {
+        assert_eq!(bless(name, old), (0, TRANSCRIPT.into()), "{name}");
+    }
+}

@@ -13,6 +13,9 @@ use crate::objects::PRIM_TOML;
 use crate::project::PROJECT_TOML;
 use crate::{Error, Files, Problem, Project};
 
+/// The first line of a transcript, by which an earlier one is known.
+pub(crate) const TRANSCRIPT_HEADING: &str = "# lslvm transcript";
+
 /// What is to be written.
 #[derive(Clone, Copy)]
 pub enum Contents {
@@ -20,7 +23,7 @@ pub enum Contents {
     Stored(&'static [Kind]),
     /// Text that starts so. An earlier report is known by that, and may be replaced.
     Report(&'static str),
-    /// A scene's transcript, which replaces any text that is no source.
+    /// A scene's transcript, which replaces only an earlier one.
     Transcript,
     /// A picture or a clip.
     Media,
@@ -52,9 +55,7 @@ impl Output {
                 stored::marked_kind(&start).is_some_and(|kind| kinds.contains(&kind))
             }
             Contents::Report(opening) => start.starts_with(opening.as_bytes()),
-            Contents::Transcript => {
-                !start.contains(&0) || !lslvm_text::decode(&start).text.contains('\0')
-            }
+            Contents::Transcript => is_transcript(files, path, &start),
             Contents::Media => false,
         };
         let holds_something_else = !start.is_empty() && !is_earlier_output;
@@ -66,7 +67,8 @@ impl Output {
             return Err(refusal(path, &format!("it is named as {kind}")));
         }
         if matches!(contents, Contents::Transcript) && holds_something_else {
-            return Err(refusal(path, "it holds something other than text"));
+            let cause = format!("it is not empty, and does not start with `{TRANSCRIPT_HEADING}`");
+            return Err(refusal(path, &cause));
         }
         // Saving over the state that a run has resumed is how that is kept up to date.
         let may_be_input =
@@ -105,6 +107,14 @@ impl Output {
         let written = bytes.and_then(|bytes| self.files.write(&self.path, bytes.as_ref()));
         written.map_err(|cause| Error::unwritable(&self.path, cause))
     }
+}
+
+/// Whether a file that has this `start` is text, and has a transcript's heading or extension.
+fn is_transcript(files: &dyn Files, path: &Path, start: &[u8]) -> bool {
+    let text = lslvm_text::decode(start).text;
+    // What would be replaced is the file that a link leads to.
+    let is_named_so = files.real_path(path).is_ok_and(|real| extension(&real) == "transcript");
+    !text.contains('\0') && (is_named_so || text.trim_start().starts_with(TRANSCRIPT_HEADING))
 }
 
 /// The kind of source that a file of this name is, if it is one.

@@ -14,10 +14,9 @@ use super::expectations::too_far_back;
 use super::{Player, Stop, World};
 use crate::language::filter::Seen;
 use crate::language::variables::word;
+use crate::output::TRANSCRIPT_HEADING;
 use crate::wording::Printable;
 use crate::{Contents, Error, Output, Problem, fields};
-
-const HEADING: &str = "# lslvm transcript";
 
 const SHOWN_LINES: usize = 40;
 const CONTEXT_LINES: usize = 2;
@@ -78,7 +77,7 @@ impl World {
             let message = format!("will not write `{}`: an object holds it", path.display());
             return Err(Error::Mistake(Problem::new(message)));
         }
-        let text = [&[HEADING], lines, &[""]].concat().join("\n");
+        let text = [&[TRANSCRIPT_HEADING], lines, &[""]].concat().join("\n");
         if text.len() > lslvm_compiler::MAX_SOURCE_BYTES {
             let help = "`of` leaves kinds out".to_owned();
             let problem = Problem::new("the transcript is too long to be read back");
