@@ -128,3 +128,18 @@ fn shuffling_exposes_a_race_and_repeats_from_its_seed() {
     assert_eq!(shuffled, statuses(" --shuffle"));
     assert_eq!(BTreeSet::from_iter(shuffled), BTreeSet::from([0, 1]));
 }
+
+#[test]
+fn a_scene_that_no_played_scene_reaches_is_played() {
+    let good = || Workdir::with("").and("good.scene", "wait 1s");
+    good().and("a.scene", "include a.scene").lslvm("test").prints(2, "would include itself");
+    let circle = good().and("a.scene", "include b.scene").and("b.scene", "include a.scene");
+    circle.lslvm("test").prints(2, "1 passed; 1 failed");
+    let unreached = good()
+        .and("z.scene", "repeat 0\ninclude b.scene\nend")
+        .and("b.scene", "avatar ann\ninclude a.scene")
+        .and("a.scene", "expect ann sitting");
+    let run = unreached.lslvm("test");
+    run.prints(1, "b.scene ... FAILED");
+    run.prints(1, "2 passed; 1 failed");
+}

@@ -14,7 +14,7 @@ use super::step::{Statement, Step, Structure, Test};
 use super::substitution::Scope;
 use super::trail::{Passage, Trail};
 use super::variables::Variable;
-use super::{KnownNames, OWNER};
+use super::{KnownNames, OWNER, Scene};
 use crate::files::{tidy, with_suggestion};
 use crate::{Error, Problem, Project, SourceFile, Warning};
 
@@ -84,7 +84,7 @@ impl<'a> Expander<'a> {
         file: SourceFile,
         folder: &Path,
         names: KnownNames,
-    ) -> Result<(Vec<Step>, Vec<Warning>), Error> {
+    ) -> Result<Scene, Error> {
         outline::refuse_if_longer(&file, MAX_LINES).map_err(Error::Mistake)?;
         let mut expander = Self {
             project,
@@ -105,7 +105,8 @@ impl<'a> Expander<'a> {
         let outline = Outline::of(file);
         expander.expand_lines(&outline, folder, 0..outline.lines.len());
         Error::if_any(expander.mistakes.into_iter().map(Error::Mistake))?;
-        Ok((expander.steps, expander.warnings))
+        let included = expander.outlines.into_keys().collect();
+        Ok(Scene { steps: expander.steps, warnings: expander.warnings, included })
     }
 
     fn expand_lines(&mut self, outline: &Outline, folder: &Path, indexes: Range<usize>) {

@@ -45,6 +45,8 @@ pub struct Scene {
     pub(crate) steps: Vec<Step>,
     /// About the encodings of its files.
     pub(crate) warnings: Vec<Warning>,
+    /// The files whose lines it plays, beside its own.
+    pub included: Vec<PathBuf>,
 }
 
 impl Scene {
@@ -70,7 +72,7 @@ impl Scene {
         let object = NewObject { name: name.into(), path: path.into(), ..NewObject::default() };
         let statement = Statement::Setup(Setup::Object(object));
         let step = Step { trail: Trail::default(), text: String::new(), statement };
-        Self { steps: vec![step], warnings: Vec::new() }
+        Self { steps: vec![step], warnings: Vec::new(), included: Vec::new() }
     }
 
     /// Reports every line that has a mistake. The scene's paths are relative to `folder`.
@@ -80,8 +82,7 @@ impl Scene {
         folder: &Path,
         names: KnownNames,
     ) -> Result<Self, Error> {
-        let (steps, warnings) = Expander::expand(project, file, folder, names)?;
-        Ok(Self { steps, warnings })
+        Expander::expand(project, file, folder, names)
     }
 
     /// How many blocks are open after a line, if `depth` were before it.

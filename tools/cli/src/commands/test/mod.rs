@@ -1,5 +1,6 @@
 //! `lslvm test`.
 
+mod inclusion;
 mod junit;
 mod lcov;
 mod plan;

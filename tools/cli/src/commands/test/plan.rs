@@ -1,11 +1,11 @@
 //! Which scenes there are, what each is played with, and the names of their tests.
 
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use lslvm_scene::{BackendName, Error, KnownNames, Problem, Project, Scene, WorldSettings};
 
+use super::inclusion::Inclusion;
 use crate::failure::Failure;
 use crate::options::{Projects, TestOptions};
 
@@ -34,11 +34,16 @@ pub fn suites(
 ) -> Result<Vec<Suite>, Failure> {
     let (mut suites, mut names) = (Vec::new(), Vec::new());
     let plain = options.world.dialect.project(&projects.files);
-    for path in without_included(paths, options, &plain) {
+    let mut inclusion = Inclusion::new(&plain);
+    for (index, path) in inclusion.includers_first(paths) {
+        if inclusion.is_reached(&path) && !options.paths.contains(&path) {
+            continue;
+        }
         let defaults = projects.around(&path)?;
         let chosen = options.world.or(&defaults.world);
         let project = chosen.dialect.project(&projects.files);
         let mut scene = Scene::read(&project, &path, KnownNames::default());
+        inclusion.play(&path, scene.as_ref().ok());
         if let (Ok(scene), Some(text)) = (&mut scene, &options.filter)
             && !full_name(&path, None).contains(text)
         {
@@ -67,32 +72,19 @@ pub fn suites(
                 scene.iter().flat_map(|scene| scene.tests()).map(|test| case(Some(&test.name)));
             let own = scene.iter().all(|scene| scene.ends_outside_tests()).then(|| case(None));
             let cases = tests.chain(own).collect();
-            suites.push(Suite { project: project.clone(), settings, scene: scene.clone(), cases });
+            let suite = Suite { project: project.clone(), settings, scene: scene.clone(), cases };
+            suites.push((index, suite));
         }
     }
+    suites.sort_by_key(|&(index, _)| index);
     match &options.filter {
         Some(text) if suites.is_empty() => Err(no_match(text, &names).into()),
-        _ => Ok(suites),
+        _ => Ok(suites.into_iter().map(|(_, suite)| suite).collect()),
     }
 }
 
 fn full_name(path: &Path, test: Option<&str>) -> String {
     test.map_or(path.display().to_string(), |test| format!("{}: {test}", path.display()))
-}
-
-/// A scene that another includes is a part of that one, unless the command line names it.
-fn without_included(paths: Vec<PathBuf>, options: &TestOptions, project: &Project) -> Vec<PathBuf> {
-    let files = &*project.files;
-    let plain = paths.iter().filter(|path| files.is_file(path));
-    let included = plain.flat_map(|path| Scene::files_included_by(project, path));
-    let included = HashSet::<PathBuf>::from_iter(included.flat_map(|path| files.real_path(&path)));
-    let is_whole = |path: &&PathBuf| {
-        !files.real_path(path).is_ok_and(|real| included.contains(&real))
-            || options.paths.contains(path)
-    };
-    let whole = Vec::from_iter(paths.iter().filter(is_whole).cloned());
-    // Scenes that only include each other would otherwise pass unseen.
-    if whole.is_empty() { paths } else { whole }
 }
 
 fn no_match(text: &str, names: &[String]) -> Error {
