@@ -87,3 +87,29 @@ fn blessing_replaces_only_a_transcript() {
         assert_eq!(bless(name, old), (0, TRANSCRIPT.into()), "{name}");
     }
 }
+
+#[test]
+fn two_tests_cannot_bless_one_transcript_differently() {
+    let tests = |path: &str| {
+        let test = format!("${{w}} touches box\nexpect transcript \"{path}\" of dialog");
+        scene(&format!("for w in ann, bob\ntest \"by ${{w}}\"\n{test}\nend\nend"))
+    };
+    let shared = tests("t.transcript");
+    // The second time, one of the two finds its own lines there.
+    for _ in 0..2 {
+        let run = shared.lslvm("test a.scene --bless");
+        run.prints(2, "`a.scene: by ann` at line 10 and `a.scene: by bob` at line 10 write");
+    }
+    let apart = tests("${w}-${box}.transcript");
+    apart.lslvm(&format!("test --bless --backend {EVERY_BACKEND}")).prints(0, "0 failed");
+    assert!(apart.path("ann-box.transcript").exists() && apart.path("bob-box.transcript").exists());
+    apart.lslvm("test").prints(0, "2 passed");
+}
+
+#[test]
+#[cfg(feature = "jit")]
+fn two_back_ends_cannot_bless_one_transcript_differently() {
+    let script = "default { state_entry() { llOwnerSay((string)llGetMemoryLimit()); } }";
+    let run = play_in(Workdir::with(script), "expect transcript t", "--bless --backend both");
+    run.prints(2, "`a.scene (interp)` at line 4 and `a.scene (jit)` at line 4");
+}

@@ -165,8 +165,7 @@ impl<'a> Expander<'a> {
     fn read_header(&self, here: Here<'_>) -> Parsed<ReadLine> {
         let (line, names) = (here.text(), &self.names);
         let is_for = Cursor::new(line).take("for");
-        let own_name = |name: &str| Ok(name.to_owned());
-        let scope = Scope { key_of: Some(&own_name), ..Scope::ahead(names) };
+        let scope = Scope::ahead(names).by_name();
         let filled = scope.fill(line, if is_for { 0 } else { line.len() })?;
         if let Some(hole) = filled.first_stand_in() {
             return Err(pending::unknown_yet(hole));

@@ -7,6 +7,7 @@ use lslvm_world::quoted;
 
 use super::KnownNames;
 use super::cursor::{Mistake, Parsed};
+use super::grammar::path_in;
 use super::variables::{Filling, Unfillable, Variable, word};
 use crate::typed;
 
@@ -52,12 +53,19 @@ impl<'a> Scope<'a> {
         own.map(|(_, variable)| variable).or_else(|| self.names.variables.get(name))
     }
 
+    /// The same, but an avatar or an object gives its name and not its key.
+    pub fn by_name(self) -> Self {
+        Self { key_of: Some(&|name| Ok(name.to_owned())), ..self }
+    }
+
     /// Fills the holes that start before `until`.
     pub fn fill<'l>(&self, line: &'l str, until: usize) -> Parsed<Filled<'l>> {
         let (mut text, mut holes, mut copied) = (String::new(), Vec::new(), 0);
+        let path = line.contains("${").then(|| path_in(line)).flatten().unwrap_or_default();
         for (written, is_quoted) in holes_in(line).take_while(|(hole, _)| hole.start < until) {
             let mistake = |(message, help)| Mistake { range: written.clone(), message, help };
-            let filling = self.filling(name_in(line, &written), is_quoted).map_err(mistake)?;
+            let scope = if path.contains(&written.start) { self.by_name() } else { *self };
+            let filling = scope.filling(name_in(line, &written), is_quoted).map_err(mistake)?;
             let Some((filling, is_stand_in)) = filling else { continue };
             text += &line[copied..written.start];
             let start = text.len();

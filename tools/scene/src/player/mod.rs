@@ -38,6 +38,7 @@ pub use named_tests::Checkpoint;
 pub use observer::Observer;
 pub use regions::Regions;
 use replies::Reply;
+pub use transcript::Blessing;
 pub use world::World;
 
 use crate::language::pending::{PendingLine, ReadLine};
@@ -218,7 +219,7 @@ impl<'a> Player<'a> {
             }
             Statement::Check { condition, time } => self.check(condition, *time),
             Statement::CheckAnimation { condition, time } => self.check_animation(condition, *time),
-            Statement::Transcript { path, kinds } => self.compare_transcript(path, kinds),
+            Statement::Transcript { path, kinds } => self.compare_transcript(path, kinds, trail),
             Statement::Show(script, global) => self.show(script, global.as_deref()),
             Statement::Let(name, value) => {
                 self.world.names.variables.insert(name.clone(), value.clone());

@@ -3,7 +3,8 @@
 //! A line has no time, and a key that the scene has a name for is written as `${name}`. So a
 //! transcript changes only when what the scripts do changes.
 
-use std::path::Path;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use aho_corasick::AhoCorasick;
@@ -13,10 +14,11 @@ use similar::TextDiff;
 use super::expectations::too_far_back;
 use super::{Player, Stop, World};
 use crate::language::filter::Seen;
+use crate::language::trail::Trail;
 use crate::language::variables::word;
 use crate::output::TRANSCRIPT_HEADING;
 use crate::wording::Printable;
-use crate::{Contents, Error, Output, Problem, fields};
+use crate::{Contents, Error, Output, Place, Problem, fields};
 
 const SHOWN_LINES: usize = 40;
 const CONTEXT_LINES: usize = 2;
@@ -24,8 +26,24 @@ const CONTEXT_LINES: usize = 2;
 /// After this the difference is still right, though it may not be the shortest.
 const TIME_TO_COMPARE: Duration = Duration::from_secs(1);
 
+/// What a line has left in a transcript, while those that differ are written anew.
+#[derive(Clone)]
+pub struct Blessing {
+    pub path: PathBuf,
+    pub real_path: PathBuf,
+    /// Two that leave the same lines have the same hash.
+    pub hash: u64,
+    /// The scene's line.
+    pub place: Option<Place>,
+}
+
 impl Player<'_> {
-    pub(super) fn compare_transcript(&mut self, path: &Path, kinds: &[&str]) -> Result<(), Stop> {
+    pub(super) fn compare_transcript(
+        &mut self,
+        path: &Path,
+        kinds: &[&str],
+        trail: &Trail,
+    ) -> Result<(), Stop> {
         self.settle()?;
         let actual = self.world.transcript(kinds)?;
         let files = self.world.project.files.clone();
@@ -35,11 +53,22 @@ impl Player<'_> {
         let wanted =
             Vec::from_iter(lines.filter(|line| !line.is_empty() && !line.starts_with('#')));
         let actual = Vec::from_iter(actual.iter().map(String::as_str));
-        if stored.is_some() && wanted == actual {
+        let is_same = stored.is_some() && wanted == actual;
+        if self.world.settings.blesses {
+            if !is_same {
+                self.world.bless(path, &actual)?;
+            }
+            // One that has found its lines there counts too, since another may yet replace them.
+            self.world.blessings.push(Blessing {
+                path: path.into(),
+                real_path: files.real_path(path).unwrap_or(path.into()),
+                hash: BuildHasherDefault::<DefaultHasher>::new().hash_one(&actual),
+                place: trail.place.clone(),
+            });
             return Ok(());
         }
-        if self.world.settings.blesses {
-            return Ok(self.world.bless(path, &actual)?);
+        if is_same {
+            return Ok(());
         }
         let problem = match stored {
             None => Problem::new(format_args!("there is no transcript `{}` yet", path.display())),

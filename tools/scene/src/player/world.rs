@@ -9,6 +9,7 @@ use lslvm_engine::Backend;
 use lslvm_world::{Happening, HappeningKind, Region, Settings, WorldTime};
 
 use super::replies::Reply;
+use super::transcript::Blessing;
 use super::watcher::Watcher;
 use crate::language::Needs;
 use crate::objects::Loaded;
@@ -23,6 +24,8 @@ pub struct World {
     pub settings: WorldSettings,
     /// Set this to pace the world by the wall's clock. It is the moment that stands for the epoch.
     pub paced_from: Option<Instant>,
+    /// The transcripts that its lines have written or confirmed, if the settings bless them.
+    pub blessings: Vec<Blessing>,
     pub(crate) project: Project,
     pub(super) loaded: Loaded,
     pub(super) loading_time: Duration,
@@ -57,6 +60,7 @@ impl World {
             paced_from: None,
             // A program counts its lines' visits, so it must not be shared with another world.
             project: Project { pipeline: project.pipeline.fresh(), ..project.clone() },
+            blessings: Vec::new(),
             loaded: Loaded::default(),
             loading_time: Duration::ZERO,
             epoch: WorldTime::ZERO,
@@ -89,6 +93,7 @@ impl World {
             regions,
             watcher,
             project: self.project.clone(),
+            blessings: self.blessings.clone(),
             loaded: self.loaded.clone(),
             names: self.names.clone(),
             replies: self.replies.clone(),

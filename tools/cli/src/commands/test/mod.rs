@@ -1,5 +1,6 @@
 //! `lslvm test`.
 
+mod blessings;
 mod inclusion;
 mod junit;
 mod lcov;

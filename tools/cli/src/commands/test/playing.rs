@@ -6,10 +6,11 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::time::{Duration, Instant};
 
-use lslvm_scene::{Checkpoint, Error, LinkedScript, Player, Test, World};
+use lslvm_scene::{Blessing, Checkpoint, Error, LinkedScript, Player, Test, World};
 use lslvm_world::WorldTime;
 use rayon_core::{ScopeFifo, ThreadPoolBuilder};
 
+use super::blessings::Blessings;
 use super::plan::{Case, Suite};
 use crate::failure::Failure;
 use crate::output::problems;
@@ -21,6 +22,7 @@ pub struct Finished<'a> {
     pub world_time: WorldTime,
     /// The programs that have run, if they count their visits. A scene's tests share most of them.
     pub counted: Vec<LinkedScript>,
+    pub blessings: Vec<Blessing>,
 }
 
 /// A case, and where its result goes.
@@ -47,7 +49,9 @@ pub fn play_all<'a>(
             }));
             scope.spawn_fifo(move |scope| play_suite(suite, slots, scope, is_cancelled));
         }
-        let results = pending.iter().flat_map(Receiver::recv);
+        let mut blessings = Blessings::default();
+        let results =
+            pending.iter().flat_map(Receiver::recv).map(|finished| blessings.check(finished));
         let shown = results.map(|finished| show(&finished).map(|()| finished)).collect();
         // If the output has failed, the cases that have yet to start are of no use.
         is_cancelled.store(true, Ordering::Relaxed);
@@ -119,6 +123,7 @@ impl Slot<'_> {
             real_time,
             world_time: world.map_or(WorldTime::ZERO, World::now),
             counted: counting.map_or(Vec::new(), |world| world.scripts().linked().to_vec()),
+            blessings: world.map_or(Vec::new(), |world| world.blessings.clone()),
         });
     }
 }

@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 use indexmap::IndexSet;
 use lslvm_compiler::Value;
 use lslvm_compiler::builtins::NamedConstant;
-pub use structure::{Role, role_of, start_of_reply};
+pub use structure::{Role, path_in, role_of, start_of_reply};
 
 use super::KnownNames;
 use super::cursor::{Cursor, Parsed};

@@ -1,5 +1,7 @@
 //! The lines that say which others are played, and those that give variables.
 
+use std::ops::Range;
+
 use lslvm_compiler::Value;
 
 use super::{Parser, actions};
@@ -41,6 +43,21 @@ pub fn start_of_reply(line: &str, names: &KnownNames) -> usize {
         word.text == "do" && !word.quoted && !wants_name && before.text != "as"
     });
     keyword.map_or(line.len(), |[_, word]| word.range.end)
+}
+
+/// The bytes of the word that is a path, in a line whose variables are yet to be filled in.
+pub fn path_in(line: &str) -> Option<Range<usize>> {
+    let cursor = Cursor::new(line);
+    let words = Vec::from_iter(cursor.words().take(5));
+    let index = match Vec::from_iter(words.iter().map(|word| &*word.text))[..] {
+        ["expect", "transcript", ..] | ["object" | "save", ..] => 2,
+        _ if actions::is_verb_second(&cursor) => return None,
+        ["include", ..] => 1,
+        ["put", _, "link", _, _] => 4,
+        ["put", ..] => 2,
+        _ => return None,
+    };
+    Some(words.get(index)?.range.clone())
 }
 
 impl Parser<'_> {
