@@ -137,3 +137,14 @@ fn the_prompt_takes_blocks_and_keeps_its_variables() {
     }
     assert_eq!(run.errors.matches("error:").count(), 3, "{}", run.errors);
 }
+
+#[test]
+fn a_backslash_keeps_a_name_from_being_filled_in() {
+    holds(
+        r#"let n = 5
+        send box 1 "\${owner} L$${n} \\${n} \$n"
+        expect owner_say "$*owner} L$5 \\5 \\$n" as said
+        expect box.a call pair("${said.1}", "") is ["{", ""]
+        expect box.a call pair("\${n}", "") is ["\${n}", ""]"#,
+    );
+}

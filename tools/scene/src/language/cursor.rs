@@ -133,6 +133,7 @@ impl<'a> Cursor<'a> {
                         'n' => word.text.push('\n'),
                         't' => word.text.push('\t'),
                         same @ ('"' | '\\') => word.text.push(same),
+                        '$' if letters.as_str().starts_with('{') => word.text.push('$'),
                         other => word.text.extend(['\\', other]),
                     }
                 }

@@ -154,7 +154,7 @@ impl Filled<'_> {
     }
 }
 
-/// The bytes of each `${...}` before any comment, and whether it is in quotes.
+/// The bytes of each `${...}` before any comment, and whether it is in quotes. There `\${` starts none.
 fn holes_in(line: &str) -> impl Iterator<Item = (Range<usize>, bool)> {
     let scanned = if line.contains("${") { line } else { "" };
     let starts_word = |at: usize| line[..at].chars().next_back().is_none_or(char::is_whitespace);
@@ -162,6 +162,10 @@ fn holes_in(line: &str) -> impl Iterator<Item = (Range<usize>, bool)> {
         .take_while(move |&(at, letter, is_quoted)| is_quoted || letter != '#' || !starts_word(at))
         .filter_map(|(at, _, is_quoted)| {
             let rest = line[at..].strip_prefix("${")?;
+            let backslashes = line[..at].bytes().rev().take_while(|&byte| byte == b'\\').count();
+            if is_quoted && backslashes % 2 == 1 {
+                return None;
+            }
             let length = rest[..rest.floor_char_boundary(MAX_NAME_BYTES)].find(['}', '$', '"'])?;
             rest[length..].starts_with('}').then_some((at..at + length + 3, is_quoted))
         })
