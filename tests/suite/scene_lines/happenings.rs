@@ -269,3 +269,14 @@ fn a_sitter_is_a_link() {
         "there is no link 3: the last is 2",
     );
 }
+
+#[test]
+fn many_filters_share_the_fields_of_each_happening() {
+    let flood = "default { state_entry() { integer n; while (++n < 1000)
+        llMessageLinked(LINK_THIS, 0, \"\", (string)n); } }";
+    let lines = "repeat 500 as n\nexpect never link_message \"*\" with key \"${n}999\"\nend
+        expect never link_message \"*\" with key \"999\"\nwait 1m";
+    let run = play_in(Workdir::with(flood), lines, "");
+    run.prints(1, "a.scene:7:");
+    assert_eq!(run.out.matches("but one came").count(), 1);
+}

@@ -1,5 +1,7 @@
 //! The happenings that a line is about, and how any other differs from them.
 
+use std::cell::OnceCell;
+
 use lslvm_world::{Happening, Pattern, quoted};
 use serde_json::{Map, Value};
 
@@ -18,6 +20,9 @@ pub struct Seen {
     /// The name of its region, while there are several.
     pub region: Option<String>,
 }
+
+/// One happening's fields, made when the first filter needs them. They are too large to keep with it.
+pub type LazyFields = OnceCell<Map<String, Value>>;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Filter {
@@ -59,7 +64,7 @@ impl Filter {
         Self { kind, pattern, from: None, to: None, number: None, fields: Vec::new() }
     }
 
-    pub fn matches(&self, seen: &Seen) -> bool {
+    pub fn matches(&self, seen: &Seen, fields: &LazyFields) -> bool {
         let Happening { origin, kind, .. } = &seen.happening;
         kind.name() == self.kind
             && self.number.is_none_or(|number| kind.number() == Some(number))
@@ -68,10 +73,7 @@ impl Filter {
                 *object == *origin.object && script.as_ref().is_none_or(|it| *it == *origin.script)
             })
             && self.pattern.matches(&kind.main_text())
-            && (self.fields.is_empty() || {
-                let fields = seen.fields();
-                self.fields.iter().all(|test| test.holds_for(&fields))
-            })
+            && self.fields.iter().all(|test| test.holds_for(fields.get_or_init(|| seen.fields())))
     }
 
     /// A phrase for each way in which a happening fails to match.

@@ -9,6 +9,7 @@ use lslvm_world::{Ending, HappeningKind, Region, WorldTime};
 use super::regions::Progress;
 use super::{Player, Stop, World};
 use crate::Error;
+use crate::language::filter::LazyFields;
 
 /// The time that scripts get to take in one action before the next, or before a check of their state.
 const SETTLING_TIME: WorldTime = WorldTime::frames(3);
@@ -110,8 +111,9 @@ impl Player<'_> {
                         told.map_err(Error::Observer)?;
                     }
                 }
-                let seen = watcher.observe(happening, name.clone());
-                let matching = replies.iter().filter(|reply| reply.filter.matches(&seen));
+                let fields = LazyFields::new();
+                let seen = watcher.observe(happening, name.clone(), &fields);
+                let matching = replies.iter().filter(|reply| reply.filter.matches(&seen, &fields));
                 due.extend(matching.map(|reply| (reply.clone(), seen.clone())));
             }
         }

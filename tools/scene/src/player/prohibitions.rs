@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::filter_index::FilterIndex;
-use crate::language::filter::{Filter, Seen};
+use crate::language::filter::{Filter, LazyFields, Seen};
 use crate::language::trail::Trail;
 
 #[derive(Clone, Default)]
@@ -30,9 +30,9 @@ impl Prohibitions {
         Self { index: FilterIndex::new(&filters), filters, trails, breaches: Vec::new() }
     }
 
-    pub fn offer(&mut self, seen: &Arc<Seen>) {
+    pub fn offer(&mut self, seen: &Arc<Seen>, fields: &LazyFields) {
         for index in self.index.candidates(&seen.happening) {
-            if self.trails[index].is_some() && self.filters[index].matches(seen) {
+            if self.trails[index].is_some() && self.filters[index].matches(seen, fields) {
                 self.breach(index, Some(seen.clone()));
             }
         }

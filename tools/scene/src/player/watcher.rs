@@ -12,7 +12,7 @@ use lslvm_world::{Happening, HappeningKind};
 use super::history::History;
 use super::prohibitions::{Breach, Prohibitions};
 use super::watches::Watches;
-use crate::language::filter::{Filter, Seen};
+use crate::language::filter::{Filter, LazyFields, Seen};
 use crate::language::step::{Statement, Step};
 use crate::language::trail::Trail;
 
@@ -34,7 +34,12 @@ pub struct Watcher {
 }
 
 impl Watcher {
-    pub fn observe(&mut self, happening: Happening, region: Option<String>) -> Arc<Seen> {
+    pub fn observe(
+        &mut self,
+        happening: Happening,
+        region: Option<String>,
+        fields: &LazyFields,
+    ) -> Arc<Seen> {
         if matches!(happening.kind, HappeningKind::Fault(_) | HappeningKind::ScriptError { .. }) {
             self.note_error(&happening);
         }
@@ -45,8 +50,8 @@ impl Watcher {
             result.clone_from(value);
         }
         let seen = Arc::new(Seen { number: self.seen, happening, region });
-        self.watches.offer(&seen);
-        self.prohibitions.iter_mut().for_each(|group| group.offer(&seen));
+        self.watches.offer(&seen, fields);
+        self.prohibitions.iter_mut().for_each(|group| group.offer(&seen, fields));
         self.history.push(seen.clone());
         self.seen += 1;
         seen
@@ -73,7 +78,7 @@ impl Watcher {
             if watches.has_found_all() {
                 break;
             }
-            watches.offer(seen);
+            watches.offer(seen, &LazyFields::new());
         }
         self.watches = watches;
         self.history.is_whole(filter.kind, self.window_start)
@@ -104,7 +109,7 @@ impl Watcher {
     pub fn forbid(&mut self, lines: impl Iterator<Item = (Filter, Trail)>) {
         let mut group = Prohibitions::of(lines);
         if !group.is_empty() {
-            self.history.since(0).for_each(|seen| group.offer(seen));
+            self.history.since(0).for_each(|seen| group.offer(seen, &LazyFields::new()));
             group.doubt(|kind| !self.history.is_whole(kind, 0));
             self.prohibitions.push(group);
         }
@@ -139,7 +144,7 @@ impl Watcher {
     /// The latest match from before the window.
     pub fn earlier_match(&self, filter: &Filter) -> Option<&Arc<Seen>> {
         let earlier = self.history.since(0).take_while(|seen| seen.number < self.window_start);
-        earlier.filter(|seen| filter.matches(seen)).last()
+        earlier.filter(|seen| filter.matches(seen, &LazyFields::new())).last()
     }
 
     /// Remembers a fault or a script error, unless it is a repeat.

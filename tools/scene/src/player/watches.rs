@@ -5,7 +5,7 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 
 use super::filter_index::FilterIndex;
-use crate::language::filter::{Filter, Seen};
+use crate::language::filter::{Filter, LazyFields, Seen};
 
 /// An expectation starts to look only once those before it that want a happening have had theirs.
 #[derive(Clone, Default)]
@@ -82,12 +82,12 @@ impl Watches {
         Some((watch.found.take()?, matches!(watch.aim, Aim::Wanted(_))))
     }
 
-    pub fn offer(&mut self, seen: &Arc<Seen>) {
+    pub fn offer(&mut self, seen: &Arc<Seen>, fields: &LazyFields) {
         if self.is_over() {
             return;
         }
         for filter in self.index.candidates(&seen.happening) {
-            if !self.looking[filter].is_empty() && self.forbidden[filter].matches(seen) {
+            if !self.looking[filter].is_empty() && self.forbidden[filter].matches(seen, fields) {
                 // The scene fails at the first of these lines, so the later ones are never reached.
                 let lines = self.looking[filter].drain(..);
                 if let Some(first) = lines.filter(|&watch| watch >= self.current).min() {
@@ -98,7 +98,7 @@ impl Watches {
         if let Watch { aim: Aim::Wanted(filter), found: found @ None } =
             &mut self.list[self.started - 1]
             && self.started > self.current
-            && filter.matches(seen)
+            && filter.matches(seen, fields)
         {
             *found = Some(seen.clone());
             self.start_up_to_next_wanted();
