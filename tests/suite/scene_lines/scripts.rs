@@ -130,6 +130,8 @@ fn any_event_can_be_raised() {
         expect owner_say "changed 512""#,
     );
     fails("raise box.b timer()", "box has no script `b`");
+    holds("raise box timer()");
+    fails("raise box.a timer()", "in the state `default`, the script `a` has no handler `timer`");
     is_mistake("raise box on_res(1)", "did you mean `on_rez`?");
     is_mistake("raise box on_rez(\"1\")", "`on_rez` takes (integer), not (string)");
 }

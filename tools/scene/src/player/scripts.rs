@@ -136,9 +136,23 @@ impl World {
         let arguments = Vec::from_iter(given.filter_map(|(value, &ty)| value.convert(ty)));
         let cause = cause.map(|name| self.key_of(name)).transpose()?.map(|key| Key::parse(&key));
         for id in self.scripts_of(scripts)? {
+            if let Some(name) = &scripts.name {
+                self.require_handler(id, name, event)?;
+            }
             self.region_mut().raise(id, event, arguments.clone(), cause)?;
         }
         Ok(())
+    }
+
+    /// A script that is named must be able to take the event, or the line would do nothing.
+    fn require_handler(&self, id: ScriptId, name: &str, event: Event) -> Result<(), Problem> {
+        let instance = self.region().instance(id);
+        let state = &instance.program().module()[instance.state()];
+        if state.handler(event).is_some() {
+            return Ok(());
+        }
+        let start = format!("in the state `{}`, the script `{name}` has no handler", state.name);
+        Err(unknown(&start, event.name, state.handlers.iter().map(|(handled, _)| handled.name)))
     }
 
     pub(super) fn reset(&mut self, scripts: &Scripts) -> Result<(), Stop> {
