@@ -135,3 +135,39 @@ fn any_event_can_be_raised() {
     is_mistake("raise box on_res(1)", "did you mean `on_rez`?");
     is_mistake("raise box on_rez(\"1\")", "`on_rez` takes (integer), not (string)");
 }
+
+#[test]
+fn integers_can_be_joined_and_a_tolerance_needs_no_space() {
+    holds(
+        r#"let both = CHANGED_OWNER | CHANGED_LINK
+        raise box changed(CHANGED_OWNER|CHANGED_LINK)
+        expect owner_say "changed ${both}"
+        set box.a global items to [1 | 2, "|"]
+        expect box.a global items is [3, "|"]
+        expect box.a call add(${both}, 1) is 0x80 | 32 |1 within 1s
+        send box 0 | 1 "|"
+        expect owner_say "|"
+        expect box.a global ratio is 0.6 +-0.2"#,
+    );
+    is_mistake("set box.a global count to 1 | 2.5", "integers on each side of `|`");
+    is_mistake("set box.a global count to 1 |", "integers on each side of `|`");
+}
+
+#[test]
+fn a_captured_number_keeps_its_text_where_text_is_wanted() {
+    holds(
+        r#"send box 1 "agent 007"
+        expect owner_say "agent *" as said
+        let id = ${said.1}
+        expect box.a call pair(${said.1}, ${id}) is ["007", "007"]
+        expect box.a call add(${id}, 1) is 8
+        set box.a global note to ${id}
+        expect box.a global note is "007"
+        expect box.a global note is ${id}
+        raise box.a listen(1, "", bob, ${id})
+        expect chat "got 007"
+        send box 2 "" ${id}
+        expect link_message "" with key "007""#,
+    );
+    fails("set box.a global note to 7", "`note` holds string, not integer");
+}

@@ -79,6 +79,14 @@ pub fn value(text: &str) -> Option<Value> {
     if words.any(is_oversized_integer) { None } else { lslvm_compiler::constant(&text) }
 }
 
+/// Reads integers and integer constants that are joined by `|`.
+pub fn flags(text: &str) -> Option<i32> {
+    text.split('|').try_fold(0, |all, part| match value(part.trim())? {
+        Value::Integer(bits) => Some(all | bits),
+        _ => None,
+    })
+}
+
 /// Names the character that keeps `text` from being a value, if that may be hard to recognise.
 pub fn stray_character(text: &str) -> Option<String> {
     let stray = plain(text).err().filter(|stray| !stray.is_ascii_graphic())?;

@@ -13,6 +13,7 @@ pub fn complete(line: &str, names: &KnownNames) -> (usize, Vec<String>) {
         cursor: Cursor::new(&line[..start]),
         names,
         folder: Path::new(""),
+        pieces: &[],
         is_thorough: true,
     };
     _ = parser.line();

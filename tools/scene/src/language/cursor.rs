@@ -170,10 +170,18 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn take(&mut self, keyword: &str) -> bool {
-        // `+-` may have been given a typographic minus.
-        let next = keyword.contains('-').then(|| self.peek()).flatten().map(|word| word.text);
-        let spelling = next.filter(|text| typed::with_plain_minus(text) == keyword);
-        self.choose([(spelling.as_deref().unwrap_or(keyword), ())]).is_some()
+        self.choose([(keyword, ())]).is_some()
+    }
+
+    /// Takes a sign such as `+-`, which needs no space after it.
+    pub fn take_sign(&mut self, sign: &str) -> bool {
+        let rest = self.rest().unwrap_or_default();
+        let written = String::from_iter(rest.chars().take(sign.len()));
+        if typed::with_plain_minus(&written) != sign {
+            return self.take(sign);
+        }
+        self.advance_to(self.line.len() - rest.len() + written.len());
+        true
     }
 
     pub fn require(&mut self, keyword: &str) -> Parsed<()> {
@@ -270,6 +278,9 @@ impl<'a> Cursor<'a> {
 
     /// An integer as LSL writes one, or a constant's name.
     pub fn integer(&mut self, what: &str) -> Parsed<i32> {
+        if let Some(flags) = self.flags() {
+            return flags;
+        }
         self.converted(what, |text| match text.parse::<i64>() {
             Ok(number) => number.try_into().ok(),
             Err(_) => match typed::value(text)? {
@@ -277,6 +288,24 @@ impl<'a> Cursor<'a> {
                 _ => None,
             },
         })
+    }
+
+    /// Takes `A | B`, if that comes next.
+    fn flags(&mut self) -> Option<Parsed<i32>> {
+        let mut words = self.rest().filter(|rest| rest.contains('|')).map(|_| self.words())?;
+        let first =
+            words.next().filter(|word| !word.quoted && !word.text.starts_with(['[', '<']))?;
+        let mut range = first.range;
+        while let Some(next) = words.next()
+            && (self.line[..range.end].ends_with('|') || !next.quoted && next.text.starts_with('|'))
+        {
+            range.end = next.range.end;
+        }
+        let source = Some(self.source(range.clone())).filter(|source| source.contains('|'))?;
+        self.advance_to(range.end);
+        Some(
+            typed::flags(source).ok_or_else(|| self.misread("integers on each side of `|`", range)),
+        )
     }
 
     pub fn vector(&mut self) -> Parsed<Vec3> {
@@ -290,6 +319,11 @@ impl<'a> Cursor<'a> {
 
     /// A value as LSL writes one. Between brackets it may hold spaces.
     pub fn literal<T>(&mut self, what: &str, convert: impl Fn(Value) -> Option<T>) -> Parsed<T> {
+        let start = self.peek().map_or(self.at, |word| word.range.start);
+        if let Some(flags) = self.flags() {
+            return convert(Value::Integer(flags?))
+                .ok_or_else(|| self.misread(what, start..self.at));
+        }
         let first = self.word(what)?;
         let closer = match self.line[first.range.clone()].chars().next() {
             Some('<') => '>',

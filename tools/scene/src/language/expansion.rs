@@ -171,7 +171,8 @@ impl<'a> Expander<'a> {
             return Err(pending::unknown_yet(hole));
         }
         let cursor = Cursor::new(&filled.text);
-        let mut parser = Parser { cursor, names, folder: here.folder, is_thorough: true };
+        let mut parser =
+            Parser { cursor, names, folder: here.folder, pieces: &[], is_thorough: true };
         let statement = parser.line().map_err(|mistake| filled.as_written(mistake))?;
         Ok(ReadLine { statement, text: filled.text[..parser.cursor.offset()].trim_start().into() })
     }

@@ -114,8 +114,10 @@ fn check_reply(action: &str, scope: Scope<'_>, folder: &Path) -> Parsed<()> {
 }
 
 fn parse(filled: &Filled<'_>, names: &KnownNames, folder: &Path) -> Parsed<ReadLine> {
+    let pieces = &filled.pieces();
     let parse = |is_thorough| {
-        let mut parser = Parser { cursor: Cursor::new(&filled.text), names, folder, is_thorough };
+        let mut parser =
+            Parser { cursor: Cursor::new(&filled.text), names, folder, pieces, is_thorough };
         let statement = parser.line()?;
         Ok(ReadLine { statement, text: filled.text[..parser.cursor.offset()].trim_start().into() })
     };

@@ -237,8 +237,11 @@ pub struct Link {
     pub number: Option<i32>,
 }
 
+#[derive(Clone)]
 pub enum Literal {
     Value(Value),
+    /// A piece of a happening, such as `007`: the value that it reads as, and its own text.
+    Piece(Value, String),
     /// The key of the avatar or object of this name.
     KeyOf(String),
     /// A list that has such a key in it.
@@ -402,9 +405,26 @@ impl Action {
 }
 
 impl Literal {
+    /// A piece of a happening keeps its text where a string or a key is wanted.
+    pub fn suited_to(&self, wanted: Option<Type>) -> Self {
+        match self {
+            Literal::Piece(_, text) if wanted.is_some_and(Type::is_text) => {
+                Literal::Value(Value::String(text.clone()))
+            }
+            other => other.clone(),
+        }
+    }
+
+    /// Each of a call's arguments, suited to its parameter.
+    pub fn all_suited_to(arguments: &[Self], parameters: &[Type]) -> Vec<Self> {
+        let suited =
+            |(index, argument): (usize, &Self)| argument.suited_to(parameters.get(index).copied());
+        arguments.iter().enumerate().map(suited).collect()
+    }
+
     pub fn ty(&self) -> Type {
         match self {
-            Literal::Value(value) => value.ty(),
+            Literal::Value(value) | Literal::Piece(value, _) => value.ty(),
             Literal::KeyOf(_) => Type::Key,
             Literal::List(_) => Type::List,
         }

@@ -40,7 +40,15 @@ pub struct Filled<'a> {
 struct Hole {
     written: Range<usize>,
     filled: Range<usize>,
-    is_stand_in: bool,
+    content: Content,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Content {
+    Plain,
+    /// See [`Filling::Piece`].
+    Piece,
+    StandIn,
 }
 
 impl<'a> Scope<'a> {
@@ -66,7 +74,7 @@ impl<'a> Scope<'a> {
             let mistake = |(message, help)| Mistake { range: written.clone(), message, help };
             let scope = if path.contains(&written.start) { self.by_name() } else { *self };
             let filling = scope.filling(name_in(line, &written), is_quoted).map_err(mistake)?;
-            let Some((filling, is_stand_in)) = filling else { continue };
+            let Some((filling, content)) = filling else { continue };
             text += &line[copied..written.start];
             let start = text.len();
             text += &filling;
@@ -77,33 +85,40 @@ impl<'a> Scope<'a> {
                 )));
             }
             copied = written.end;
-            holes.push(Hole { written, filled: start..text.len(), is_stand_in });
+            holes.push(Hole { written, filled: start..text.len(), content });
         }
         let text = if holes.is_empty() { line.into() } else { (text + &line[copied..]).into() };
         Ok(Filled { text, holes })
     }
 
-    /// The text for one hole, and whether it is only a stand-in. `None` if the hole names nothing.
-    fn filling(&self, inside: &str, is_quoted: bool) -> Result<Option<(String, bool)>, Unfillable> {
+    /// The text for one hole, and what that is. `None` if the hole names nothing.
+    fn filling(
+        &self,
+        inside: &str,
+        is_quoted: bool,
+    ) -> Result<Option<(String, Content)>, Unfillable> {
         let (name, path) = inside.split_once('.').map_or((inside, None), |(a, b)| (a, Some(b)));
         let in_place = |text: &str| {
             let text = quoted(text);
             if is_quoted { text[1..text.len() - 1].to_owned() } else { text }
         };
         let key_of = |name: &str| match self.key_of {
-            Some(key_of) => Ok((in_place(&key_of(name).map_err(|cause| (cause, None))?), false)),
-            None => Ok((in_place(STAND_IN_KEY), true)),
+            Some(key_of) => {
+                Ok((in_place(&key_of(name).map_err(|cause| (cause, None))?), Content::Plain))
+            }
+            None => Ok((in_place(STAND_IN_KEY), Content::StandIn)),
         };
         let Some(variable) = self.variable(name) else {
             let is_named = self.names.contains(inside) || inside == super::OWNER;
             return is_named.then(|| key_of(inside)).transpose();
         };
         Ok(Some(match variable.filling(path)? {
-            Filling::Either(source, _) if !is_quoted => (source, false),
-            Filling::Text(text) | Filling::Either(_, text) => (in_place(&text), false),
+            Filling::Either(source, _) if !is_quoted => (source, Content::Plain),
+            Filling::Piece(text) => (text, Content::Piece),
+            Filling::Text(text) | Filling::Either(_, text) => (in_place(&text), Content::Plain),
             Filling::Name(name) if is_quoted => key_of(&name)?,
-            Filling::Name(name) => (word(&name), false),
-            Filling::Unknown(stand_in) => (stand_in.into(), true),
+            Filling::Name(name) => (word(&name), Content::Plain),
+            Filling::Unknown(stand_in) => (stand_in.into(), Content::StandIn),
         }))
     }
 
@@ -123,15 +138,24 @@ impl<'a> Scope<'a> {
 impl Filled<'_> {
     /// The first hole, as it is written, that has only a stand-in.
     pub fn first_stand_in(&self) -> Option<Range<usize>> {
-        self.holes.iter().find(|hole| hole.is_stand_in).map(|hole| hole.written.clone())
+        self.holes
+            .iter()
+            .find(|hole| hole.content == Content::StandIn)
+            .map(|hole| hole.written.clone())
+    }
+
+    /// The bytes of the filled text that are pieces of happenings.
+    pub fn pieces(&self) -> Vec<Range<usize>> {
+        let pieces = self.holes.iter().filter(|hole| hole.content == Content::Piece);
+        pieces.map(|hole| hole.filled.clone()).collect()
     }
 
     /// Whether a stand-in may be the cause of a mistake in the filled text.
     pub fn excuses(&self, mistake: &Mistake) -> bool {
         let Range { start, end } = mistake.range;
-        self.holes
-            .iter()
-            .any(|it| it.is_stand_in && it.filled.start <= end && start < it.filled.end)
+        self.holes.iter().any(|it| {
+            it.content == Content::StandIn && it.filled.start <= end && start < it.filled.end
+        })
     }
 
     /// The bytes of the line as it is written that have become these.

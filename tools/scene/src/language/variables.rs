@@ -20,6 +20,8 @@ pub enum Variable {
     /// An avatar or an object. Inside quotes it gives the key.
     Name(String),
     Captured(Arc<Capture>),
+    /// A piece of a happening that reads as a value.
+    Piece(String),
     /// One that gets its value only as the scene plays.
     Promised(Option<Shape>),
 }
@@ -47,6 +49,8 @@ pub enum Filling {
     Text(String),
     /// Outside quotes it is written as the first, and inside them it gives the second.
     Either(String, String),
+    /// A piece of a happening that reads as a value, and can still serve as text.
+    Piece(String),
     /// An avatar or an object, by name.
     Name(String),
     /// Not known yet. It holds something that the line would probably take in its place.
@@ -60,9 +64,12 @@ impl Variable {
             (Variable::Text(text), None) => Filling::Text(text.clone()),
             (Variable::Source(source), None) => {
                 let constant = NamedConstant::named(source).map(|constant| constant.value());
+                let flags = || source.contains('|').then(|| typed::flags(source))?;
+                let constant = constant.or_else(|| flags().map(lslvm_compiler::Value::Integer));
                 let text = constant.map_or(source.clone(), |it| lslvm_vm::cast_to_string(&it));
                 Filling::Either(source.clone(), text)
             }
+            (Variable::Piece(text), None) => Filling::Piece(text.clone()),
             (Variable::Name(name), None) => Filling::Name(name.clone()),
             (Variable::Captured(capture), _) => {
                 let shape = Shape { kind: capture.kind, stars: capture.stars.len() };
@@ -125,6 +132,7 @@ impl Capture {
                 Filling::Either(word(label), label.clone())
             }
             Value::String(text) => Filling::Text(text.clone()),
+            Value::Number(_) => Filling::Piece(fields::text_of(value)),
             other => Filling::Either(fields::written(other), fields::text_of(other)),
         })
     }
@@ -139,7 +147,7 @@ impl Filling {
         let looks_numeric = text.starts_with(|it: char| it.is_ascii_digit() || "-.<".contains(it))
             && text.chars().all(|it| it.is_ascii_hexdigit() || "-+.,<> x".contains(it));
         match looks_numeric && typed::value(text).is_some() {
-            true => Filling::Either(text.into(), text.into()),
+            true => Filling::Piece(text.into()),
             false => Filling::Text(text.into()),
         }
     }

@@ -6,7 +6,7 @@ use lslvm_world::{Pattern, Refusal};
 
 use super::World;
 use crate::Problem;
-use crate::language::step::Comparison;
+use crate::language::step::{Comparison, Literal};
 use crate::wording::shortened;
 
 /// Floats are the same if they differ by no more than this, or than seven digits can tell. So a
@@ -17,12 +17,17 @@ const SEVEN_DIGITS: f32 = 1e-6;
 /// A [`Comparison`] whose keys have been looked up.
 pub enum Wanted {
     Is(Value, Option<f32>),
+    /// A piece of a happening: the value that it reads as, and the text that a string must equal.
+    Piece(Value, String),
     Matches(Pattern),
 }
 
 impl Wanted {
     pub fn of(comparison: &Comparison, world: &mut World) -> Result<Self, Refusal> {
         Ok(match comparison {
+            Comparison::Is(Literal::Piece(value, text), None) => {
+                Self::Piece(value.clone(), text.clone())
+            }
             Comparison::Is(literal, tolerance) => Self::Is(world.value_of(literal)?, *tolerance),
             Comparison::Matches(pattern) => Self::Matches(pattern.clone()),
         })
@@ -35,6 +40,11 @@ impl Wanted {
     /// An error says what the value is instead.
     pub fn compare(&self, actual: &Value) -> Result<(), Problem> {
         let wanted = match self {
+            Self::Piece(value, text) => {
+                let is_text = actual.ty().is_text();
+                let wanted = if is_text { Value::String(text.clone()) } else { value.clone() };
+                return Self::Is(wanted, None).compare(actual);
+            }
             Self::Is(wanted, tolerance) if is_same(wanted, actual, *tolerance) => return Ok(()),
             Self::Is(wanted, None) => written(wanted),
             Self::Is(wanted, Some(tolerance)) => format!("{} +- {tolerance}", written(wanted)),
@@ -49,7 +59,9 @@ impl Wanted {
     pub fn compare_text(&self, text: &str) -> Result<(), Problem> {
         let is_text = |value: &Value| value.ty().is_text();
         let value = match self {
-            Self::Is(wanted, _) if !is_text(wanted) => crate::typed::value(text),
+            Self::Is(wanted, _) | Self::Piece(wanted, _) if !is_text(wanted) => {
+                crate::typed::value(text)
+            }
             _ => None,
         };
         self.compare(&value.unwrap_or(Value::String(text.into())))

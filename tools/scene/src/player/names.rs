@@ -118,7 +118,7 @@ impl World {
 
     pub(super) fn value_of(&mut self, literal: &Literal) -> Result<Value, Refusal> {
         Ok(match literal {
-            Literal::Value(value) => value.clone(),
+            Literal::Value(value) | Literal::Piece(value, _) => value.clone(),
             Literal::List(items) => Value::List(self.values_of(items)?),
             Literal::KeyOf(name) => {
                 if !self.names.objects.contains(name) {

@@ -17,15 +17,18 @@ impl Player<'_> {
     /// Asks for a call. If something is expected of it, waits for its result.
     pub(super) fn call(&mut self, call: &Call) -> Result<(), Stop> {
         let Call { script, function, arguments, expected } = call;
-        let (id, given) = (self.world.script(script)?, self.world.values_of(arguments)?);
+        let id = self.world.script(script)?;
         let module = self.world.region().instance(id).program().module();
         let Some(found) = module.function_named(function).map(|id| &module[id]) else {
             let names = module.own_functions().map(|(_, function)| &*function.name);
             let note = "the preprocessor, where it runs, drops the functions that nothing calls";
             return Err(unknown("the script has no function", function, names).note(note).into());
         };
-        let arguments = converted(function, given, found.parameter_types())?;
-        if expected.is_some() && found.result.is_none() {
+        let (parameters, has_result) = (found.parameter_types().to_vec(), found.result.is_some());
+        let types = Vec::from_iter(parameters.iter().map(|ty| ty.in_lsl()));
+        let given = self.world.values_of(&Literal::all_suited_to(arguments, &types))?;
+        let arguments = converted(function, given, &parameters)?;
+        if expected.is_some() && !has_result {
             return Err(Problem::new(format_args!("`{function}` returns nothing")).into());
         }
         // No two lines that wait for a result start at one moment, and no other call needs a tag.
@@ -100,7 +103,9 @@ impl World {
         name: &str,
         value: &Literal,
     ) -> Result<(), Stop> {
-        let (id, value) = (self.script(script)?, self.value_of(value)?);
+        let id = self.script(script)?;
+        let ty = self.region().instance(id).global(name).map(|old| old.ty());
+        let value = self.value_of(&value.suited_to(ty))?;
         let (given, linker) = (value.ty(), self.project.pipeline.linker(self.backend()));
         let Err(cause) = self.regions.focused_mut().set_global(id, name, value, linker) else {
             return Ok(());

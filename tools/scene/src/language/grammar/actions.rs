@@ -90,6 +90,9 @@ impl Parser<'_> {
             (self.object()?, self.cursor.integer("a number")?, self.cursor.text()?);
         let key = match self.cursor.optional_text()? {
             Some(text) => Literal::Value(Value::Key(text)),
+            None if self.is_piece_next() => {
+                self.value()?.suited_to(Some(lslvm_compiler::Type::Key))
+            }
             None => {
                 let name = self.try_avatar().or_else(|| self.try_object());
                 name.map_or(Literal::Value(Value::Key(String::new())), Literal::KeyOf)

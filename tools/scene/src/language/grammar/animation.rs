@@ -95,9 +95,13 @@ impl Parser<'_> {
 
     fn number_after(&mut self, keyword: &str, range: RangeInclusive<f64>) -> Parsed<Option<f64>> {
         let what = format!("a number from {} to {}", range.start(), range.end());
-        self.after(keyword, |cursor| {
-            cursor.converted(&what, |it| it.parse().ok().filter(|it| range.contains(it)))
-        })
+        let is_given = if keyword == "+-" {
+            self.cursor.take_sign(keyword)
+        } else {
+            self.cursor.take(keyword)
+        };
+        let number = |text: &str| text.parse().ok().filter(|number| range.contains(number));
+        is_given.then(|| self.cursor.converted(&what, number)).transpose()
     }
 }
 

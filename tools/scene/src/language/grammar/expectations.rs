@@ -88,7 +88,8 @@ impl Parser<'_> {
     fn tolerance(&mut self) -> Parsed<Option<f32>> {
         let size =
             |text: &str| text.parse().ok().filter(|size| (0.0..f32::INFINITY).contains(size));
-        self.after("+-", |cursor| cursor.converted("a number that is not below 0", size))
+        let is_given = self.cursor.take_sign("+-");
+        is_given.then(|| self.cursor.converted("a number that is not below 0", size)).transpose()
     }
 
     fn avatar_condition(&mut self, wanted: bool) -> Parsed<AvatarCondition> {

@@ -107,6 +107,7 @@ fn field_value(literal: Literal, is_label: bool) -> FieldValue {
     match literal {
         Literal::KeyOf(name) if is_label => FieldValue::Text(Pattern(name)),
         Literal::KeyOf(name) => FieldValue::KeyOf(name),
+        Literal::Piece(value, _) => field_value(Literal::Value(value), is_label),
         Literal::List(items) => list(items),
         Literal::Value(Value::List(items)) => list(items.into_iter().map(Literal::Value).collect()),
         Literal::Value(Value::Integer(number)) => FieldValue::Number(f64::from(number).to_bits()),

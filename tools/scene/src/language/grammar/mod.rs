@@ -28,6 +28,8 @@ pub struct Parser<'a> {
     pub names: &'a KnownNames,
     /// What paths are relative to.
     pub folder: &'a Path,
+    /// The bytes of the line that have come from happenings. Each can be a value, or text.
+    pub pieces: &'a [Range<usize>],
     /// Whether to try every name, which only a mistake's suggestions and completions need.
     pub is_thorough: bool,
 }
@@ -157,7 +159,14 @@ impl Parser<'_> {
         let plain = self.cursor.literal("a value such as 3, \"text\", <1, 2, 3> or [1, 2]", |it| {
             Some(Literal::Value(it))
         });
-        let Err(mistake) = plain else { return plain };
+        let written = ahead.peek().map_or(0, |word| word.range.start)..self.cursor.offset();
+        let mistake = match plain {
+            Ok(Literal::Value(value)) if self.pieces.contains(&written) => {
+                return Ok(Literal::Piece(value, self.cursor.source(written).into()));
+            }
+            Ok(literal) => return Ok(literal),
+            Err(mistake) => mistake,
+        };
         // LSL knows none of the scene's names, which a list may hold.
         let items = ahead.bracketed(['[', ']']).ok().filter(|items| {
             items.iter().all(|item| !ahead.source(item.clone()).trim_start().starts_with('['))
@@ -165,6 +174,11 @@ impl Parser<'_> {
         let items = items.and_then(|items| self.values_in(items).ok()).ok_or(mistake)?;
         self.cursor = ahead;
         Ok(Literal::List(items))
+    }
+
+    fn is_piece_next(&self) -> bool {
+        let next = self.cursor.peek().map(|word| word.range.start);
+        self.pieces.iter().any(|piece| Some(piece.start) == next)
     }
 
     /// One value from each of these parts of the line.

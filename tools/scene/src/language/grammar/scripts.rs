@@ -5,7 +5,7 @@ use lslvm_compiler::suggest;
 
 use super::Parser;
 use crate::language::cursor::{Mistake, Parsed};
-use crate::language::step::{Action, Call, Script, Scripts, Statement};
+use crate::language::step::{Action, Call, Literal, Script, Scripts, Statement};
 use crate::wording::signature;
 
 /// In an object's name.
@@ -51,7 +51,7 @@ impl Parser<'_> {
             word.mistake(format!("there is no event `{}`", word.text), suggest(&word.text, names()))
         })?;
         let parts = self.cursor.bracketed(['(', ')'])?;
-        let arguments = self.values_in(parts)?;
+        let arguments = Literal::all_suited_to(&self.values_in(parts)?, event.parameters);
         let types = Vec::from_iter(arguments.iter().map(|argument| argument.ty()));
         let suits = types.len() == event.parameters.len()
             && types.iter().zip(event.parameters).all(|(given, &wanted)| given.converts_to(wanted));

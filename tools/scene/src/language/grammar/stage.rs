@@ -155,7 +155,7 @@ impl Parser<'_> {
         };
         self.cursor.require("returns")?;
         let first = self.cursor.peek().unwrap_or(word);
-        let value = self.value()?;
+        let value = self.value()?.suited_to(Some(ty));
         let given = value.ty();
         if !given.converts_to(ty) {
             return Err(

@@ -102,6 +102,7 @@ impl Parser<'_> {
         let first = self.cursor.clone().word("a value")?;
         let is_bracketed = self.cursor.source(first.range.clone()).starts_with(['<', '[']);
         let value = match self.value() {
+            Ok(Literal::Piece(_, text)) => Variable::Piece(text),
             Ok(Literal::KeyOf(name)) => Variable::Name(name),
             Ok(Literal::Value(Value::String(text))) if first.quoted => Variable::Text(text),
             Err(mistake) if is_bracketed || first.quoted => return Err(mistake),
