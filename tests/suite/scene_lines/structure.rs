@@ -148,3 +148,17 @@ fn a_backslash_keeps_a_name_from_being_filled_in() {
         expect box.a call pair("\${n}", "") is ["\${n}", ""]"#,
     );
 }
+
+#[test]
+fn a_slip_is_met_with_the_way_out() {
+    let menu = "expect dialog \"*\" as menu\n";
+    is_mistake(&format!("{menu}ann says \"x\" on ${{mneu.channel}}"), "did you mean `menu`?");
+    is_mistake(&format!("{menu}expect no chat \"${{mneu}}\""), "did you mean `menu`?");
+    is_mistake("expect never chat \"*\" within 2s", "`expect no ... for DURATION`");
+    is_mistake("test \"a\"\nend test", "write `end` alone");
+    let run = play_in(stage().and("parts/start.scene", ""), "include prats/strat.scene", "");
+    run.prints(2, "did you mean `parts/start.scene`?");
+    let run =
+        play_in(stage(), "whenever dialog \"*\" do bob presses \"Nope\"\nbob touches box", "");
+    run.prints(1, "the buttons are [\"Yes\", \"No\"]");
+}

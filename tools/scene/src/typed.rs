@@ -3,12 +3,13 @@
 //! LSL's own lexer skips what it does not know, and would read `−5` as 5. So a value is made plain,
 //! or refused, before that sees it.
 
+use std::ffi::OsString;
 use std::num::IntErrorKind;
 use std::ops::Range;
-use std::path::PathBuf;
+use std::path::{Component, Path, PathBuf};
 use std::time::Duration;
 
-use lslvm_compiler::Value;
+use lslvm_compiler::{Value, suggest};
 
 /// The minus sign and the en dash, which editors and web pages put in place of `-`.
 const MINUS_SIGNS: [char; 2] = ['\u{2212}', '\u{2013}'];
@@ -112,6 +113,27 @@ pub fn ambiguous_unit(duration: &str) -> Option<String> {
 /// A path whose parts may be separated as on Windows.
 pub fn path(text: &str) -> PathBuf {
     text.replace('\\', "/").into()
+}
+
+/// The path with each misspelt part put right, if it has any and each is near to a name that is there.
+///
+/// `names_in` gives what a folder holds. A part with a `*` stays, and so does all after it.
+pub fn respelt(path: &Path, names_in: impl Fn(&Path) -> Option<Vec<OsString>>) -> Option<PathBuf> {
+    let (mut found, mut is_pattern) = (PathBuf::new(), false);
+    for part in path.components() {
+        let written = part.as_os_str().to_string_lossy();
+        is_pattern |= written.contains('*');
+        let is_name = matches!(part, Component::Normal(_)) && !is_pattern;
+        let Some(names) = is_name.then(|| names_in(&found)).flatten() else {
+            found.push(part);
+            continue;
+        };
+        let names = names.iter().filter_map(|name| name.to_str());
+        let near = names
+            .filter(|&name| name == written || suggest(&written, [name].into_iter()).is_some());
+        found.push(near.min_by_key(|&name| (strsim::osa_distance(&written, name), name))?);
+    }
+    (found != path).then_some(found)
 }
 
 /// LSL reads an integer of more than 32 bits as -1.

@@ -15,8 +15,8 @@ use super::substitution::Scope;
 use super::trail::{Passage, Trail};
 use super::variables::Variable;
 use super::{KnownNames, OWNER, Scene};
-use crate::files::{tidy, with_suggestion};
-use crate::{Error, Problem, Project, SourceFile, Warning};
+use crate::files::{or_here, tidy, with_suggestion};
+use crate::{Error, Problem, Project, SourceFile, Warning, typed};
 
 /// With every include and loop written out.
 const MAX_LINES: usize = 500_000;
@@ -114,6 +114,9 @@ impl<'a> Expander<'a> {
         while index < indexes.end && !self.has_given_up {
             let here = Here { outline, folder, index };
             index = here.line().end.unwrap_or(index) + 1;
+            if let Some(index) = here.line().end {
+                self.require_bare_end(Here { index, ..here });
+            }
             let Err(mistake) = self.expand_line(here) else { continue };
             self.report(here, mistake);
             self.names.learn_despite_mistake(here.text());
@@ -123,6 +126,14 @@ impl<'a> Expander<'a> {
                 self.expand_lines(outline, folder, here.body());
                 self.depth -= 1;
             }
+        }
+    }
+
+    /// `end test` closes its block, so that it is the only mistake.
+    fn require_bare_end(&mut self, here: Here<'_>) {
+        if let Some(word) = Cursor::new(here.text()).peek_second() {
+            let help = "write `end` alone, for any kind of block".to_owned();
+            self.report(here, word.mistake(format!("unexpected `{}`", word.text), Some(help)));
         }
     }
 
@@ -287,7 +298,15 @@ impl<'a> Expander<'a> {
         if files.is_special(path) {
             return Err(Problem::new(format_args!("`{}` is a pipe or a device", path.display())));
         }
-        let file = self.project.read_text(path).map_err(|error| with_suggestion(files, &error))?;
+        let file = self.project.read_text(path).map_err(|error| {
+            let problem = with_suggestion(files, &error);
+            let near = typed::respelt(path, |folder| files.names_in(or_here(folder)).ok());
+            let help = problem
+                .help
+                .clone()
+                .or(near.map(|near| format!("did you mean `{}`?", near.display())));
+            problem.help(help)
+        })?;
         outline::refuse_if_longer(&file, MAX_LINES)?;
         self.warnings.extend(self.project.encoding_warning(&file));
         Ok(self.outlines.entry(path.into()).or_insert(Outline::of(file).into()).clone())

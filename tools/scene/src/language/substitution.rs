@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use lslvm_compiler::suggest;
 use lslvm_world::quoted;
 
 use super::KnownNames;
@@ -110,6 +111,9 @@ impl<'a> Scope<'a> {
         };
         let Some(variable) = self.variable(name) else {
             let is_named = self.names.contains(inside) || inside == super::OWNER;
+            if !is_named && !self.names.contains(name) && self.key_of.is_none() {
+                self.refuse_misspelt(name, is_quoted)?;
+            }
             return is_named.then(|| key_of(inside)).transpose();
         };
         Ok(Some(match variable.filling(path)? {
@@ -120,6 +124,20 @@ impl<'a> Scope<'a> {
             Filling::Name(name) => (word(&name), Content::Plain),
             Filling::Unknown(stand_in) => (stand_in.into(), Content::StandIn),
         }))
+    }
+
+    /// A name that is near to a variable's is likelier a slip than text. In quotes, one that is near
+    /// to an avatar's is text, since a scene without variables may hold any.
+    fn refuse_misspelt(&self, name: &str, is_quoted: bool) -> Result<(), Unfillable> {
+        let variables = self.own.iter().map(|(own, _)| own).chain(self.names.variables.keys());
+        let named = self.names.avatars.iter().chain(&self.names.objects).take_while(|_| !is_quoted);
+        let Some(mut help) = suggest(name, variables.chain(named).map(String::as_str)) else {
+            return Ok(());
+        };
+        if is_quoted {
+            help += " For the text itself, write `\\${`";
+        }
+        Err((format!("there is no variable `{name}`"), Some(help)))
     }
 
     /// The variables that a line mentions and that have their values, to be kept with it.

@@ -40,8 +40,8 @@ impl Player<'_> {
                 let avatar = self.world.avatar(name);
                 match action {
                     _ if self.world.region().presence(avatar).is_err() => {}
-                    AvatarAction::Press(label) => self.await_button(name, avatar, label)?,
-                    AvatarAction::Type(_) => self.await_button(name, avatar, TEXT_BOX_BUTTON)?,
+                    AvatarAction::Press(label) => self.await_button(avatar, label)?,
+                    AvatarAction::Type(_) => self.await_button(avatar, TEXT_BOX_BUTTON)?,
                     AvatarAction::Answer { .. } => {
                         self.wait_until(PATIENCE.into(), |world| {
                             world.region()[avatar].has_question()
@@ -55,12 +55,23 @@ impl Player<'_> {
         Ok(())
     }
 
-    fn await_button(&mut self, name: &str, avatar: AvatarId, label: &str) -> Result<(), Stop> {
+    fn await_button(&mut self, avatar: AvatarId, label: &str) -> Result<(), Stop> {
         let is_offered =
             |world: &World| world.region()[avatar].buttons().any(|button| button == label);
         if self.wait_until(PATIENCE.into(), is_offered)? {
             return Ok(());
         }
+        Err(self.unmet(self.missing_button(avatar, label), "dialog"))
+    }
+
+    /// A standing reply has not waited for its button, so that may be missing.
+    fn press(&mut self, avatar: AvatarId, button: &str, text: &str) -> Result<(), Problem> {
+        let pressed = self.world.region_mut().reply(avatar, button, text);
+        pressed.map_err(|_| self.missing_button(avatar, button))
+    }
+
+    fn missing_button(&self, avatar: AvatarId, label: &str) -> Problem {
+        let name = self.world.region()[avatar].label();
         let buttons: Vec<_> = self.world.region()[avatar].buttons().collect();
         let message = match label {
             TEXT_BOX_BUTTON => format!("{name} has been shown no text box"),
@@ -70,7 +81,7 @@ impl Player<'_> {
         if !buttons.is_empty() {
             problem = problem.note(format!("the buttons are {buttons:?}"));
         }
-        Err(self.unmet(problem, "dialog"))
+        problem
     }
 
     pub(super) fn carry_out(&mut self, action: &Action) -> Result<(), Stop> {
@@ -140,8 +151,8 @@ impl Player<'_> {
         match action {
             Touch(_, click) => region.touch(avatar, target, *click)?,
             Say { range, channel, text } => region.say(avatar, *range, *channel, text),
-            Press(label) => region.reply(avatar, label, label)?,
-            Type(text) => region.reply(avatar, TEXT_BOX_BUTTON, text)?,
+            Press(label) => self.press(avatar, label, label)?,
+            Type(text) => self.press(avatar, TEXT_BOX_BUTTON, text)?,
             Answer { grants } => region.answer(avatar, *grants)?,
             Sit(_) => region.sit(avatar, target)?,
             Wear(_, point) => region.wear(avatar, target, *point)?,

@@ -23,7 +23,7 @@ impl Parser<'_> {
         let has_text = second.as_ref().is_some_and(|word| word.quoted);
         let has_filter = second.as_ref().is_some_and(is_kind);
         if (!is_name || has_filter) && self.cursor.take("never") {
-            return self.filter().map(Statement::Never);
+            return self.never();
         }
         if (!is_name || has_text) && self.cursor.take("transcript") {
             return self.transcript();

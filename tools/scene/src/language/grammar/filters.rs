@@ -32,6 +32,17 @@ impl Parser<'_> {
         }
     }
 
+    pub(super) fn never(&mut self) -> Parsed<Statement> {
+        let filter = self.filter()?;
+        match self.cursor.peek().filter(|word| ["within", "for"].contains(&&*word.text)) {
+            Some(word) => Err(word.mistake(
+                "`expect never` holds for the whole scene, and takes no duration",
+                Some("for a while, write `expect no ... for DURATION`".into()),
+            )),
+            None => Ok(Statement::Never(filter)),
+        }
+    }
+
     pub(super) fn whenever(&mut self) -> Parsed<Statement> {
         let (filter, capture) = (self.filter()?, self.after("as", variable_name)?);
         self.cursor.require("do")?;

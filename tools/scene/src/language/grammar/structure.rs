@@ -25,9 +25,12 @@ pub fn role_of(line: &str) -> Role {
         return Role::Plain;
     }
     let cursor = Cursor::new(line);
+    let names_a_block = |word: &str| ["repeat", "for", "test"].contains(&word);
     match cursor.peek().as_ref().map(|word| &*word.text) {
         Some("repeat" | "for" | "test") if !actions::is_verb_second(&cursor) => Role::Opens,
-        Some("end") if cursor.peek_second().is_none() => Role::Ends,
+        Some("end") if cursor.peek_second().is_none_or(|word| names_a_block(&word.text)) => {
+            Role::Ends
+        }
         _ => Role::Plain,
     }
 }
