@@ -2,6 +2,7 @@
 //!
 //! What holds must do so on every back end, under `--reload`, and at the prompt.
 
+mod filters;
 mod happenings;
 mod life;
 mod named_tests;

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
 
+use super::cast::Cast;
 use super::cursor::{Cursor, Mistake, Parsed};
 use super::grammar::{Parser, Role};
 use super::outline::{self, Line, Outline};
@@ -106,7 +107,12 @@ impl<'a> Expander<'a> {
         expander.expand_lines(&outline, folder, 0..outline.lines.len());
         Error::if_any(expander.mistakes.into_iter().map(Error::Mistake))?;
         let included = expander.outlines.into_keys().collect();
-        Ok(Scene { steps: expander.steps, warnings: expander.warnings, included })
+        Ok(Scene {
+            steps: expander.steps,
+            warnings: expander.warnings,
+            included,
+            cast: Cast::default(),
+        })
     }
 
     fn expand_lines(&mut self, outline: &Outline, folder: &Path, indexes: Range<usize>) {

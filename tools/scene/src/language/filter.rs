@@ -1,11 +1,12 @@
 //! The happenings that a line is about, and how any other differs from them.
 
 use std::cell::OnceCell;
+use std::sync::Arc;
 
 use lslvm_world::{Happening, Pattern, quoted};
 use serde_json::{Map, Value};
 
-use super::variables::Capture;
+use super::variables::{Capture, LABELS};
 use crate::fields::{self, HappeningFields};
 use crate::wording::shortened;
 
@@ -17,8 +18,9 @@ pub struct Seen {
     /// Its number in the whole run.
     pub number: u64,
     pub happening: Happening,
-    /// The name of its region, while there are several.
-    pub region: Option<String>,
+    pub region: Arc<str>,
+    /// Whether there were several regions. Only then is the region's name printed.
+    pub has_neighbours: bool,
 }
 
 /// One happening's fields, made when the first filter needs them. They are too large to keep with it.
@@ -55,7 +57,7 @@ pub enum FieldValue {
 
 impl Seen {
     pub fn fields(&self) -> Map<String, Value> {
-        HappeningFields::new(&self.happening, self.region.as_deref()).to_map()
+        HappeningFields::new(&self.happening, Some(&self.region)).to_map()
     }
 }
 
@@ -154,6 +156,25 @@ impl Filter {
         let mut filter = self.clone();
         filter.fields.iter_mut().try_for_each(|test| test.value.look_up_keys(&mut key_of))?;
         Ok(filter)
+    }
+
+    /// Where it asks for an avatar or an object, puts the scene's name in place of a key or the like.
+    ///
+    /// `name_for` is given whether the field can hold an object's name, and the text.
+    pub fn rename(&mut self, name_for: impl Fn(bool, &str) -> Option<String>) {
+        let tests = self.fields.iter_mut().filter_map(|test| match &mut test.value {
+            FieldValue::Text(Pattern(text)) if LABELS.contains(&test.name) => {
+                Some((test.name, text))
+            }
+            _ => None,
+        });
+        let recipient = fields::names(self.kind).find(|name| ["avatar", "to"].contains(name));
+        for (field, text) in tests.chain(recipient.zip(self.to.as_mut())) {
+            let is_address = (self.kind, field) == ("email", "to");
+            if let Some(name) = name_for(field != "avatar", text).filter(|_| !is_address) {
+                *text = name;
+            }
+        }
     }
 
     fn capturing_fields(&self) -> impl Iterator<Item = (&str, &Pattern)> {

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use indexmap::IndexSet;
 
+use super::cast::Cast;
 use super::cursor::Cursor;
 use super::step::{NewObject, Setup, Statement};
 use super::variables::{Shape, Variable};
@@ -13,6 +14,8 @@ pub struct KnownNames {
     pub(crate) avatars: IndexSet<String>,
     pub(crate) objects: IndexSet<String>,
     pub(crate) variables: HashMap<String, Variable>,
+    /// That of the scenes which a world has begun to play.
+    pub(crate) cast: Cast,
     /// The labels in open dialogs. Only a running world knows these, and they serve to complete words.
     pub(crate) buttons: Vec<String>,
     /// Each is `OBJECT.SCRIPT`, known and used as the buttons are.

@@ -3,10 +3,12 @@
 //! `outline` finds a file's blocks, and `expansion` writes its includes and loops out. For each line,
 //! `substitution` fills its variables in, and `grammar` reads it into a [`Step`] through a `cursor`.
 //! A line whose variables are not known yet stays `pending`, and is read again when it is played.
+//! Last, `plausibility` holds each filter against the scene's `cast`.
 //!
 //! A step is plain data, in which avatars and objects go by name. The player finds what the names
 //! stand for when it reaches the step.
 
+pub(crate) mod cast;
 mod completion;
 mod cursor;
 mod expansion;
@@ -16,6 +18,7 @@ mod known_names;
 mod needs;
 mod outline;
 pub(crate) mod pending;
+mod plausibility;
 pub(crate) mod step;
 mod substitution;
 pub(crate) mod trail;
@@ -24,6 +27,7 @@ pub(crate) mod variables;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use cast::Cast;
 pub use completion::complete;
 use cursor::Cursor;
 use expansion::Expander;
@@ -43,10 +47,11 @@ pub(crate) const PATIENCE: Duration = Duration::from_secs(10);
 
 pub struct Scene {
     pub(crate) steps: Vec<Step>,
-    /// About the encodings of its files.
+    /// About the encodings of its files, and its filters.
     pub(crate) warnings: Vec<Warning>,
     /// The files whose lines it plays, beside its own.
     pub included: Vec<PathBuf>,
+    pub(crate) cast: Cast,
 }
 
 impl Scene {
@@ -72,7 +77,12 @@ impl Scene {
         let object = NewObject { name: name.into(), path: path.into(), ..NewObject::default() };
         let statement = Statement::Setup(Setup::Object(object));
         let step = Step { trail: Trail::default(), text: String::new(), statement };
-        Self { steps: vec![step], warnings: Vec::new(), included: Vec::new() }
+        Self {
+            steps: vec![step],
+            warnings: Vec::new(),
+            included: Vec::new(),
+            cast: Cast::default(),
+        }
     }
 
     /// Reports every line that has a mistake. The scene's paths are relative to `folder`.
@@ -82,7 +92,10 @@ impl Scene {
         folder: &Path,
         names: KnownNames,
     ) -> Result<Self, Error> {
-        Expander::expand(project, file, folder, names)
+        let mut scene = Expander::expand(project, file, folder, names.clone())?;
+        scene.cast = Cast::of(&scene, &names);
+        scene.warnings.extend(plausibility::settle_filters(&mut scene.steps, &scene.cast)?);
+        Ok(scene)
     }
 
     /// How many blocks are open after a line, if `depth` were before it.

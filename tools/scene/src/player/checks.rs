@@ -11,7 +11,7 @@ use super::comparison::Wanted;
 use super::regions::Progress;
 use super::{Player, Stop, World};
 use crate::Problem;
-use crate::language::filter::Filter;
+use crate::language::filter::{FieldValue, Filter};
 use crate::language::step::{AvatarCondition, Condition, ScriptCondition};
 use crate::wording::grouped;
 
@@ -91,6 +91,7 @@ impl World {
 
     /// That nothing came from a script proves nothing if there has been no such script.
     pub(super) fn require_origin(&self, filter: &Filter) -> Finding {
+        self.refuse_misspelt_origin(filter)?;
         let Some((object, Some(script))) = &filter.from else { return Ok(()) };
         let reports = self.regions.memory_reports().filter(|it| *it.origin.object == **object);
         let scripts: Vec<_> = reports.map(|report| report.origin.script).collect();
@@ -98,6 +99,26 @@ impl World {
             return Ok(());
         }
         Err(unknown(&format!("{object} has no script"), script, scripts.iter().map(|it| &**it)))
+    }
+
+    /// `with object` and `with script` may name what was never rezzed, so only a near miss is refused.
+    fn refuse_misspelt_origin(&self, filter: &Filter) -> Finding {
+        for test in filter.fields.iter().filter(|test| ["object", "script"].contains(&test.name)) {
+            let FieldValue::Text(pattern) = &test.value else { continue };
+            let origins = self.regions.memory_reports().map(|report| report.origin);
+            let is_object = test.name == "object";
+            let seen =
+                Vec::from_iter(origins.map(|it| if is_object { it.object } else { it.script }));
+            let named = self.names.objects.iter().filter(|_| is_object).map(String::as_str);
+            let known = seen.iter().map(|name| &**name).chain(named);
+            if !known.clone().any(|name| pattern.matches(name))
+                && let Some(help) = suggest(&pattern.0, known)
+            {
+                let message = format!("there has been no {} {pattern}", test.name);
+                return Err(Problem::new(message).help(Some(help)));
+            }
+        }
+        Ok(())
     }
 
     fn test_of_avatar<'c>(

@@ -100,19 +100,23 @@ impl Player<'_> {
             &mut *self.world;
         let (has_neighbours, mut due) = (regions.all.len() > 1, Vec::new());
         for region in &mut regions.all {
-            let name = has_neighbours.then(|| region.name().to_owned());
+            let name = watcher.shared_region_name(region.name());
             for happening in region.happenings() {
                 if let HappeningKind::Unsimulated { function } = happening.kind {
                     unsimulated.insert(function);
                 }
                 if settings.traces || !HappeningKind::is_traced(happening.kind.name()) {
                     for observer in &mut self.observers {
-                        let told = observer.happening(&happening, name.as_deref(), &loaded.scripts);
+                        let told = observer.happening(
+                            &happening,
+                            has_neighbours.then_some(&*name),
+                            &loaded.scripts,
+                        );
                         told.map_err(Error::Observer)?;
                     }
                 }
                 let fields = LazyFields::new();
-                let seen = watcher.observe(happening, name.clone(), &fields);
+                let seen = watcher.observe(happening, name.clone(), has_neighbours, &fields);
                 let matching = replies.iter().filter(|reply| reply.filter.matches(&seen, &fields));
                 due.extend(matching.map(|reply| (reply.clone(), seen.clone())));
             }

@@ -112,6 +112,7 @@ impl<'a> Player<'a> {
     ) -> Result<(), Error> {
         self.warn(scene.warnings.iter().cloned())?;
         self.world.needs.add(scene);
+        self.world.names.cast.extend(&scene.cast);
         self.play_steps(&scene.steps, at_test)
     }
 
@@ -185,7 +186,10 @@ impl<'a> Player<'a> {
         let ReadLine { mut statement, text } = self.world.read_pending(line, None)?;
         if let Some(filter) = statement.filter_mut() {
             *filter = filter.with_keys(|name| self.world.key_of(name))?;
+            filter.rename(|may_be_object, text| self.world.name_for(text, may_be_object));
         }
+        let doubt = statement.check_filter(&self.world.names.cast).map_err(Error::Mistake)?;
+        self.warn(doubt.map(|doubt| Warning::Other(trail.locate(doubt))))?;
         match statement {
             Statement::Whenever { filter, capture, action } => {
                 let action = line.reply(action, &self.world.names);

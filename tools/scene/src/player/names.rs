@@ -26,7 +26,9 @@ impl World {
             })
         });
         let buttons = buttons.map(str::to_owned).collect();
-        KnownNames { buttons, scripts: scripts.collect(), ..self.names.clone() }
+        let mut names = KnownNames { buttons, scripts: scripts.collect(), ..self.names.clone() };
+        names.cast.regions.extend(self.regions.all.iter().map(|region| region.name().to_owned()));
+        names
     }
 
     /// Reads lines that are to be played here. Their paths are relative to the working folder.
@@ -141,6 +143,21 @@ impl World {
             (None, None) => return Err(Refusal(format!("{name} is in no region"))),
         };
         Ok(key.to_string())
+    }
+
+    /// The scene's name for the avatar, or maybe the object, that has this key or full name.
+    pub(super) fn name_for(&self, text: &str, may_be_object: bool) -> Option<String> {
+        let key = Key::parse(text);
+        if key == Key::NULL {
+            return self.names.cast.avatar_known_as(text);
+        }
+        self.regions.all.iter().find_map(|region| {
+            let mut objects = region.names.iter().take_while(|_| may_be_object);
+            let object =
+                objects.find(|&(_, &prim)| region.prim_key(prim).is_ok_and(|it| it == key));
+            let avatar = || region.avatar_with(key).map(|avatar| region[avatar].label());
+            object.map(|(name, _)| name.to_string()).or_else(avatar)
+        })
     }
 
     /// A name that is no avatar's stands for the first avatar.

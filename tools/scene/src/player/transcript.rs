@@ -123,7 +123,7 @@ fn line_of(seen: &Seen) -> String {
     let (origin, kind, fields) = (&seen.happening.origin, &seen.happening.kind, seen.fields());
     let from = format!("{}.{}", word(&origin.object), word(&origin.script));
     let mut line = format!("{} {} from {from}", kind.name(), quoted(&kind.main_text()));
-    for name in fields::details(kind.name()).chain(["region"]) {
+    for name in fields::details(kind.name()).chain(seen.has_neighbours.then_some("region")) {
         if let Some(value) = fields.get(name).filter(|value| value.as_str() != Some("")) {
             line += &format!(" {name} {}", fields::written(value));
         }

@@ -23,6 +23,8 @@ const REMEMBERED_ERRORS: usize = 100;
 pub struct Watcher {
     pub history: History,
     seen: u64,
+    /// The name of the last happening's region, which the next is likely to share.
+    region: Arc<str>,
     window_start: u64,
     watches: Watches,
     /// In the groups in which they came into force.
@@ -34,10 +36,18 @@ pub struct Watcher {
 }
 
 impl Watcher {
+    pub fn shared_region_name(&mut self, name: &str) -> Arc<str> {
+        if *self.region != *name {
+            self.region = name.into();
+        }
+        self.region.clone()
+    }
+
     pub fn observe(
         &mut self,
         happening: Happening,
-        region: Option<String>,
+        region: Arc<str>,
+        has_neighbours: bool,
         fields: &LazyFields,
     ) -> Arc<Seen> {
         if matches!(happening.kind, HappeningKind::Fault(_) | HappeningKind::ScriptError { .. }) {
@@ -49,7 +59,7 @@ impl Watcher {
         {
             result.clone_from(value);
         }
-        let seen = Arc::new(Seen { number: self.seen, happening, region });
+        let seen = Arc::new(Seen { number: self.seen, happening, region, has_neighbours });
         self.watches.offer(&seen, fields);
         self.prohibitions.iter_mut().for_each(|group| group.offer(&seen, fields));
         self.history.push(seen.clone());
