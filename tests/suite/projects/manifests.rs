@@ -175,3 +175,12 @@ fn a_saved_object_is_rezzed_with_its_past() {
         run.prints(0, "passed");
     }
 }
+
+#[test]
+fn one_pattern_needs_no_array() {
+    assert_eq!(
+        listed("files = '../src/*.lsl'\nexclude = '../src/oc_*'"),
+        "1, [AV]sitA 10, lister 10"
+    );
+    project("files = '../gone'").lslvm("run p/box").says(2, "prim.toml:1:9");
+}

@@ -1,6 +1,7 @@
 //! `prim.toml`: what a folder's files cannot say about its prim. `docs/objects.md` lists the keys.
 
 use std::collections::BTreeMap;
+use std::fmt;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
@@ -10,7 +11,9 @@ use lslvm_compiler::ir::Verified;
 use lslvm_compiler::{Value, Vector};
 use lslvm_vm::{MAX_LIMIT, Profile};
 use lslvm_world::Masks;
-use serde::Deserialize;
+use serde::de::value::SeqAccessDeserializer;
+use serde::de::{self, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer};
 use toml::Spanned;
 
 use super::kinds::{ItemKind, usual_name};
@@ -34,8 +37,10 @@ pub struct PrimToml {
     permissions: Option<Vec<Permission>>,
     next_permissions: Option<Vec<Permission>>,
     /// Patterns for more inventory, from anywhere in the project.
+    #[serde(deserialize_with = "patterns")]
     pub files: Vec<Spanned<String>>,
     /// Patterns for the files and sub-folders that are left out.
+    #[serde(deserialize_with = "patterns")]
     pub exclude: Vec<Spanned<String>>,
     /// Paths, by the name that each has in the inventory.
     pub objects: BTreeMap<String, Spanned<PathBuf>>,
@@ -80,6 +85,46 @@ enum Permission {
     Copy,
     Modify,
     Transfer,
+}
+
+/// One pattern, or an array of them.
+enum Patterns {
+    One(String),
+    Many(Vec<Spanned<String>>),
+}
+
+fn patterns<'de, D: Deserializer<'de>>(input: D) -> Result<Vec<Spanned<String>>, D::Error> {
+    let written = Spanned::<Patterns>::deserialize(input)?;
+    let span = written.span();
+    Ok(match written.into_inner() {
+        Patterns::One(pattern) => vec![Spanned::new(span, pattern)],
+        Patterns::Many(patterns) => patterns,
+    })
+}
+
+// An untagged enum would lose the places of the array's items.
+impl<'de> Deserialize<'de> for Patterns {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        input.deserialize_any(PatternsVisitor)
+    }
+}
+
+struct PatternsVisitor;
+
+impl<'de> Visitor<'de> for PatternsVisitor {
+    type Value = Patterns;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("a pattern in quotes, or an array of them")
+    }
+
+    fn visit_str<E: de::Error>(self, pattern: &str) -> Result<Patterns, E> {
+        Ok(Patterns::One(pattern.into()))
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<Patterns, A::Error> {
+        Vec::deserialize(SeqAccessDeserializer::new(items)).map(Patterns::Many)
+    }
 }
 
 /// Three finite numbers, written as an array or as LSL writes a vector.
