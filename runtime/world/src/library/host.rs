@@ -13,8 +13,8 @@ use crate::model::key::Key;
 use crate::model::notation::written_library_call;
 use crate::model::region::RegionState;
 use crate::model::values::IntoValue;
-use crate::systems::pools;
 use crate::systems::scheduler::{self, ScriptRunner};
+use crate::systems::{errors, pools};
 
 /// Runs scripts for the scheduler, with the library answering their calls.
 pub(crate) struct LibraryRunner;
@@ -90,6 +90,12 @@ impl Host for ScriptHost<'_> {
             self.region.meter.charge(Work::Values(2 * values.len()));
         }
         reply
+    }
+
+    fn complain(&mut self, text: &str) {
+        self.region.meter.begin_call();
+        self.region.meter.charge(Work::Complaint);
+        errors::report_error(self.region, self.script, text);
     }
 
     fn copies_lists(&self) -> bool {
