@@ -11,6 +11,8 @@ integer ask(string header, list options, integer type)
     return llHTTPRequest(url + "/" + header, [HTTP_METHOD, "POST"] + options, (string)type) != NULL_KEY;
 }
 
+query(string text) { send(url + text, []); }
+
 integer ask_with_long_agent()
 {
     string agent = "a/";

@@ -60,7 +60,7 @@ fn a_replaced_script_keeps_its_limit_and_is_read_afresh() {
 
 #[test]
 fn a_restart_is_told_and_takes_the_urls() {
-    let served = "send box 5 \"\"\nrequest box GET \"/\" header \"User-Agent\" \"abc\"\nexpect http_response \"abc\"\n";
+    let served = "send box 5 \"\"\nrequest box GET \"/\" header \"X-Token\" \"abc\"\nexpect http_response \"abc\"\n";
     holds(&format!("{served}region restarts\nexpect owner_say \"changed 1024\""));
     fails(&format!("{served}region restarts\nrequest box GET"), "the object has no URL");
     fails("region \"Elsewhere\" restarts", "there is no region");

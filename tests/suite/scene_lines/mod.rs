@@ -44,7 +44,7 @@ default {
     }
     http_response(key id, integer status, list details, string body) { llSay(status, body); }
     http_request(key id, string method, string body) {
-        if (method == "GET") llHTTPResponse(id, 200, llGetHTTPHeader(id, "user-agent"));
+        if (method == "GET") llHTTPResponse(id, 200, llGetHTTPHeader(id, "x-token"));
     }
     changed(integer what) { llOwnerSay("changed " + (string)what); }
     on_rez(integer parameter) { llOwnerSay("rezzed " + (string)parameter); }

@@ -42,7 +42,8 @@ pub(crate) struct Penalty {
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Throttle {
     /// The times of the latest attempts, oldest first. Under a [`Penalty`] they are those of the
-    /// first refusal and the last.
+    /// first refusal and the last. While [`Self::attempt_until_calm`] refuses, the time of the last
+    /// attempt over the rate stands before them.
     tries: VecDeque<WorldTime>,
     /// Whether the last attempt was refused.
     shut: bool,
@@ -85,23 +86,24 @@ impl Throttle {
         admission
     }
 
-    /// Once it has refused, only a whole stretch of quiet opens it, or attempts that have long been
-    /// well below the rate.
-    pub fn attempt_until_quiet(&mut self, rate: Rate, now: WorldTime) -> Admission {
-        /// The grid still refused when the last 25 requests had taken a little over two stretches.
-        const SLOW_STRETCHES: f32 = 2.5;
-
-        if !self.shut {
-            return self.attempt(rate, now);
+    /// Once it has refused, it opens after a whole stretch of quiet, or two stretches after the last
+    /// attempt that was over the rate.
+    pub fn attempt_until_calm(&mut self, rate: Rate, now: WorldTime) -> Admission {
+        let doubled = Rate { seconds: 2.0 * rate.seconds, ..rate };
+        if self.shut && self.is_idle(rate, now) {
+            // On the grid the last refusal took one place from the burst that followed the quiet.
+            let still_counts = !self.is_idle(doubled, now);
+            *self = Self { tries: still_counts.then_some(now).into_iter().collect(), shut: false };
         }
-        let stretches = |count: f32| Rate { seconds: count * rate.seconds, ..rate };
-        if !self.is_idle(rate, now) {
-            return self.attempt(stretches(SLOW_STRETCHES), now);
-        }
-        // On the grid the last refusal took one place from the burst that followed the quiet.
-        let still_counts = !self.is_idle(stretches(2.0), now);
-        *self = Self { tries: still_counts.then_some(now).into_iter().collect(), shut: false };
-        self.attempt(rate, now)
+        let earlier_excess = if self.shut { self.tries.pop_front() } else { None };
+        let excess = match self.attempt(rate, now) {
+            Admission::Allowed => earlier_excess.filter(|&at| now.since(at) < doubled.stretch()),
+            Admission::FirstRefusal | Admission::Refused => Some(now),
+        };
+        let Some(excess) = excess else { return Admission::Allowed };
+        self.tries.push_front(excess);
+        self.shut = true;
+        if earlier_excess.is_some() { Admission::Refused } else { Admission::FirstRefusal }
     }
 
     /// Whether its attempts are so long past that it answers as a new throttle would.

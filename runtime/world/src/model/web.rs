@@ -62,7 +62,7 @@ pub(crate) struct Unanswered {
     /// `None` for a request from outside the region.
     #[serde(rename = "asker")]
     pub requester: Option<Requester>,
-    /// The request's headers, and the `content-type` of the answer once the script has set one.
+    /// The request's headers. Where there is a requester, `content-type` is that of the answer.
     pub headers: Vec<(String, String)>,
     pub time_out: Ticket,
 }
@@ -75,11 +75,18 @@ impl Unanswered {
 }
 
 impl Web {
-    /// The value of one header of a request that has yet to be answered. A script is shown only
-    /// the user agent, and those that a simulator adds.
+    pub fn fixture_for(&self, url: &str) -> Option<&HttpFixture> {
+        self.fixtures.iter().rfind(|fixture| fixture.url.matches(url))
+    }
+
+    /// The value of one header of a request that has yet to be answered. Of a script's request,
+    /// only the user agent and those that a simulator adds are shown. A host's shows them all.
     pub fn header(&self, request: Key, name: &str) -> Option<&str> {
-        let is_shown = SHOWN_HEADERS.contains(&name) || name.starts_with("x-secondlife-");
-        self.unanswered.get(&request)?.values_of(name).next().filter(|_| is_shown)
+        let request = self.unanswered.get(&request)?;
+        let is_shown = request.requester.is_none()
+            || SHOWN_HEADERS.contains(&name)
+            || name.starts_with("x-secondlife-");
+        request.values_of(name).next().filter(|_| is_shown)
     }
 
     /// `held` has each URL that a script believes it holds, and must agree with the region's list.

@@ -133,12 +133,14 @@ pub(crate) fn send_request(
         Some((key, _)) if !region.web.urls.contains_key(&key) => {
             (404, format!("cap not found: '{key}'\n"), ROUND_TRIP)
         }
+        // A query needs a slash between it and the key.
+        Some((_, path)) if path.starts_with('?') => (500, String::new(), ROUND_TRIP),
         Some(_) if request.method == "HEAD" => {
             let date = region.now.timestamp().strftime("%a, %d %b %Y %T GMT");
             (400, format!("HTTP/1.1 400 Bad Request\nDate: {date}\n"), ROUND_TRIP)
         }
         Some((key, path)) => return serve(region, key, path, request, Some(requester)),
-        None => match region.web.fixtures.iter().rfind(|fixture| fixture.url.matches(url)) {
+        None => match region.web.fixture_for(url) {
             Some(fixture) => answer_of(fixture, &request.headers),
             None => (502, UNKNOWN_HOST_PAGE.into(), ROUND_TRIP),
         },
@@ -179,9 +181,12 @@ pub(crate) fn is_text(name: &str) -> bool {
     name.starts_with("text/") || application.is_some_and(|it| TEXT_APPLICATIONS.contains(&it))
 }
 
-/// Sets the MIME type of the answer to a request, unless that has been given already.
+/// Sets the MIME type of the answer to a request, unless that has been given already. Only a
+/// script that asked can refuse a type, so none is kept for a request from outside.
 pub(crate) fn set_content_type(region: &mut RegionState, request: Key, content_type: &str) {
-    if let Some(Unanswered { headers, .. }) = region.web.unanswered.get_mut(&request) {
+    if let Some(Unanswered { headers, requester: Some(_), .. }) =
+        region.web.unanswered.get_mut(&request)
+    {
         region.meter.charge(Work::Visits(headers.len()));
         headers.retain(|(name, _)| name != "content-type");
         headers.push(("content-type".into(), content_type.into()));

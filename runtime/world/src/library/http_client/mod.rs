@@ -10,7 +10,7 @@ use problem::Problem;
 
 use super::prelude::*;
 use crate::model::throttle::{Admission, Rate};
-use crate::model::web::Requester;
+use crate::model::web::{Requester, Web};
 use crate::systems::web;
 use crate::systems::web::HttpRequest;
 
@@ -21,14 +21,14 @@ const USER_AGENT: &str =
 
 fn request(call: &mut Call<'_>, url: &str, list: &[ItemRef<'_>], body: &str) -> Option<Key> {
     let mut options = Options::default();
-    let checked = options.read(list).and_then(|()| check_url(url));
+    let checked = options.read(list).and_then(|()| check_url(&call.region.web, url));
     if let Err(problem) = checked {
         call.complain(problem.complaint.as_str());
         return answer_refusal(call, &options, &problem);
     }
     let now = call.region.now;
     let throttle = &mut call.object().throttles.get_or_insert_default().http;
-    if throttle.attempt_until_quiet(RATE, now) != Admission::Allowed {
+    if throttle.attempt_until_calm(RATE, now) != Admission::Allowed {
         let problem = Problem::throttled();
         if options.verbose_throttle {
             call.complain(problem.complaint.as_str());
@@ -48,13 +48,13 @@ fn request(call: &mut Call<'_>, url: &str, list: &[ItemRef<'_>], body: &str) -> 
     Some(request)
 }
 
-/// The simulator sends nothing to an address on its own network.
-fn check_url(url: &str) -> Result<(), Problem> {
+/// The simulator sends nothing to its own address. A fixture may stand for one all the same.
+fn check_url(web: &Web, url: &str) -> Result<(), Problem> {
     let rest = url.strip_prefix("http://").or(url.strip_prefix("https://")).unwrap_or_default();
     let host = rest.split(['/', ':', '?', '#']).next().unwrap_or_default();
-    let is_inside = |address: Ipv4Addr| address.is_loopback() || address.is_private();
+    let is_loopback = host.parse().is_ok_and(|address: Ipv4Addr| address.is_loopback());
     let has_space = rest.bytes().any(|byte| byte <= b' ');
-    if host.is_empty() || has_space || host.parse().is_ok_and(is_inside) {
+    if host.is_empty() || has_space || is_loopback && web.fixture_for(url).is_none() {
         return Err(Problem::url());
     }
     Ok(())
