@@ -16,6 +16,7 @@ default
     {
         is([llSitOnLink(avatar, 5), llSitOnLink(avatar, LINK_THIS)], [SIT_INVALID_LINK, SIT_NO_SIT_TARGET]);
         llSitTarget(<0, 0, 0.5>, ZERO_ROTATION);
+        llSetLinkPrimitiveParamsFast(LINK_THIS, [PRIM_SCRIPTED_SIT_ONLY, TRUE]);
         is([llSitOnLink(avatar, LINK_THIS)], [SIT_OK]);
         is([llAvatarOnSitTarget()], [avatar]);
         llOwnerSay("done");

@@ -1,6 +1,7 @@
 //! Setting sit targets, seating avatars and standing them up.
 
 use super::prelude::*;
+use crate::model::population::avatar::Seat;
 use crate::systems::sitting;
 
 /// An offset of zero removes the target. Whoever sits there stays put.
@@ -30,8 +31,9 @@ fn sit_on_link(call: &mut Call<'_>, key: Key, link: i32) -> Result<(), i32> {
         region[prim].sit_target.is_some() && sitting::sitter_on_target(region, prim).is_none()
     };
     let prims = std::iter::once(&wanted).chain(&region[call.object].prims);
-    let seat = *region.walk(prims).find(is_free).ok_or(SIT_NO_SIT_TARGET)?;
-    sitting::sit(region, avatar, seat).map_err(|_| SIT_NO_SIT_TARGET)
+    let prim = *region.walk(prims).find(is_free).ok_or(SIT_NO_SIT_TARGET)?;
+    sitting::take_seat(region, avatar, Seat { prim, on_target: true })
+        .map_err(|_| SIT_NO_SIT_TARGET)
 }
 
 /// A script can stand up those who sit on its object, and anyone over its owner's land.

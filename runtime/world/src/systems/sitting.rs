@@ -32,18 +32,27 @@ pub(crate) fn sit(
     avatar: AvatarId,
     clicked: PrimId,
 ) -> Result<(), Refusal> {
-    let object = region[clicked].object;
+    let seat =
+        free_seat(region, clicked).ok_or_else(|| Refusal("only a script may seat".into()))?;
+    take_seat(region, avatar, seat)
+}
+
+/// Puts an avatar on a seat that is free, even one that is kept for scripts to fill.
+pub(crate) fn take_seat(
+    region: &mut RegionState,
+    avatar: AvatarId,
+    seat: Seat,
+) -> Result<(), Refusal> {
+    let object = region[seat.prim].object;
     if region[object].wearer().is_some() {
         return Err(Refusal("the object is being worn".into()));
     }
     if region[object].sitters.contains(&avatar) {
         return Err(Refusal(format!("{} sits on it already", region[avatar].label())));
     }
-    let seat =
-        free_seat(region, clicked).ok_or_else(|| Refusal("only a script may seat".into()))?;
     unseat(region, avatar);
     let target = region[seat.prim].sit_target.filter(|_| seat.on_target);
-    let mut on_prim = target.unwrap_or(Placement::at(Vec3::Z * region[clicked].size.z / 2.0));
+    let mut on_prim = target.unwrap_or(Placement::at(Vec3::Z * region[seat.prim].size.z / 2.0));
     on_prim.position += Vec3::Z * SEATED_HEIGHT - on_prim.rotation * Vec3::Z * SEATED_SAG;
     let is_root = seat.prim == region[object].root();
     let local = if is_root { on_prim } else { region[seat.prim].local().compose(on_prim) };
