@@ -74,9 +74,11 @@ fn set_keyframes(call: &mut Call<'_>, frames: &[ItemRef<'_>], options: &[ItemRef
                 if is_physical { KFM_CMD_STOP } else { KFM_CMD_PLAY }
             }
             Request::Command(command) => command,
-            // An empty motion is still a motion. The next step finds that it has ended.
+            // An empty motion plays in the place of the one that is kept, and the next step finds
+            // that it has ended. With none kept nothing happens, so `moving_end` may ask for one.
             Request::Empty => {
-                starts_and_ends = !std::mem::replace(&mut motion.is_moving, true);
+                starts_and_ends = motion.keyframes.take().is_some()
+                    && !std::mem::replace(&mut motion.is_moving, true);
                 KFM_CMD_STOP
             }
         };
