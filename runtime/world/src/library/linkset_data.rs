@@ -21,7 +21,7 @@ fn found<'a>(call: &'a Call<'_>, pattern: &str) -> impl Iterator<Item = &'a Stri
 /// Raises `linkset_data` in the whole object, with one of the `LINKSETDATA_*` actions.
 fn announce(call: &mut Call<'_>, action: i32, name: &str, value: &str) {
     let raised = RaisedEvent::new(Event::LINKSET_DATA, values![action, name, value]);
-    events::raise_in_object(call.region, call.object, &raised);
+    events::raise_from(call.region, call.script, &raised);
 }
 
 /// An empty value deletes. The event does not show a protected value.

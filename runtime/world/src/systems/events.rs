@@ -31,6 +31,14 @@ pub(crate) fn raise_in_object(region: &mut RegionState, object: ObjectId, raised
     }
 }
 
+/// Raises an event at once in the script that caused it, and a frame later in the rest of its object.
+pub(crate) fn raise_from(region: &mut RegionState, cause: ScriptId, raised: &RaisedEvent) {
+    for script in region.scripts_in(region[region[cause].prim].object).collect::<Vec<_>>() {
+        let due = if script == cause { region.now } else { region.next_frame() };
+        queue(region, script, raised, due);
+    }
+}
+
 /// Answers a script's request in the next frame. The event is queued only then, so it is not lost
 /// to a change of state that follows the request.
 pub(crate) fn answer_script(region: &mut RegionState, script: ScriptId, raised: RaisedEvent) {
