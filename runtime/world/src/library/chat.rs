@@ -18,7 +18,11 @@ fn region_say(call: &mut Call<'_>, channel: i32, text: &str) -> Attempt {
     Ok(())
 }
 
+/// It carries nothing on the debug channel.
 fn region_say_to(call: &mut Call<'_>, target: Key, channel: i32, text: &str) {
+    if channel == DEBUG_CHANNEL {
+        return;
+    }
     let (text, avatar) = (cut(text, CHAT_BYTES), call.avatar(target).map(|avatar| avatar.label()));
     call.report(HappeningKind::Chat {
         channel,

@@ -41,9 +41,9 @@ fn detail(region: &RegionState, thing: Thing, code: i32) -> Option<Value> {
         OBJECT_ROT => region.placement_of(thing).rotation.into_value(),
         OBJECT_VELOCITY => region.velocity_of(thing).into_value(),
         OBJECT_OWNER => region.owner_of(thing).key.into_value(),
-        OBJECT_MASS => (region.mass_of(thing) * KILOGRAMS).into_value(),
+        OBJECT_MASS => (region.mass_of(weighed(region, thing)) * KILOGRAMS).into_value(),
         OBJECT_RUNNING_SCRIPT_COUNT => {
-            scripts.filter(|script| script.is_running()).count().into_value()
+            scripts.filter(|script| script.is_running() || script.faulted).count().into_value()
         }
         OBJECT_TOTAL_SCRIPT_COUNT => scripts.count().into_value(),
         OBJECT_SCRIPT_MEMORY => {
@@ -67,6 +67,13 @@ fn detail(region: &RegionState, thing: Thing, code: i32) -> Option<Value> {
             Thing::Avatar(avatar) => avatar_detail(region, avatar, code)?,
         },
     })
+}
+
+/// What is weighed for a thing. For an attachment that is its wearer, or its wearer's seat.
+fn weighed(region: &RegionState, thing: Thing) -> Thing {
+    let Thing::Prim(prim) = thing else { return thing };
+    let Some(wearer) = region.object_of(prim).wearer() else { return thing };
+    region[wearer].seat_prim().map_or(Thing::Avatar(wearer), Thing::Prim)
 }
 
 /// How many of the objects have needed a skeleton.
@@ -146,9 +153,11 @@ fn avatar_detail(region: &RegionState, id: AvatarId, code: i32) -> Option<Value>
     let seat = avatar.seat_prim().map(|seat| region[region.object_of(seat).root()].key);
     Some(match code {
         OBJECT_DESC | OBJECT_TEXT | OBJECT_CREATION_TIME => "".into_value(),
-        OBJECT_GROUP | OBJECT_CREATOR | OBJECT_LAST_OWNER_ID | OBJECT_REZZER_KEY => {
-            Key::NULL.into_value()
-        }
+        OBJECT_GROUP | OBJECT_CREATOR | OBJECT_LAST_OWNER_ID => Key::NULL.into_value(),
+        OBJECT_REZZER_KEY => match avatar.seat_prim() {
+            Some(seat) => prim_detail(region, seat, code)?,
+            None => Key::NULL.into_value(),
+        },
         OBJECT_GROUP_TAG => avatar.visitor.group.clone().unwrap_or_default().into_value(),
         OBJECT_ROOT => seat.unwrap_or(avatar.key).into_value(),
         OBJECT_SCALE => AVATAR_SIZE.into_value(),

@@ -8,6 +8,7 @@ use crate::systems::dialogs;
 const MAX_BUTTONS: usize = 12;
 const LABEL_BYTES: usize = 24;
 const MESSAGE_BYTES: usize = 511;
+const URL_CHARACTERS: usize = 255;
 
 fn labels(buttons: &[ItemRef<'_>]) -> Result<Vec<String>, &'static str> {
     let label = |button: &ItemRef<'_>| match *button {
@@ -48,9 +49,15 @@ fn dialog(
     Ok(())
 }
 
+/// Only a web address is offered.
 fn load_url(call: &mut Call<'_>, to: Key, text: &str, url: &str) -> Option<()> {
+    let url: String = url.chars().take(URL_CHARACTERS).collect();
+    let (scheme, _) = url.split_once("://")?;
+    if !scheme.eq_ignore_ascii_case("http") && !scheme.eq_ignore_ascii_case("https") {
+        return None;
+    }
     let (avatar, text) = (call.avatar(to)?.label(), cut(text, REPLY_BYTES).into());
-    call.report(HappeningKind::LoadUrl { avatar, url: url.into(), text });
+    call.report(HappeningKind::LoadUrl { avatar, url, text });
     Some(())
 }
 

@@ -4,6 +4,9 @@ use super::prelude::*;
 use crate::model::population::avatar::AVATAR_SIZE;
 use crate::systems::placement;
 
+/// How much larger a standing avatar's bounding box is than its size.
+const STANDING_MARGIN: Vec3 = Vec3::new(0.1, 0.1, 0.2);
+
 /// The mean of the prims' positions, relative to the root.
 fn geometric_centre(region: &RegionState, object: ObjectId) -> Vec3 {
     let offsets = region.prims_in(object).skip(1).map(|prim| prim.local().position);
@@ -29,7 +32,11 @@ fn place<T>(
 /// sitters.
 fn bounding_box(region: &RegionState, key: Key) -> Option<List> {
     let object = match region.thing(key)? {
-        Thing::Avatar(_) => return Some(values![-AVATAR_SIZE / 2.0, AVATAR_SIZE / 2.0]),
+        Thing::Avatar(avatar) => {
+            let margin = if region[avatar].seat.is_none() { STANDING_MARGIN } else { Vec3::ZERO };
+            let half = (AVATAR_SIZE + margin) / 2.0;
+            return Some(values![-half, half]);
+        }
         Thing::Prim(prim) => region.object_of(prim),
     };
     // Turning a box takes longer than a visit does.

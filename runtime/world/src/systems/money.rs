@@ -32,6 +32,10 @@ pub(crate) fn pay(
         let (label, balance) = (region[payer].label(), region[payer].balance());
         return Err(Refusal(format!("{label} has only L${balance}")));
     }
+    // The money goes straight to an attachment's wearer.
+    if region.object_of(prim).wearer().is_some() {
+        return Ok(());
+    }
     let takes_money = region[prim].scripts.iter().any(|&id| region[id].handles(Event::MONEY));
     let raised = RaisedEvent::new(Event::MONEY, values![region[payer].key, amount]);
     events::raise_in_prim(region, if takes_money { prim } else { root }, &raised);

@@ -169,6 +169,9 @@ fn set_prim_rule(call: &mut Call<'_>, id: PrimId, code: i32, mut values: List) {
                 values = shape::bare_sculpt();
             }
             shape::reconcile(&mut values);
+            // A new shape is rigid and whole.
+            call.region[id].parameters.clear(PRIM_FLEXIBLE, 0);
+            call.region[id].parameters.clear(PRIM_SLICE, 0);
             events::prim_changed(call.region, id, CHANGED_SHAPE);
         }
         PRIM_TEXT => {

@@ -1,0 +1,6 @@
+integer zero;
+
+default
+{
+    state_entry() { llOwnerSay((string)(1 / zero)); }
+}
