@@ -41,6 +41,53 @@ fn a_dump_runs_as_its_source_does() {
     }
 }
 
+/// As an earlier release dumped it: `dot` gives a `float`, and a division goes by `conjugate`.
+const OLDER_PRODUCTS: &str = r#"source s0 "old.lsl"
+state default { state_entry: f0 }
+
+function f0 state_entry() frame 36 code 221
+  registers r0 v: vector, r1 r: rotation, r2: vector, r3: float, r4: double, r5: text, r6: rotation
+  b0:
+    enter                                                @1:11 +0
+    run check_memory                                     @2:16 +0
+    r2 = run llGetPos                                    @2:28 +24
+    r2 = scale r2, 0.0
+    r0 = add_components <1.0, 2.0, 3.0>, r2
+    r1 = copy <0.0, 0.0, 1.0, 0.0>
+    r3 = component.x r0
+    r3 = float.subtract r3, 1.0
+    r1 = with_component.x r1, r3
+    run check_memory                                     @3:5 +0
+    r3 = dot r0, r0
+    r5 = run format(float) r3                            @3:16 +12
+    run llOwnerSay take r5                               @3:5 +12
+    run check_memory                                     @3:34 +0
+    r6 = conjugate r1
+    r2 = rotate r0, r6
+    r5 = run format(vector) r2                           @3:45 +12
+    run llOwnerSay take r5                               @3:34 +12
+    run check_memory                                     @3:63 +0
+    r6 = conjugate r1
+    r6 = compose r1, r6
+    r5 = run format(rotation) r6                         @3:74 +12
+    run llOwnerSay take r5                               @3:63 +12
+    run check_memory                                     @4:1 +0
+    return
+"#;
+
+#[test]
+fn the_products_of_older_files_still_run() {
+    let workdir = Workdir::with("").and("a.lslir", OLDER_PRODUCTS);
+    for backend in BACKENDS {
+        let lines = workdir.lslvm(&format!("run a.lslir --json --backend {backend}")).json();
+        let said = lines.iter().filter(|line| line["kind"] == "owner_say");
+        assert_eq!(
+            Vec::from_iter(said.map(|line| &line["text"])),
+            ["14.000000", "<-1.00000, -2.00000, 3.00000>", "<0.00000, 0.00000, 0.00000, 1.00000>"]
+        );
+    }
+}
+
 #[test]
 fn the_manuals_example_runs() {
     let manual = read(&path("docs/ir.md"));
