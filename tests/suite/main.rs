@@ -17,6 +17,7 @@ mod firestorm_saved;
 mod formats;
 mod functions;
 mod generated;
+mod grid;
 mod in_place;
 mod includes;
 mod ir_text;

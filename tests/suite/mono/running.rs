@@ -1,29 +1,13 @@
 //! Values, the stack and the limit, against readings from the beta grid that taladar/sl-client publishes.
 
-use std::fs;
-
 use lslvm_vm::Profile;
 
-use crate::support::{on_entry, path, program, read, run, run_within};
-use crate::workdir::{BACKENDS, command, finish};
+use crate::grid::replay_probes;
+use crate::support::{on_entry, program, run, run_within};
 
 #[test]
 fn each_probe_of_the_grid_says_what_it_said_there() {
-    let folder = path("tests/probes/mono_grid");
-    let files = fs::read_dir(&folder).unwrap().map(|entry| entry.unwrap().path());
-    let expected = Vec::from_iter(files.filter(|it| it.extension() == Some("expected".as_ref())));
-    assert_eq!(expected.len(), 11);
-    for file in expected {
-        let extension = if file.with_extension("scene").exists() { "scene" } else { "lsl" };
-        let name = file.with_extension(extension).file_name().unwrap().display().to_string();
-        for backend in BACKENDS {
-            let line = format!("run {name} --json --memory mono --backend {backend}");
-            let lines = finish(command(&folder, &line), "").json();
-            let said = lines.iter().filter(|line| line["kind"] == "owner_say");
-            let said = Vec::from_iter(said.map(|line| line["text"].as_str().unwrap()));
-            assert_eq!(said, Vec::from_iter(read(&file).lines()), "{line}");
-        }
-    }
+    assert_eq!(replay_probes("tests/probes/mono_grid", &["--memory", "mono"]), 11);
 }
 
 /// The last number that a script says before it collides, when it starts with so many bytes free.
