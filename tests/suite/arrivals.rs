@@ -11,6 +11,7 @@ use crate::workdir::Workdir;
 /// Rezzes `seed` when it is touched, and says what it holds.
 const REZZER: &str = r#"default {
     state_entry() { llGetNotecardLine("card", 0); }
+    on_rez(integer parameter) { llGetNotecardLine("card", 0); }
     touch_start(integer count) { llRezObject("seed", llGetPos(), ZERO_VECTOR, ZERO_ROTATION, 0); }
     dataserver(key query, string line) { llSay(0, llGetObjectName() + " holds " + line); }
 }"#;
@@ -49,7 +50,8 @@ fn copies_that_cross_one_by_one_share_their_blueprints_again() {
         "avatar ann\navatar bob in \"Island\"\n{}bob touches p9\nexpect chat \"seed holds leaves\"",
         String::from_iter(crossings)
     );
-    assert_eq!(counts(&workdir, &scene, &["blueprints"]), [1, 1]);
+    // The first region has read the folder twice: as an object, and as an item that has a past.
+    assert_eq!(counts(&workdir, &scene, &["blueprints"]), [2, 1]);
 }
 
 /// Runs with one seed give the same keys, so the two differ only in what is two objects deep.

@@ -46,16 +46,18 @@ fn a_stopped_timer_ends_the_run() {
     assert_eq!((frames(&run), run.ending), (vec![45, 90], Ending::Quiet));
 }
 
+/// The tick comes two frames after the handler that outlasted it.
 #[test]
 fn missed_ticks_merge_into_one() {
     let run = with_timer(1.0, "if (ticks == 1) llSleep(3.4);");
-    assert_eq!(frames(&run)[..4], [45, 198, 225, 270]);
+    assert_eq!(frames(&run)[..4], [45, 200, 225, 270]);
 }
 
+/// Measured by `events/timer-reset`.
 #[test]
-fn a_due_tick_survives_a_new_period_but_not_a_stop() {
+fn a_new_period_or_a_stop_in_the_timers_handler_replaces_the_due_tick() {
     let changed = with_timer(1.0, "if (ticks == 1) { llSleep(2); llSetTimerEvent(10); }");
-    assert_eq!(frames(&changed)[..3], [45, 135, 585]);
+    assert_eq!(frames(&changed)[..3], [45, 585, 1035]);
     assert_eq!(frames(&with_timer(1.0, "llSleep(2); llSetTimerEvent(0);")), [45]);
 }
 

@@ -149,6 +149,8 @@ fn a_traveller_arrives_with_what_it_wore() {
         region.touch(ann, worn).unwrap();
         let happenings = region.advance(Duration::from_secs(1));
         let texts: Vec<_> = happenings.iter().map(Happening::text).collect();
-        assert_eq!(texts, ["let go by Ann Tester", "hello"]);
+        // The touch takes it off, which stops its animation at once.
+        assert_eq!(texts, ["hello", "let go by Ann Tester"]);
+        assert_eq!(happenings[0].kind(), "animation_stop");
     }
 }
