@@ -5,7 +5,7 @@ use std::{env, fs};
 
 use lslvm_compiler::builtins::Builtin;
 use lslvm_vm::needs_host;
-use lslvm_world::is_simulated;
+use lslvm_world::{is_inert, is_simulated};
 use regex_lite::Regex;
 
 use crate::support::{path, read};
@@ -35,7 +35,8 @@ fn the_scenes_pass_and_reach_every_simulated_function_and_used_event() {
             reached.extend(call.captures_iter(line).map(|found| found[1].to_owned()));
         }
     }
-    let simulated = Builtin::all().filter(|&it| is_simulated(it)).map(|it| it.name.to_owned());
+    let bound = Builtin::all().filter(|&it| is_simulated(it) || is_inert(it));
+    let simulated = bound.map(|it| it.name.to_owned());
     let missed: Vec<_> =
         simulated.chain(most_used("event")).filter(|it| !reached.contains(it)).collect();
     assert_eq!(missed, [""; 0]);
@@ -47,7 +48,10 @@ fn of_the_300_most_used_functions_only_physics_is_unsimulated() {
     for name in &most_used("function")[..300] {
         let function = Builtin::named(name).unwrap();
         assert!(
-            !needs_host(function) || is_simulated(function) || physics.is_match(name),
+            !needs_host(function)
+                || is_simulated(function)
+                || is_inert(function)
+                || physics.is_match(name),
             "{name}"
         );
     }
@@ -59,6 +63,7 @@ fn the_manual_has_every_functions_status() {
         (false, _) => "needs no world",
         (true, true) if !function.name.starts_with("ll") => "extension",
         (true, true) => "simulated",
+        (true, false) if is_inert(function) => "does nothing",
         (true, false) => "unsimulated",
     };
     let count = |wanted| Builtin::all().filter(|&function| status(function) == wanted).count();
@@ -66,14 +71,16 @@ fn the_manual_has_every_functions_status() {
         Builtin::all().map(|it| format!("| `{}` | {} |\n", it.name, status(it))).collect();
     let page = format!(
         "# Functions\n\n\
-         Of {} functions, {} [need no world](library.md) and {} are [simulated](world.md). A call of one of the \
-         other {} is\nreported as `unsimulated`, takes its forced delay and returns its type's default. A scene can \
+         Of {} functions, {} [need no world](library.md) and {} are [simulated](world.md). Another {} do nothing \
+         on the grid, being\nretired or for Linden Lab alone, and only take their forced delay here. A call of one of \
+         the other {} is\nreported as `unsimulated`, takes its forced delay and returns its type's default. A scene can \
          [stub](scenes.md#fixtures) it.\nThe [extensions](animation.md#crowds) are not counted.\n\n\
          `UPDATE_DOCS=1 cargo test --test suite functions` writes this page from the code.\n\n\
          | Function | Status |\n|---|---|\n{rows}",
         Builtin::all().len() - count("extension"),
         count("needs no world"),
         count("simulated"),
+        count("does nothing"),
         count("unsimulated"),
     );
     let file = path("docs/functions.md");

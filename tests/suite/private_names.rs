@@ -38,10 +38,11 @@ fn the_constants_have_their_values() {
 }
 
 #[test]
-fn the_functions_compile_and_are_reported_as_unsimulated() {
+fn the_functions_compile_and_do_nothing() {
     for (name, call) in FUNCTIONS {
-        let happenings = Workdir::with(on_entry(call)).lslvm("run a.lsl --json").json();
-        assert_eq!(happenings[0]["kind"], "unsimulated", "{name}");
+        let text = on_entry(&format!("{call} llOwnerSay(\"done\");"));
+        let happenings = Workdir::with(text).lslvm("run a.lsl --json").json();
+        assert_eq!(happenings[0]["kind"], "owner_say", "{name}");
     }
 }
 

@@ -9,6 +9,8 @@ use crate::systems::avatars;
 /// Every avatar's `DATA_BORN`.
 const BIRTHDAY: &str = "2010-01-01";
 
+const TELEPORT_REFUSAL: &str = "Script trying to teleport agent without current permission!";
+
 /// The `AGENT_*` bits that describe an avatar.
 fn agent_info(call: &mut Call<'_>, key: Key) -> Option<i32> {
     let avatar = call.avatar(key)?;
@@ -67,8 +69,7 @@ fn agent_data(avatar: &Avatar, which: i32) -> Option<String> {
 /// Outside an experience only the owner can be teleported. A landmark takes the avatar out of the
 /// region.
 fn teleport_agent(call: &mut Call<'_>, key: Key, landmark: &str, position: Vec3) -> Attempt {
-    let refusal = "Script trying to teleport agent without current permission!";
-    let avatar = call.granter(PERMISSION_TELEPORT).ok_or(refusal)?;
+    let avatar = call.granter(PERMISSION_TELEPORT).ok_or(TELEPORT_REFUSAL)?;
     let is_willing = avatar == call.owner() || call.region[avatar].joined_experience;
     if !is_willing || call.region.avatar_with(key) != Some(avatar) {
         return Ok(());
@@ -78,6 +79,22 @@ fn teleport_agent(call: &mut Call<'_>, key: Key, landmark: &str, position: Vec3)
         avatars::teleport_away(call.region, call.script, avatar, landmark);
     } else if is_in_region(position) {
         avatars::teleport(call.region, call.script, avatar, position);
+    }
+    Ok(())
+}
+
+/// Teleports the owner to `offset` from a place on the grid. Any other region is out of the world.
+fn teleport_on_grid(call: &mut Call<'_>, key: Key, corner: Vec3, offset: Vec3) -> Attempt {
+    let avatar = call.granter(PERMISSION_TELEPORT).ok_or(TELEPORT_REFUSAL)?;
+    if avatar != call.owner() || call.region.avatar_with(key) != Some(avatar) {
+        return Ok(());
+    }
+    let position = corner - call.region.land.corner() + offset;
+    if is_in_region(position) {
+        avatars::teleport(call.region, call.script, avatar, position);
+    } else {
+        let place = lslvm_vm::csv(&values![corner + offset]);
+        avatars::teleport_away(call.region, call.script, avatar, &place);
     }
     Ok(())
 }
@@ -112,5 +129,11 @@ bindings! { call;
     llRequestUserKey(name) =>
         call.request_data(Some(call.region.resident_named(name).map_or(Key::NULL, |it| it.key))),
     llTeleportAgent(avatar, landmark, position) => teleport_agent(call, avatar, landmark, position),
+    llTeleportAgentGlobalCoords(avatar, corner, offset) =>
+        teleport_on_grid(call, avatar, corner, offset),
+    // No avatar has friends, and each has every slider of its shape half way.
+    llIsFriend() => false,
+    llGetVisualParams(avatar, sliders: ListRef) =>
+        call.avatar(avatar).map(|_| vec![Value::Float(0.5); sliders.len()]),
     llSetAgentRot(rotation) => set_agent_rot(call, rotation),
 }

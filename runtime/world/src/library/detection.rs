@@ -26,6 +26,8 @@ bindings! { call;
     llDetectedVel(n) => nth(call, n, |it| it.velocity),
     llDetectedGroup(n) => nth(call, n, |it| it.same_group),
     llDetectedLinkNumber(n) => nth(call, n, |it| it.link),
+    // Nobody drags what they touch.
+    llDetectedGrab() => Vec3::ZERO,
     llDetectedTouchFace(n) => touch(call, n, TOUCH_INVALID_FACE, |it| it.click.face),
     llDetectedTouchST(n) => touch(call, n, NO_TEXTURE_POINT, |it| it.click.point),
     llDetectedTouchUV(n) => touch(call, n, NO_TEXTURE_POINT, |it| it.texture_point),

@@ -76,4 +76,5 @@ bindings! { call;
     llTextBox(to, text, channel) => dialog(call, to, text, &[ItemRef::String(TEXT_BOX_BUTTON)], channel),
     llLoadURL(to, text, url) => load_url(call, to, text, url),
     llMapDestination(region, position) => map_destination(call, region, position),
+    llMapBeacon(region, position) => map_destination(call, region, position),
 }

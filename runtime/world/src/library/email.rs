@@ -21,7 +21,16 @@ fn send(call: &mut Call<'_>, to: &str, subject: &str, text: &str) {
     mail::dispatch(call.region, addressee, mail);
 }
 
+/// Only the owner can be reached. Linden Lab has withdrawn mail to the creator.
+fn send_to_target(call: &mut Call<'_>, target: i32, subject: &str, text: &str) {
+    if target == TARGETED_EMAIL_OBJECT_OWNER {
+        let to = call.region[call.owner()].label();
+        call.report(HappeningKind::Email { to, subject: subject.into(), text: text.into() });
+    }
+}
+
 bindings! { call;
     llEmail(to, subject, text) => send(call, to, subject, text),
+    llTargetedEmail(target, subject, text) => send_to_target(call, target, subject, text),
     llGetNextEmail(from, subject) => mail::fetch_next(call.region, call.script, from, subject),
 }

@@ -1,5 +1,8 @@
 //! Handing items to avatars and to other prims.
 
+use lslvm_compiler::Type;
+
+use super::options;
 use super::prelude::*;
 use crate::model::inventory::{Asset, Item};
 use crate::systems::{capacity, events, inventory, pools};
@@ -81,12 +84,37 @@ fn has_room(
         && capacity::has_room(call.region, call.script, 0, [item].into_iter()))
 }
 
-fn give_list(call: &mut Call<'_>, to: Key, names: &[ItemRef<'_>]) {
+/// Returns whether an avatar has got any of the items.
+fn give_list(call: &mut Call<'_>, to: Key, names: &[ItemRef<'_>]) -> bool {
+    let mut has_given = false;
     for name in names.iter().filter_map(<&str>::from_value) {
-        if let Err(complaint) = give(call, to, name) {
-            call.complain(complaint);
+        match give(call, to, name) {
+            Ok(is_given) => has_given |= is_given,
+            Err(complaint) => _ = call.complain(complaint),
         }
     }
+    has_given
+}
+
+/// Gives items to an avatar in the region. An error is one of `TRANSFER_*`.
+fn give_folder(
+    call: &mut Call<'_>,
+    to: Key,
+    names: &[ItemRef<'_>],
+    list: &[ItemRef<'_>],
+) -> Result<(), i32> {
+    let types_of = |code| match code {
+        TRANSFER_DEST => Some([Type::String]),
+        TRANSFER_FLAGS => Some([Type::Integer]),
+        _ => None,
+    };
+    let given = options::read(call, list, types_of).map_err(|_| TRANSFER_BAD_OPTS)?;
+    let path = given.iter().rfind(|&&(code, _)| code == TRANSFER_DEST);
+    if path.is_some_and(|(_, path)| item::<&str>(path, 0).trim_matches(['|', ' ']).is_empty()) {
+        return Err(TRANSFER_BAD_ROOT);
+    }
+    call.avatar(to).ok_or(TRANSFER_NO_TARGET)?;
+    give_list(call, to, names).then_some(()).ok_or(TRANSFER_NO_ITEMS)
 }
 
 /// Copies a script into another prim of the same owner, in the place of any of the same name.
@@ -128,7 +156,9 @@ fn allow_drop(call: &mut Call<'_>, allowed: bool) {
 
 bindings! { call;
     llGiveInventory(to, name) => give(call, to, name)?.then_some(Reply::Sleep(OFFER_DELAY)),
-    llGiveInventoryList(to, _: &str, names: ListRef) => give_list(call, to, &names),
+    llGiveInventoryList(to, _: &str, names: ListRef) => _ = give_list(call, to, &names),
+    llGiveAgentInventory(to, _: &str, names: ListRef, options: ListRef) =>
+        give_folder(call, to, &names, &options).err().unwrap_or(TRANSFER_OK),
     llAllowInventoryDrop(allowed) => allow_drop(call, allowed),
     llSetRemoteScriptAccessPin(pin) => call.prim().script_pin = pin,
     llRemoteLoadScriptPin(to, name, pin, runs, parameter) =>

@@ -2,6 +2,7 @@
 
 use super::prelude::*;
 use crate::model::inventory::Item;
+use crate::model::space::{REGION_CENTRE, REGION_WIDTH};
 use crate::systems::inventory;
 
 const FULL_PERMISSIONS: i32 = PERM_COPY | PERM_MODIFY | PERM_TRANSFER;
@@ -25,6 +26,13 @@ fn key_of(item: &Item) -> Option<Key> {
     item.masks.allow(FULL_PERMISSIONS).then_some(item.key)
 }
 
+/// Only a landmark is answered. Each leads to the middle of the next region to the east.
+fn request_data(call: &mut Call<'_>, name: &str) -> Attempt<Key> {
+    let is_landmark = call.find_item(name)?.asset.kind() == INVENTORY_LANDMARK;
+    let place = REGION_CENTRE + Vec3::X * REGION_WIDTH;
+    Ok(call.request_data(is_landmark.then(|| lslvm_vm::csv(&values![place]))))
+}
+
 bindings! { call;
     llGetInventoryNumber(kind) => of_kind(call, kind).count(),
     llGetInventoryName(kind, index) => name_at(call, kind, index),
@@ -34,5 +42,6 @@ bindings! { call;
     llGetInventoryPermMask(name, which) => call.find_item(name)?.masks.read(which),
     llGetInventoryCreator(name) => call.find_item(name).map(|_| call.region[call.object].creator),
     llGetInventoryAcquireTime(name) => format!("{:.0}", call.find_item(name)?.acquired.timestamp()),
+    llRequestInventoryData(name) => request_data(call, name),
     llRemoveInventory(name) => inventory::remove_item(call.region, call.prim, name),
 }

@@ -167,6 +167,21 @@ fn simulator_data(call: &mut Call<'_>, name: &str, which: i32) -> Option<Key> {
     Some(call.request_data(data))
 }
 
+/// Nothing takes time, and nothing is sent.
+fn statistic(region: &RegionState, code: i32) -> Attempt<f32> {
+    Ok(match code {
+        SIM_STAT_PHYSICS_FPS => FRAMES_PER_SECOND as f32,
+        SIM_STAT_AGENT_COUNT => region.present_avatars().count() as f32,
+        SIM_STAT_ACTIVE_SCRIPT_COUNT => {
+            let scripts = region.walk(region.population.scripts.values());
+            scripts.filter(|script| script.enabled && !script.frozen).count() as f32
+        }
+        SIM_STAT_SCRIPT_RUN_PCT => 100.0,
+        SIM_STAT_PCT_CHARS_STEPPED..=SIM_STAT_AI_MS => 0.0,
+        _ => return Err("Unknown stat.".into()),
+    })
+}
+
 bindings! { call;
     llGetRegionName() => call.region.land.name.clone(),
     llGetRegionCorner() => call.region.land.corner(),
@@ -176,10 +191,14 @@ bindings! { call;
     llGetRegionFPS() => FRAMES_PER_SECOND as f32,
     llGetRegionTimeDilation() => 1.0_f32,
     llGetSimulatorHostname() => HOSTNAME,
+    llGetSimStats(code) => statistic(call.region, code),
     llGetEnv(name) => environment(call.region, name),
     llRequestSimulatorData(name, which) => simulator_data(call, name, which),
     llGround() => call.region.land.ground,
     llGroundNormal() => Vec3::Z,
+    llGroundSlope() => Vec3::ZERO,
+    llGroundContour() => Vec3::ZERO,
+    llScriptDanger(position) => !is_in_region(position),
     llWater() => call.region.land.water,
     llGetLandOwnerAt() => land_owner(call.region),
     llOverMyLand(key) => call.owns_land() && call.region.thing(key).is_some(),

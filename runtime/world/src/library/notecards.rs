@@ -4,7 +4,7 @@ use super::prelude::*;
 use crate::model::assets::Notecard;
 
 const EOF: &str = "\n\n\n";
-const NAK: &str = "\n\u{15}\n";
+pub(super) const NAK: &str = "\n\u{15}\n";
 
 fn line(notecard: &Notecard, number: i32) -> String {
     let line = usize::try_from(number).ok().and_then(|number| notecard.lines.get(number));
@@ -12,7 +12,7 @@ fn line(notecard: &Notecard, number: i32) -> String {
 }
 
 /// Finds a notecard by its name in the prim or by its asset's key, and complains if there is none.
-fn find<'a>(call: &'a mut Call<'_>, name: &str) -> Option<&'a mut Notecard> {
+pub(super) fn find<'a>(call: &'a mut Call<'_>, name: &str) -> Option<&'a mut Notecard> {
     let key = call.prim().inventory.get(name).map_or(Key::parse(name), |item| item.key);
     if !call.region.assets.notecards.contains_key(&key) {
         call.complain(format!("Could not find notecard '{name}'."));

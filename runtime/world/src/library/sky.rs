@@ -3,13 +3,8 @@
 use std::f32::consts::TAU;
 
 use super::prelude::*;
+use crate::model::land::Day;
 use crate::model::space::REGION_WIDTH;
-
-/// The length of the region's day, in seconds.
-const DAY_LENGTH: i32 = 4 * 3600;
-
-/// How far the day is shifted from UTC, in seconds. It is a whole number of the region's days.
-const DAY_OFFSET: i32 = 16 * 3600;
 
 /// In metres a second.
 const WIND_SPEED: f32 = 3.0;
@@ -18,15 +13,31 @@ const WIND_SPEED: f32 = 3.0;
 const WIND_CYCLE: f64 = 600.0;
 
 /// Seconds since the region's midnight. A run starts at midnight, since noon UTC is a whole number
-/// of the region's days.
-fn time_of_day(call: &Call<'_>) -> f32 {
-    (call.region.now.seconds() % f64::from(DAY_LENGTH)) as f32
+/// of the usual days.
+pub(super) fn time_of_day(region: &RegionState) -> f32 {
+    let Day { length, offset } = region.land.day;
+    let start = (WorldTime::ZERO.timestamp().as_second() + i64::from(offset)) % i64::from(length);
+    ((start as f64 + region.now.seconds()) % f64::from(length)) as f32
 }
 
-/// The sun is underfoot at midnight, rises in the east, and passes straight overhead.
-fn sun_direction(call: &Call<'_>) -> Vec3 {
-    let angle = glam::Vec2::from_angle(time_of_day(call) / DAY_LENGTH as f32 * TAU);
-    Vec3::new(angle.y, 0.0, -angle.x)
+/// The rotation that a script has given to `SKY_SUN` or `SKY_MOON`.
+fn fixed_rotation(region: &RegionState, body: i32) -> Option<Quat> {
+    region.land.environment.get(&body).map(|values| item(values, 0))
+}
+
+/// Left to itself, the sun is underfoot at midnight, rises in the east, and passes straight
+/// overhead. The moon is opposite.
+pub(super) fn direction(region: &RegionState, body: i32) -> Vec3 {
+    if let Some(rotation) = fixed_rotation(region, body) {
+        return rotation * Vec3::X;
+    }
+    let angle = glam::Vec2::from_angle(time_of_day(region) / region.land.day.length as f32 * TAU);
+    let sun = Vec3::new(angle.y, 0.0, -angle.x);
+    if body == SKY_SUN { sun } else { -sun }
+}
+
+pub(super) fn rotation(region: &RegionState, body: i32) -> Quat {
+    fixed_rotation(region, body).unwrap_or_else(|| facing(direction(region, body)))
 }
 
 /// The rotation whose forward axis points at the sun or the moon, which both circle the y axis.
@@ -43,19 +54,19 @@ fn wind(call: &Call<'_>, offset: Vec3) -> Vec3 {
 }
 
 bindings! { call;
-    llGetTimeOfDay() => time_of_day(call),
-    llGetRegionTimeOfDay() => time_of_day(call),
-    llGetDayLength() => DAY_LENGTH,
-    llGetRegionDayLength() => DAY_LENGTH,
-    llGetDayOffset() => DAY_OFFSET,
-    llGetRegionDayOffset() => DAY_OFFSET,
-    llGetSunDirection() => sun_direction(call),
-    llGetRegionSunDirection() => sun_direction(call),
-    llGetMoonDirection() => -sun_direction(call),
-    llGetRegionMoonDirection() => -sun_direction(call),
-    llGetSunRotation() => facing(sun_direction(call)),
-    llGetRegionSunRotation() => facing(sun_direction(call)),
-    llGetMoonRotation() => facing(-sun_direction(call)),
-    llGetRegionMoonRotation() => facing(-sun_direction(call)),
+    llGetTimeOfDay() => time_of_day(call.region),
+    llGetRegionTimeOfDay() => time_of_day(call.region),
+    llGetDayLength() => call.region.land.day.length,
+    llGetRegionDayLength() => call.region.land.day.length,
+    llGetDayOffset() => call.region.land.day.offset,
+    llGetRegionDayOffset() => call.region.land.day.offset,
+    llGetSunDirection() => direction(call.region, SKY_SUN),
+    llGetRegionSunDirection() => direction(call.region, SKY_SUN),
+    llGetMoonDirection() => direction(call.region, SKY_MOON),
+    llGetRegionMoonDirection() => direction(call.region, SKY_MOON),
+    llGetSunRotation() => rotation(call.region, SKY_SUN),
+    llGetRegionSunRotation() => rotation(call.region, SKY_SUN),
+    llGetMoonRotation() => rotation(call.region, SKY_MOON),
+    llGetRegionMoonRotation() => rotation(call.region, SKY_MOON),
     llWind(offset) => wind(call, offset),
 }

@@ -11,7 +11,13 @@ fn report(call: &mut Call<'_>, action: SoundAction, name: String, volume: f32) {
 }
 
 /// A sound that is triggered or preloaded does not take the place of the prim's own.
-fn sound(call: &mut Call<'_>, link: i32, action: SoundAction, name: &str, volume: f32) -> Attempt {
+pub(super) fn sound(
+    call: &mut Call<'_>,
+    link: i32,
+    action: SoundAction,
+    name: &str,
+    volume: f32,
+) -> Attempt {
     if !call.has_asset(INVENTORY_SOUND, name) {
         return Err(Complaint::missing("sound", name));
     }

@@ -15,28 +15,37 @@ const SUBJECTS: &[&[(&str, Function)]] = &[
     super::clock::BINDINGS,
     super::contacts::BINDINGS,
     super::controls::BINDINGS,
+    super::deprecated::BINDINGS,
     super::details::BINDINGS,
     super::detection::BINDINGS,
     super::dialogs::BINDINGS,
     super::effects::BINDINGS,
     super::email::BINDINGS,
+    super::environment::BINDINGS,
+    super::estate::BINDINGS,
     super::experiences::BINDINGS,
     super::faces::BINDINGS,
     super::giving::BINDINGS,
     super::http_client::BINDINGS,
     super::http_server::BINDINGS,
+    super::inert::BINDINGS,
     super::items::BINDINGS,
+    super::key_values::BINDINGS,
     super::keyframes::BINDINGS,
     super::land::BINDINGS,
     super::linking::BINDINGS,
     super::links::BINDINGS,
     super::linkset_data::BINDINGS,
+    super::materials::BINDINGS,
     super::media::BINDINGS,
     super::money::BINDINGS,
     super::motion::BINDINGS,
+    super::notecard_search::BINDINGS,
     super::notecards::BINDINGS,
     super::object_animations::BINDINGS,
+    super::ownership::BINDINGS,
     super::parameters::BINDINGS,
+    super::parcel_media::BINDINGS,
     super::permissions::BINDINGS,
     super::placement::BINDINGS,
     super::rezzing::BINDINGS,
@@ -65,5 +74,10 @@ pub(super) fn binding_of(function: Builtin) -> Option<Function> {
 
 /// Whether the region gives a function its effect.
 pub fn is_simulated(function: Builtin) -> bool {
-    binding_of(function).is_some()
+    binding_of(function).is_some() && !is_inert(function)
+}
+
+/// Whether a function does nothing on the grid, and so nothing here.
+pub fn is_inert(function: Builtin) -> bool {
+    super::inert::BINDINGS.iter().any(|&(name, _)| name == function.name)
 }

@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 
 use glam::Vec3;
+use lslvm_compiler::Value;
+use lslvm_vm::ItemRef;
 use lslvm_vm::stored::require;
 use serde::{Deserialize, Serialize};
 
@@ -18,9 +20,37 @@ const CORNER: Vec3 = Vec3::new(256_000.0, 256_000.0, 0.0);
 pub(crate) const HOSTNAME: &str = "simulator.invalid";
 /// The most avatars on each of the parcel's lists.
 const MAX_LISTED: usize = 300;
+/// The most values that a rule of the environment or the media has.
+const MAX_RULE_VALUES: usize = 7;
 
 /// Avatars, each with the end of its time on the list.
 type AccessList = BTreeMap<Key, WorldTime>;
+
+/// The values that scripts have given to some rules, by their codes.
+type Rules = BTreeMap<i32, Vec<Value>>;
+
+/// The cycle of the sun and the moon, in seconds.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct Day {
+    pub length: i32,
+    /// How far it is shifted from UTC.
+    pub offset: i32,
+}
+
+const HOUR: i32 = 3600;
+
+impl Default for Day {
+    fn default() -> Self {
+        Self { length: 4 * HOUR, offset: 16 * HOUR }
+    }
+}
+
+impl Day {
+    pub fn is_valid(self) -> bool {
+        let Self { length, offset } = self;
+        (4 * HOUR..=168 * HOUR).contains(&length) && (-24 * HOUR..=24 * HOUR).contains(&offset)
+    }
+}
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Land {
@@ -38,6 +68,14 @@ pub(crate) struct Land {
     /// When the region last restarted.
     #[serde(default)]
     pub started: WorldTime,
+    #[serde(default)]
+    pub day: Day,
+    /// `SKY_*` and `WATER_*`.
+    #[serde(default)]
+    pub environment: Rules,
+    /// `PARCEL_MEDIA_COMMAND_*`.
+    #[serde(default)]
+    pub media: Rules,
     banned: AccessList,
     passes: AccessList,
 }
@@ -60,6 +98,9 @@ impl Land {
             parcel,
             music: String::new(),
             started: WorldTime::ZERO,
+            day: Day::default(),
+            environment: Rules::new(),
+            media: Rules::new(),
             banned: AccessList::new(),
             passes: AccessList::new(),
         }
@@ -111,6 +152,9 @@ impl Land {
         let Self {
             owner,
             ground,
+            day,
+            environment,
+            media,
             name: _,
             place: _,
             water: _,
@@ -121,6 +165,12 @@ impl Land {
             passes: _,
         } = self;
         require(ground.is_finite(), "the ground has no height")?;
+        require(day.is_valid(), "the day is impossible")?;
+        let is_plain = |values: &Vec<Value>| {
+            values.len() <= MAX_RULE_VALUES && values.iter().all(|it| ItemRef::of(it).is_some())
+        };
+        let mut rules = environment.values().chain(media.values());
+        require(rules.all(is_plain), "a setting of the land is impossible")?;
         require(
             owner.is_none_or(|owner| known.avatars.contains_key(owner)),
             "the land has no owner",

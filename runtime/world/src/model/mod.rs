@@ -32,6 +32,7 @@ pub mod happening;
 pub mod ids;
 pub mod inventory;
 pub mod key;
+pub mod key_values;
 pub mod keyframes;
 pub mod land;
 pub mod linkset_data;

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::ids::PrimId;
 use super::key::Key;
+use super::key_values::SharedStore;
 
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub struct Settings {
@@ -38,6 +39,8 @@ pub(crate) struct Setup {
     pub caps: Caps,
     /// The name and key of the experience that every script belongs to.
     pub experience: Option<(String, Key)>,
+    /// The experience's data. A neighbour shares it, and does not get a copy.
+    pub store: SharedStore,
     /// The functions that do nothing but return a given value.
     pub stubs: BTreeMap<Builtin, Value>,
 }

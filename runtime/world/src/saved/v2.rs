@@ -28,6 +28,7 @@ use crate::model::chat::Listeners;
 use crate::model::fuel::{CallMeter, Load};
 use crate::model::ids::{AvatarId, CodeId, ObjectId, PrimId, ScriptId};
 use crate::model::key::{Key, KeySource};
+use crate::model::key_values::SharedStore;
 use crate::model::land::Land;
 use crate::model::population::Population;
 use crate::model::population::avatar::Avatar;
@@ -49,6 +50,9 @@ struct Contents<'a, R> {
     /// Each after the index of the region that keeps it, and its key there.
     #[serde(borrow, default = "Vec::new")]
     originals: Vec<(usize, Key, Saved<'a, R>)>,
+    /// The experience's data, which all the regions share.
+    #[serde(default, skip_serializing_if = "SharedStore::is_empty")]
+    store: SharedStore,
 }
 
 /// One region. `R` is [`RegionToWrite`] or [`RegionRead`].
@@ -103,7 +107,8 @@ pub(super) fn encode<'a>(
 ) -> Vec<u8> {
     static NO_NAMES: Names = Names::new();
     let (mut writer, regions) = (CodeWriter::default(), Vec::from_iter(regions));
-    let mut contents = Contents { regions: Vec::new(), originals: Vec::new() };
+    let store = regions.first().map(|(region, _)| region.setup.store.clone()).unwrap_or_default();
+    let mut contents = Contents { regions: Vec::new(), originals: Vec::new(), store };
     for &(region, names) in &regions {
         contents.regions.push(to_stored(region, names, &mut writer));
     }
@@ -120,12 +125,16 @@ pub(super) fn decode(
     contents: &[u8],
     linker: &Linker,
 ) -> Result<Vec<(RegionState, Names)>, Unloadable> {
-    let Contents { regions, originals } =
+    let Contents { regions, originals, store } =
         sharing::in_one_file(|| Contents::deserialize(&mut Reader(contents)))
             .map_err(Unloadable::damaged)?;
     let mut reader = CodeReader::new(linker);
     let regions = regions.into_iter().map(|saved| from_stored(saved, &mut reader));
     let mut regions = regions.collect::<Result<Vec<_>, _>>()?;
+    store.open().validate()?;
+    for (region, _) in &mut regions {
+        region.setup.store = store.clone();
+    }
     for (index, key, saved) in originals {
         let (region, _) = regions
             .get_mut(index)
@@ -141,7 +150,8 @@ pub(crate) fn trace_schema<'de, D: Deserializer<'de>>(contents: D) -> Result<(),
     sharing::in_one_file(|| Contents::<RegionRead>::deserialize(contents)).map(drop)
 }
 
-/// A field that is matched with `_` here is not saved, but for the originals, which stand beside it.
+/// A field that is matched with `_` here is not saved, but for the originals and the store, which
+/// stand beside it.
 fn to_stored<'a>(
     region: &'a RegionState,
     names: &'a Names,
@@ -165,7 +175,7 @@ fn to_stored<'a>(
         land,
         web,
     } = region;
-    let Setup { caps, experience, stubs } = setup;
+    let Setup { caps, experience, stubs, store: _ } = setup;
     let Population { objects, prims, scripts, avatars, census, by_key: _, grid: _, roster: _ } =
         population;
     let Assets { blueprints, notecards, codes } = assets;
@@ -239,7 +249,7 @@ fn from_stored<'a>(
     let (clips, crowd) = animation.restore(now.seconds()).map_err(Unloadable::damaged)?;
     let region = RegionState {
         settings,
-        setup: Setup { caps, experience, stubs },
+        setup: Setup { caps, experience, stubs, store: SharedStore::default() },
         keys,
         now,
         agenda,

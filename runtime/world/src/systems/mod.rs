@@ -44,4 +44,5 @@ pub mod scripts;
 pub mod sensors;
 pub mod sitting;
 pub mod targets;
+pub mod transfers;
 pub mod web;

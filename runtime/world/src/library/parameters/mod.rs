@@ -14,4 +14,8 @@ bindings! { call;
     llSetLinkPrimitiveParamsFast(link, rules: ListRef) => set_rules(call, link, &rules),
     llGetPrimitiveParams(rules: ListRef) => read_rules(call, LINK_THIS, &rules),
     llGetLinkPrimitiveParams(link, rules: ListRef) => read_rules(call, link, &rules),
+    llSetLinkSitFlags(link, flags) =>
+        set_rules(call, link, &[PRIM_SIT_FLAGS, flags].map(ItemRef::Integer)),
+    llGetLinkSitFlags(link) =>
+        call.region.prim_at(call.prim, link).map(|prim| sit_flags::read(&call.region[prim])),
 }

@@ -119,10 +119,36 @@ fn set_face_rule(call: &mut Call<'_>, prim: PrimId, code: i32, face_and_values: 
         && name != Key::NULL.to_string();
     let from = usize::from(keeps_texture);
     edit_faces(call, prim, code, face, |kept| kept[from..].clone_from_slice(&values[from..]));
+    if code == PRIM_RENDER_MATERIAL {
+        clear_overrides(call, prim, face);
+    }
+}
+
+/// A new material clears a face's overrides, but for their repeats, offsets and rotation.
+fn clear_overrides(call: &mut Call<'_>, prim: PrimId, face: i32) {
+    const RULES: [i32; 4] =
+        [PRIM_GLTF_BASE_COLOR, PRIM_GLTF_NORMAL, PRIM_GLTF_METALLIC_ROUGHNESS, PRIM_GLTF_EMISSIVE];
+    for face in call.region[prim].parameters.faces(face) {
+        call.charge(Work::Visits(RULES.len()));
+        for code in RULES {
+            if call.region[prim].parameters.get_if_set(code, face).is_some() {
+                edit_faces(call, prim, code, face as i32, |values| {
+                    values[0] = "".into_value();
+                    values[4..].fill("".into_value());
+                });
+            }
+        }
+    }
 }
 
 /// Edits a rule's values on each face that `face` names.
-fn edit_faces(call: &mut Call<'_>, id: PrimId, code: i32, face: i32, edit: impl Fn(&mut [Value])) {
+pub(in crate::library) fn edit_faces(
+    call: &mut Call<'_>,
+    id: PrimId,
+    code: i32,
+    face: i32,
+    edit: impl Fn(&mut [Value]),
+) {
     let faces = call.region[id].parameters.faces(face);
     for face in faces.clone() {
         let values = call.region[id].parameters.get_mut(code, face);

@@ -1,10 +1,11 @@
-//! The regular expressions that find names in linkset data.
+//! The regular expressions that find names in linkset data, and text in notecards.
 //!
 //! A search is a deterministic automaton that is built as far as the names lead it, so it reads
 //! each byte once. Compiled patterns are kept, but every search starts its automaton afresh and
 //! pays as if it had compiled. Its fuel therefore does not depend on what has run before, which a
 //! saved region does not remember.
 
+pub mod locator;
 mod syntax;
 #[cfg(test)]
 mod tests;
@@ -40,8 +41,13 @@ pub(crate) struct Search<'a> {
 impl<'a> Search<'a> {
     /// Gives `None` for a pattern that is empty, malformed or too large.
     pub fn new(pattern: &str, meter: &'a CallMeter) -> Option<Self> {
+        // With `All`, the search goes on past a match that does not count.
+        Self::of_kind(pattern, MatchKind::All, meter)
+    }
+
+    fn of_kind(pattern: &str, kind: MatchKind, meter: &'a CallMeter) -> Option<Self> {
         meter.charge(Work::Values(4 * pattern.len()));
-        let automaton = PATTERNS.with_borrow_mut(|patterns| patterns.compiled(pattern))?;
+        let automaton = PATTERNS.with_borrow_mut(|patterns| patterns.compiled(pattern, kind))?;
         meter.charge(Work::Making(2));
         meter.charge(Work::Values(3 * automaton.get_nfa().states().len()));
         Some(Self { states: automaton.create_cache(), automaton, meter })
@@ -100,14 +106,16 @@ impl Patterns {
         Self { compiler, recent: VecDeque::new() }
     }
 
-    fn compiled(&mut self, pattern: &str) -> Option<Rc<DFA>> {
-        if let Some((_, automaton)) = self.recent.iter().find(|(known, _)| **known == *pattern) {
+    fn compiled(&mut self, pattern: &str, kind: MatchKind) -> Option<Rc<DFA>> {
+        let mut recent = self.recent.iter().filter(|(known, _)| **known == *pattern);
+        if let Some((_, automaton)) =
+            recent.find(|(_, it)| it.get_config().get_match_kind() == kind)
+        {
             return Some(automaton.clone());
         }
         let states = self.compiler.build_from_hir(&syntax::read(pattern)?).ok()?;
-        // With `All`, the search goes on past a match that does not count.
         let config = DFA::config()
-            .match_kind(MatchKind::All)
+            .match_kind(kind)
             .cache_capacity(AUTOMATON_BYTES)
             .skip_cache_capacity_check(true);
         let automaton = Rc::new(DFA::builder().configure(config).build_from_nfa(states).ok()?);

@@ -99,8 +99,7 @@ impl Translator {
         let copies = max.unwrap_or(min).saturating_sub(1) as usize;
         self.grow((self.size - before).saturating_mul(copies))?;
         self.grow(if max == Some(min) { 0 } else { PART })?;
-        // Greed decides only where a match ends, which nobody asks.
-        Some(Hir::repetition(Repetition { min, max, greedy: true, sub }))
+        Some(Hir::repetition(Repetition { min, max, greedy: repetition.greedy, sub }))
     }
 
     fn grow(&mut self, size: usize) -> Option<()> {
