@@ -7,7 +7,7 @@ use std::path::Path;
 use regex_lite::Regex;
 
 /// The functions whose walks are free, each with the reason.
-const EXEMPT: [(&str, &str); 11] = [
+const EXEMPT: &[(&str, &str)] = &[
     ("link_number", "it compares at most 256 ids that lie together"),
     ("listen_control", "a script has at most 65 listens"),
     ("open_listen", "a script has at most 65 listens"),
@@ -19,6 +19,10 @@ const EXEMPT: [(&str, &str); 11] = [
     ("register_listens", "no call leads to it"),
     ("activate_region", "no call leads to it"),
     ("free_seat", "no call leads to it"),
+    ("is_idle", "no call leads to it"),
+    ("restart", "no call leads to it"),
+    ("sit_on_link", "it looks at 256 prims at most, once for each avatar who is not seated"),
+    ("disturb_within", "only a host adds avatars, and whether it looks must not change the fuel"),
 ];
 
 /// The names of the functions in `code` that iterate over such a collection outside `walk(..)`.
@@ -49,7 +53,7 @@ fn every_walk_is_charged_or_has_a_reason() {
     }
     found.sort();
     found.dedup();
-    let mut exempt = EXEMPT.map(|(function, _)| function);
+    let mut exempt = Vec::from_iter(EXEMPT.iter().map(|&(function, _)| function));
     exempt.sort();
     assert_eq!(found, exempt, "walk with `RegionState::walk`, or give the reason why not");
 }

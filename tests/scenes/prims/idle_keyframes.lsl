@@ -6,6 +6,7 @@ default
     {
         if (text == "physical")
         {
+            llSetBuoyancy(1);
             llSetStatus(STATUS_PHYSICS, TRUE);
             llSetKeyframedMotion([<0, 0, 0.5>, ZERO_ROTATION, 1], []);
             llSleep(1.5);

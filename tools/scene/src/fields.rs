@@ -108,7 +108,9 @@ fn own_names(kind: &str) -> [&'static str; 2] {
         "link_message" => ["text", "link number key"],
         "animation_start" => ["name", "avatar motionless"],
         "animation_stop" => ["name", "avatar"],
-        "object_animation_start" | "object_animation_stop" | "rez" | "die" => ["name", ""],
+        "object_animation_start" | "object_animation_stop" | "rez" | "die" | "returned" => {
+            ["name", ""]
+        }
         "sound" => ["action name", "volume"],
         "setting" | "show" => ["name value", ""],
         "load_url" => ["url", "avatar text"],

@@ -7,6 +7,10 @@ use crate::{Body, Bounds, Joint, Presence, Role, STEP, Surface};
 
 const EARTH: Surface = Surface { friction: 0.3, restitution: 0.0 };
 
+/// A family is held together by joints, whose limits give way under load without this much more work.
+const JOINTED_SUBSTEPS: usize = 12;
+const JOINTED_PASSES: usize = 3;
+
 const GROUND: Group = Group::GROUP_1;
 const FIXED: Group = Group::GROUP_2;
 const FREE: Group = Group::GROUP_3;
@@ -47,10 +51,13 @@ pub(super) fn world_over(ground: Bounds) -> PhysicsWorld {
 }
 
 pub(super) fn rigid_body(body: &Body) -> RigidBodyBuilder {
+    let jointed = usize::from(body.nature.family.is_some());
     let builder = match body.nature.role {
         Role::Free => RigidBodyBuilder::dynamic()
             .additional_mass_properties(body.solid.inertia_with(body.nature.locks))
             .angular_damping(body.nature.spin_damping)
+            .additional_solver_iterations(jointed * JOINTED_SUBSTEPS)
+            .additional_pgs_iterations(jointed * JOINTED_PASSES)
             .gyroscopic_forces_enabled(false),
         Role::Fixed => RigidBodyBuilder::fixed(),
         Role::Carried => RigidBodyBuilder::kinematic_velocity_based(),

@@ -1,12 +1,13 @@
 //! Finding objects, and looking at them and their scripts.
 
+use glam::Vec3;
 use lslvm_compiler::Value;
 use lslvm_vm::{Instance, MemoryUsage, Profile};
 
 use super::Region;
 use crate::library::parameters::reading;
 use crate::model::census::MemoryReport;
-use crate::model::ids::{PrimId, Thing};
+use crate::model::ids::{AvatarId, PrimId, Thing};
 use crate::model::inventory::{Asset, Item};
 use crate::model::key::Key;
 use crate::model::population::Population;
@@ -39,6 +40,16 @@ impl Region {
             objects.filter(|object| *self.state[object.root()].label == *item).collect();
         found.sort_by_key(|object| (object.rezzed_at, object.serial));
         found.into_iter().map(|object| object.root()).collect()
+    }
+
+    /// Whether physics is moving the object that `prim` is in, and its velocity. The prim is one that
+    /// [`Region::linked_prim`] has given.
+    pub fn object_motion(&self, prim: PrimId) -> (bool, Vec3) {
+        (self.state.object_of(prim).is_awake(), self.state.velocity_of(Thing::Prim(prim)))
+    }
+
+    pub fn avatar_motion(&self, avatar: AvatarId) -> (bool, Vec3) {
+        (self.state[avatar].is_awake(), self.state.velocity_of(Thing::Avatar(avatar)))
     }
 
     /// Whether a script of the object that `prim` is in holds a URL.

@@ -25,6 +25,10 @@ impl Region {
         self.state[script].instance.as_deref().expect("no script is running")
     }
 
+    pub fn require_running(&self, script: ScriptId) -> Result<(), Refusal> {
+        self.state[script].require_running()
+    }
+
     /// Has the script run one of its functions once it is idle. A `result` happening with this `tag`
     /// follows, unless the script faults or is reset first.
     pub fn call_function(

@@ -2,11 +2,12 @@
 
 use super::prelude::*;
 
-fn take(call: &mut Call<'_>, controls: i32, accepts: bool) -> Attempt {
+fn take(call: &mut Call<'_>, controls: i32, accepts: bool, passes_on: bool) -> Attempt {
     call.granter(PERMISSION_TAKE_CONTROLS).ok_or(
         "Script trying to take controls from owner but PERMISSION_TAKE_CONTROLS permission not set!",
     )?;
     call.run_state().grant.controls = if accepts { controls } else { 0 };
+    call.run_state().grant.passes_on = passes_on;
     Ok(())
 }
 
@@ -18,6 +19,6 @@ fn release(call: &mut Call<'_>) {
 }
 
 bindings! { call;
-    llTakeControls(controls, accepts) => take(call, controls, accepts),
+    llTakeControls(controls, accepts, passes_on) => take(call, controls, accepts, passes_on),
     llReleaseControls() => release(call),
 }

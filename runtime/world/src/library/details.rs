@@ -1,9 +1,10 @@
 //! Who and what an object or an avatar is.
 
 use super::prelude::*;
-use super::status::KILOGRAMS;
 use crate::model::inventory::Masks;
+use crate::model::physics::material::KILOGRAMS;
 use crate::model::population::avatar::{AVATAR_SIZE, MAX_ATTACHMENTS};
+use crate::systems::damage;
 
 /// What each prim costs. There is no model of costs, so these are the figures of a plain box.
 const SERVER_COST: f32 = 0.5;
@@ -57,6 +58,10 @@ fn detail(region: &RegionState, thing: Thing, code: i32) -> Option<Value> {
         OBJECT_STREAMING_COST => (prims.count() as f32 * STREAMING_COST).into_value(),
         OBJECT_PHYSICS_COST => (prims.count() as f32 * PHYSICS_COST).into_value(),
         OBJECT_ANIMATED_COUNT => animated_count(region, objects).into_value(),
+        OBJECT_HEALTH => damage::health(region, thing).into_value(),
+        OBJECT_CHARACTER_TIME if objects.iter().any(|&object| region[object].is_character()) => {
+            SCRIPT_TIME.into_value()
+        }
         OBJECT_CHARACTER_TIME | OBJECT_HOVER_HEIGHT => Value::Float(0.0),
         OBJECT_SELECT_COUNT | OBJECT_LOCKED => Value::Integer(0),
         OBJECT_TOTAL_INVENTORY_COUNT => {
@@ -129,16 +134,19 @@ fn prim_detail(region: &RegionState, id: PrimId, code: i32) -> Option<Value> {
         OBJECT_TEXT => parameter(PRIM_TEXT, 0),
         OBJECT_TEXT_COLOR => parameter(PRIM_TEXT, 1),
         OBJECT_TEXT_ALPHA => parameter(PRIM_TEXT, 2),
-        OBJECT_HEALTH => parameter(PRIM_HEALTH, 0),
         OBJECT_DAMAGE => parameter(PRIM_DAMAGE, 0),
         OBJECT_DAMAGE_TYPE => parameter(PRIM_DAMAGE, 1),
         OBJECT_PERMS => permissions(object.masks),
         OBJECT_PERMS_COMBINED => permissions(combined_masks(region, prim.object)),
+        OBJECT_OMEGA if object.is_physical() => {
+            object.body.as_ref().map_or(Vec3::ZERO, |body| body.spin).into_value()
+        }
         OBJECT_OMEGA => {
             let spin = prim.parameters.get(PRIM_OMEGA, 0);
             (item::<Vec3>(&spin, 0) * item::<f32>(&spin, 1)).into_value()
         }
         OBJECT_PATHFINDING_TYPE if object.wearer().is_some() => OPT_OTHER.into_value(),
+        OBJECT_PATHFINDING_TYPE if object.is_character() => OPT_CHARACTER.into_value(),
         OBJECT_PATHFINDING_TYPE => OPT_LEGACY_LINKSET.into_value(),
         OBJECT_RENDER_WEIGHT
         | OBJECT_ATTACHED_SLOTS_AVAILABLE
@@ -161,7 +169,8 @@ fn avatar_detail(region: &RegionState, id: AvatarId, code: i32) -> Option<Value>
         OBJECT_GROUP_TAG => avatar.visitor.group.clone().unwrap_or_default().into_value(),
         OBJECT_ROOT => seat.unwrap_or(avatar.key).into_value(),
         OBJECT_SCALE => AVATAR_SIZE.into_value(),
-        OBJECT_BODY_SHAPE_TYPE => Value::Float(0.0),
+        OBJECT_BODY_SHAPE_TYPE | OBJECT_DAMAGE => Value::Float(0.0),
+        OBJECT_DAMAGE_TYPE => Value::Integer(0),
         OBJECT_OMEGA => Vec3::ZERO.into_value(),
         OBJECT_PATHFINDING_TYPE => OPT_AVATAR.into_value(),
         OBJECT_ACCOUNT_LEVEL | OBJECT_TEMP_ATTACHED => Value::Integer(0),

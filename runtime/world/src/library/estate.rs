@@ -7,7 +7,7 @@ use lslvm_compiler::Type;
 
 use super::options;
 use super::prelude::*;
-use crate::systems::transfers;
+use crate::systems::objects;
 
 const LISTED_OWNERS: usize = 100;
 
@@ -111,7 +111,7 @@ fn return_objects(
     chosen.sort_by_key(|&object| call.region[object].serial);
     chosen.dedup();
     for &object in &chosen {
-        transfers::stow_soon(call.region, object);
+        objects::return_to_owner(call.region, object);
     }
     chosen.len() as i32
 }

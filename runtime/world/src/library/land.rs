@@ -15,6 +15,7 @@ const RATING: &str = "MATURE";
 const PARCEL_FLAGS: i32 = PARCEL_FLAG_ALLOW_FLY
     | PARCEL_FLAG_ALLOW_SCRIPTS
     | PARCEL_FLAG_ALLOW_LANDMARK
+    | PARCEL_FLAG_ALLOW_DAMAGE
     | PARCEL_FLAG_ALLOW_CREATE_OBJECTS
     | PARCEL_FLAG_ALLOW_ALL_OBJECT_ENTRY
     | PARCEL_FLAG_USE_BAN_LIST;
@@ -91,7 +92,7 @@ fn environment(region: &RegionState, name: &str) -> Option<String> {
         "chat_range" => SAY_RANGE.to_string(),
         "shout_range" => SHOUT_RANGE.to_string(),
         "agent_limit" | "agent_limit_max" | "agent_unreserved" => "100".into(),
-        "dynamic_pathfinding" => "disabled".into(),
+        "dynamic_pathfinding" => "enabled".into(),
         "estate_id" | "region_cpu_ratio" | "region_object_bonus" | "allow_damage_adjust" => {
             "1".into()
         }

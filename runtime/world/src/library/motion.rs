@@ -41,5 +41,4 @@ bindings! { call;
     llRotLookAt(goal, _: f32, damping) => turn_to(call, goal, damping),
     llLookAt(place, _: f32, damping) => look_at(call, place, damping),
     llStopLookAt() => steer(call, |motion| motion.heading = None),
-    llGetVel() => call.region.velocity_of(Thing::Prim(call.prim)),
 }

@@ -1,6 +1,7 @@
 //! Rezzing objects from a prim's inventory, and deleting them.
 
 use super::prelude::*;
+use crate::model::physics::body::Steady;
 use crate::systems::rezzing::RezOrder;
 use crate::systems::{objects, rezzing};
 
@@ -24,16 +25,23 @@ fn rez_and_wait(call: &mut Call<'_>, name: &str, order: RezOrder<'_>) -> Attempt
     }))
 }
 
-fn order(position: Vec3, rotation: Quat, parameter: i32, at_root: bool) -> RezOrder<'static> {
+fn order(
+    position: Vec3,
+    velocity: Vec3,
+    rotation: Quat,
+    parameter: i32,
+    at_root: bool,
+) -> RezOrder<'static> {
     RezOrder {
         placement: Placement { position, rotation },
         at_root,
         parameter,
+        velocity,
         ..RezOrder::default()
     }
 }
 
-/// Reads a list of `REZ_*` rules. Those that need physics or sound are skipped.
+/// Reads a list of `REZ_*` rules. Those for sound are skipped.
 fn rez_with_params(
     call: &mut Call<'_>,
     name: &str,
@@ -41,7 +49,7 @@ fn rez_with_params(
 ) -> Attempt<Option<Key>> {
     let here = call.placement();
     let mut order = RezOrder { placement: Placement::at(here.position), ..RezOrder::default() };
-    let mut number = 0;
+    let (mut number, mut own_axes) = (0, (None, None));
     while let [code, rest @ ..] = rules {
         number += 1;
         let code = i32::from_value(code).unwrap_or(-1);
@@ -50,11 +58,31 @@ fn rez_with_params(
             REZ_PARAM => order.parameter = item(rest, 0),
             REZ_PARAM_STRING => order.start_string = item(rest, 0),
             REZ_FLAGS => order.flags = item(rest, 0),
+            REZ_DAMAGE => order.damage = Some(item(rest, 0)),
+            REZ_DAMAGE_TYPE => order.damage_type = Some(item(rest, 0)),
             REZ_ROT => order.placement.rotation = relative_to.rotation * item::<Quat>(rest, 0),
             REZ_POS => {
                 order.placement.position =
                     relative_to.compose(Placement::at(item(rest, 0))).position;
                 order.at_root = item(rest, 2);
+            }
+            REZ_VEL => {
+                let inherited = call.region.velocity_of(Thing::Prim(call.prim));
+                order.velocity = if item(rest, 2) { inherited } else { Vec3::ZERO };
+                own_axes.0 = Some(Steady { vector: item(rest, 0), is_local: item(rest, 1) });
+            }
+            REZ_OMEGA => {
+                let vector = item::<Vec3>(rest, 0) * item::<f32>(rest, 2);
+                own_axes.1 = Some(Steady { vector, is_local: item(rest, 1) });
+            }
+            REZ_ACCEL => {
+                order.force = Some(Steady { vector: item(rest, 0), is_local: item(rest, 1) })
+            }
+            REZ_LOCK_AXES => {
+                let axes = [STATUS_ROTATE_X, STATUS_ROTATE_Y, STATUS_ROTATE_Z].into_iter();
+                let locked =
+                    axes.zip(item::<Vec3>(rest, 0).to_array()).filter(|&(_, lock)| lock != 0.0);
+                order.locks = locked.map(|(axis, _)| axis).sum();
             }
             _ => {}
         }
@@ -68,6 +96,10 @@ fn rez_with_params(
         };
         rules = rest.get(width..).unwrap_or_default();
     }
+    // What is local is in the new object's axes, which a later rule may have set.
+    let [velocity, spin] = [own_axes.0, own_axes.1]
+        .map(|given| given.unwrap_or_default().in_region(order.placement.rotation));
+    (order.velocity, order.spin) = (order.velocity + velocity, spin);
     let rezzed = rez(call, name, order)?;
     Ok(rezzed.inspect(|&key| call.answer_later(Event::OBJECT_REZ, values![key])))
 }
@@ -100,10 +132,10 @@ fn derez(call: &mut Call<'_>, key: Key, how: i32) -> Option<bool> {
 }
 
 bindings! { call;
-    llRezObject(name, position, _: Vec3, rotation, parameter) =>
-        rez_and_wait(call, name, order(position, rotation, parameter, false)),
-    llRezAtRoot(name, position, _: Vec3, rotation, parameter) =>
-        rez_and_wait(call, name, order(position, rotation, parameter, true)),
+    llRezObject(name, position, velocity, rotation, parameter) =>
+        rez_and_wait(call, name, order(position, velocity, rotation, parameter, false)),
+    llRezAtRoot(name, position, velocity, rotation, parameter) =>
+        rez_and_wait(call, name, order(position, velocity, rotation, parameter, true)),
     llRezObjectWithParams(name, rules: ListRef) => rez_with_params(call, name, &rules),
     llGetStartParameter() => call.run_state().start_parameter,
     llGetStartString() => call.object().start_string.clone(),

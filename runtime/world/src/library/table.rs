@@ -11,10 +11,12 @@ const SUBJECTS: &[&[(&str, Function)]] = &[
     super::animations::BINDINGS,
     super::attachments::BINDINGS,
     super::camera::BINDINGS,
+    super::characters::BINDINGS,
     super::chat::BINDINGS,
     super::clock::BINDINGS,
     super::contacts::BINDINGS,
     super::controls::BINDINGS,
+    super::damage::BINDINGS,
     super::deprecated::BINDINGS,
     super::details::BINDINGS,
     super::detection::BINDINGS,
@@ -25,6 +27,7 @@ const SUBJECTS: &[&[(&str, Function)]] = &[
     super::estate::BINDINGS,
     super::experiences::BINDINGS,
     super::faces::BINDINGS,
+    super::forces::BINDINGS,
     super::giving::BINDINGS,
     super::http_client::BINDINGS,
     super::http_server::BINDINGS,
@@ -48,6 +51,7 @@ const SUBJECTS: &[&[(&str, Function)]] = &[
     super::parcel_media::BINDINGS,
     super::permissions::BINDINGS,
     super::placement::BINDINGS,
+    super::rays::BINDINGS,
     super::rezzing::BINDINGS,
     super::scripts::BINDINGS,
     super::sensors::BINDINGS,
@@ -56,6 +60,7 @@ const SUBJECTS: &[&[(&str, Function)]] = &[
     super::sounds::BINDINGS,
     super::status::BINDINGS,
     super::targets::BINDINGS,
+    super::vehicles::BINDINGS,
 ];
 
 /// Indexed by [`Builtin::index`].

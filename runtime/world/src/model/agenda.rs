@@ -46,6 +46,12 @@ pub(crate) enum Task {
     Delete(ObjectId),
     /// Puts an object that has been taken off into its owner's inventory.
     Stow(ObjectId),
+    /// Moves all that is awake by a frame.
+    Physics,
+    /// Has a character plan its route again.
+    Review(ObjectId),
+    /// Offers or applies the damage that waits for an avatar or a root.
+    Damage(Key),
 }
 
 impl Task {
@@ -63,15 +69,18 @@ impl Task {
             | Task::TimeOut(_)
             | Task::EndAnimation(_, _)
             | Task::Delete(_)
-            | Task::Stow(_) => true,
+            | Task::Stow(_)
+            | Task::Review(_)
+            | Task::Damage(_)
+            | Task::Physics => true,
         }
     }
 
     /// Gives `None` if the task stays behind, as it does when its subject does.
     pub fn cross(&self, border: &impl Border) -> Option<Self> {
         Some(match self {
-            // Turns are booked afresh on arrival, and requests stay with the region's URLs.
-            Task::Run(_) | Task::TimeOut(_) => return None,
+            // Turns and steps are booked afresh on arrival, and requests stay with the region's URLs.
+            Task::Run(_) | Task::Physics | Task::TimeOut(_) => return None,
             Task::Answer(script, raised) => {
                 Task::Answer(border.script(*script)?, raised.unchanged())
             }
@@ -88,6 +97,8 @@ impl Task {
                 Task::EndAnimation(border.actor(*actor)?, key.unchanged())
             }
             Task::Delete(object) => Task::Delete(border.object(*object)?),
+            Task::Review(object) => Task::Review(border.object(*object)?),
+            Task::Damage(_) => return None,
             Task::Stow(object) => Task::Stow(border.object(*object)?),
         })
     }

@@ -1,6 +1,7 @@
 //! What an object is made from, before it is in a region.
 
 use glam::Vec3;
+use lslvm_compiler::builtins::constants::PRIM_TYPE_BOX;
 use lslvm_vm::stored::require;
 use serde::{Deserialize, Serialize};
 
@@ -19,6 +20,9 @@ pub struct Blueprint {
     pub masks: Masks,
     /// Whether the object is not an animated mesh, and so plays no animations.
     pub is_rigid: bool,
+    /// The `STATUS_*` bits that it has besides the usual ones.
+    #[serde(default)]
+    pub status: i32,
     /// The saved object that is rezzed in the place of these plans, among the region's originals.
     #[serde(default)]
     pub original: Option<Key>,
@@ -35,6 +39,9 @@ pub struct PrimPlan {
     /// The placement of a child is relative to the root.
     pub placement: Placement,
     pub size: Vec3,
+    /// One of `PRIM_TYPE_*`.
+    #[serde(default)]
+    pub shape: i32,
     pub items: Vec<Item>,
 }
 
@@ -45,6 +52,7 @@ impl Default for PrimPlan {
             description: String::new(),
             placement: Placement::default(),
             size: Vec3::splat(0.5),
+            shape: PRIM_TYPE_BOX,
             items: Vec::new(),
         }
     }
@@ -76,9 +84,9 @@ impl Blueprint {
         other: &Self,
         mut are_alike: impl FnMut(&Item, &Item) -> bool,
     ) -> bool {
-        let Self { children, masks, is_rigid, original, root: _, awaits_past_as: _ } = self;
+        let Self { children, masks, is_rigid, status, original, root: _, awaits_past_as: _ } = self;
         (children.len(), masks, is_rigid) == (other.children.len(), &other.masks, &other.is_rigid)
-            && *original == other.original
+            && (*status, *original) == (other.status, other.original)
             && self
                 .prims()
                 .zip(other.prims())
@@ -87,7 +95,15 @@ impl Blueprint {
 
     pub(crate) fn validate(&self, known: &KnownIds<'_>) -> Verdict {
         // The plans stand in for an original that is missing.
-        let Self { root, children, masks: _, is_rigid: _, original: _, awaits_past_as: _ } = self;
+        let Self {
+            root,
+            children,
+            masks: _,
+            is_rigid: _,
+            status: _,
+            original: _,
+            awaits_past_as: _,
+        } = self;
         root.validate(known)?;
         children.iter().try_for_each(|child| child.validate(known))
     }
@@ -98,6 +114,7 @@ impl Blueprint {
             children: self.children.iter().map(|child| child.cross(border)).collect(),
             masks: self.masks.unchanged(),
             is_rigid: self.is_rigid.unchanged(),
+            status: self.status.unchanged(),
             original: self.original.map(|key| border.original(key)),
             awaits_past_as: None,
         }
@@ -106,14 +123,14 @@ impl Blueprint {
 
 impl PrimPlan {
     fn is_like(&self, other: &Self, mut are_alike: impl FnMut(&Item, &Item) -> bool) -> bool {
-        let Self { name, description, placement, size, items } = self;
-        (name, description) == (&other.name, &other.description)
+        let Self { name, description, placement, size, shape, items } = self;
+        (name, description, shape) == (&other.name, &other.description, &other.shape)
             && (placement, size, items.len()) == (&other.placement, &other.size, other.items.len())
             && items.iter().zip(&other.items).all(|(item, other)| are_alike(item, other))
     }
 
     fn validate(&self, known: &KnownIds<'_>) -> Verdict {
-        let Self { size, items, name: _, description: _, placement: _ } = self;
+        let Self { size, items, name: _, description: _, placement: _, shape: _ } = self;
         require(size.is_finite(), "a prim has no size")?;
         items.iter().try_for_each(|item| item.validate(known))
     }
@@ -124,6 +141,7 @@ impl PrimPlan {
             description: self.description.unchanged(),
             placement: self.placement.unchanged(),
             size: self.size.unchanged(),
+            shape: self.shape.unchanged(),
             items: self.items.iter().map(|item| item.cross(border)).collect(),
         }
     }

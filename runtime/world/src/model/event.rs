@@ -63,6 +63,8 @@ pub(crate) struct Detected {
     /// The link that was touched or hit.
     pub link: i32,
     pub touch: Option<Touch>,
+    #[serde(default)]
+    pub damage: Option<Box<Damage>>,
 }
 
 portable!(Detected {
@@ -75,8 +77,23 @@ portable!(Detected {
     velocity,
     same_group,
     link,
-    touch
+    touch,
+    damage
 });
+
+/// What one blow does.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct Damage {
+    /// Tells the region's blows apart.
+    pub serial: u64,
+    pub amount: f32,
+    /// The amount before any script adjusted it.
+    pub original: f32,
+    /// One of `DAMAGE_TYPE_*`, or any other number.
+    pub kind: i32,
+}
+
+portable!(Damage { serial, amount, original, kind });
 
 /// The place that was touched, in the region's axes.
 #[derive(Clone, Copy, Serialize, Deserialize)]

@@ -19,6 +19,8 @@ pub(crate) enum Work {
     Happening,
     /// Offering an event to one script, or changing one prim.
     Recipient,
+    /// Casting a ray, which takes as long as on the grid.
+    Ray,
     /// Looking through this many inventory items, or bytes of linkset data.
     Search(usize),
 
@@ -60,6 +62,7 @@ impl CallMeter {
         let (account, count, price) = match work {
             Work::Happening => (&self.fees, 1, 100),
             Work::Recipient => (&self.fees, 1, 10),
+            Work::Ray => (&self.fees, 1, 700),
             Work::Search(count) => (&self.fees, count / STEPS_PER_FUEL as usize, 1),
             Work::Text(bytes) => (&self.chores, bytes, 1),
             Work::Output(bytes) => (&self.chores, bytes, 4),

@@ -131,6 +131,10 @@ pub enum HappeningKind {
     Die {
         name: String,
     },
+    /// An object goes back to its owner's inventory.
+    Returned {
+        name: String,
+    },
     Teleport {
         avatar: String,
         text: String,
@@ -270,6 +274,7 @@ impl HappeningKind {
             | Self::ObjectAnimationStop { name }
             | Self::Give { name, .. }
             | Self::Rez { name }
+            | Self::Returned { name }
             | Self::Die { name } => name.into(),
             Self::LoadUrl { url, .. } | Self::HttpRequest { url, .. } => url.into(),
             Self::Sound { action, name, .. } => format!("{} {name}", <&str>::from(action)).into(),

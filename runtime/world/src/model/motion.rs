@@ -1,7 +1,7 @@
-//! How an object moves by itself: by keyframes, or drawn towards a place or a heading.
+//! How an object moves by keyframes, and the place and heading that it is drawn towards.
 //!
-//! There are no forces. What is drawn closes the same share of the gap each frame, as a damped
-//! object does in Second Life, and nothing falls or gets in its way.
+//! Physics draws a physical object. An attachment draws its wearer by the same share of the gap each
+//! frame, and nothing gets in the way.
 
 use glam::{Quat, Vec3};
 use lslvm_vm::stored::require;
@@ -15,7 +15,7 @@ use super::time::WorldTime;
 use super::validation::Verdict;
 
 /// An object that is this near its goal, in metres or radians, has arrived.
-const NEAR_ENOUGH: f32 = 0.001;
+pub(crate) const NEAR_ENOUGH: f32 = 0.001;
 
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Motion {
@@ -43,10 +43,6 @@ impl Motion {
         if let Some((goal, seconds)) = self.destination {
             let closer = here.position.lerp(goal, share(seconds));
             next.position = if closer.distance(goal) < NEAR_ENOUGH { goal } else { closer };
-        }
-        if let Some((goal, seconds)) = self.heading {
-            let closer = here.rotation.slerp(goal, share(seconds));
-            next.rotation = if closer.angle_between(goal) < NEAR_ENOUGH { goal } else { closer };
         }
         (can_be_drawn && next != here).then_some(next)
     }

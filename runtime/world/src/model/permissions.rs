@@ -16,6 +16,9 @@ pub(crate) struct Grant {
     pub mask: i32,
     /// The `CONTROL_*` bits that the script has taken with it.
     pub controls: i32,
+    /// Whether those keys move the avatar too.
+    #[serde(default)]
+    pub passes_on: bool,
 }
 
 impl Grant {
@@ -23,11 +26,11 @@ impl Grant {
     pub fn set(&mut self, avatar: AvatarId, mask: i32) {
         let keeps_controls = self.avatar == Some(avatar) && mask & PERMISSION_TAKE_CONTROLS != 0;
         let controls = if keeps_controls { self.controls } else { 0 };
-        *self = Self { avatar: Some(avatar), mask, controls };
+        *self = Self { avatar: Some(avatar), mask, controls, passes_on: self.passes_on };
     }
 
     pub fn is_valid(&self, known: &KnownIds<'_>) -> bool {
-        let Self { avatar, mask: _, controls: _ } = self;
+        let Self { avatar, mask: _, controls: _, passes_on: _ } = self;
         avatar.is_none_or(|avatar| known.avatars.contains_key(avatar))
     }
 
@@ -37,6 +40,7 @@ impl Grant {
             avatar: self.avatar.map(|avatar| border.resident(avatar)),
             mask: self.mask.unchanged(),
             controls: self.controls.unchanged(),
+            passes_on: self.passes_on.unchanged(),
         }
     }
 }

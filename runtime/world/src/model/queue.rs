@@ -39,6 +39,7 @@ enum Class {
     Sensor,
     Target,
     Contact,
+    Landing,
     Changed,
 }
 
@@ -57,6 +58,9 @@ impl Class {
             | Event::COLLISION_START
             | Event::COLLISION
             | Event::COLLISION_END => Class::Contact,
+            Event::LAND_COLLISION_START | Event::LAND_COLLISION | Event::LAND_COLLISION_END => {
+                Class::Landing
+            }
             Event::CHANGED => Class::Changed,
             _ => Class::Message,
         }
@@ -115,6 +119,10 @@ impl EventQueue {
         self.waiting.iter().map(|waiting| self.ready_at(waiting)).min()
     }
 
+    pub fn holds(&self, event: Event) -> bool {
+        self.waiting.iter().any(|waiting| waiting.raised.event == event)
+    }
+
     pub fn discard(&mut self, unwanted: impl Fn(&RaisedEvent) -> bool) {
         self.waiting.retain(|waiting| !unwanted(&waiting.raised));
     }
@@ -165,7 +173,7 @@ impl EventQueue {
         match class {
             // A key that stays down repeats the same event.
             Class::Message => return *old.arguments == *new.arguments,
-            Class::Timer | Class::Sensor | Class::Target => *old = new.clone(),
+            Class::Timer | Class::Sensor | Class::Target | Class::Landing => *old = new.clone(),
             Class::Contact => {
                 let is_new = |key| old.detected.iter().all(|known| known.key != key);
                 let newcomers = new.detected.iter().filter(|each| is_new(each.key));

@@ -1,6 +1,7 @@
 //! Positions, rotations and the bounds of the region.
 
 use glam::{Quat, Vec3};
+use lslvm_physics::Pose;
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::border::portable;
@@ -22,6 +23,18 @@ pub struct Placement {
 }
 
 portable!(Placement { position, rotation });
+
+impl From<Placement> for Pose {
+    fn from(Placement { position, rotation }: Placement) -> Self {
+        Self { position, rotation }
+    }
+}
+
+impl From<Pose> for Placement {
+    fn from(Pose { position, rotation }: Pose) -> Self {
+        Self { position, rotation }
+    }
+}
 
 impl Placement {
     pub fn at(position: Vec3) -> Self {

@@ -25,11 +25,13 @@ use crate::model::assets::{Assets, Codes, Notecard};
 use crate::model::blueprint::Blueprint;
 use crate::model::census::Census;
 use crate::model::chat::Listeners;
+use crate::model::damage::Combat;
 use crate::model::fuel::{CallMeter, Load};
 use crate::model::ids::{AvatarId, CodeId, ObjectId, PrimId, ScriptId};
 use crate::model::key::{Key, KeySource};
 use crate::model::key_values::SharedStore;
 use crate::model::land::Land;
+use crate::model::physics::Physics;
 use crate::model::population::Population;
 use crate::model::population::avatar::Avatar;
 use crate::model::population::grid::Grid;
@@ -96,6 +98,10 @@ region_schema! {
     census: Census,
     caps: Caps,
     land: Land,
+    #[serde(default)]
+    physics: Physics,
+    #[serde(default)]
+    combat: Combat,
     web: Web,
     experience: Option<(String, Key)>,
     stubs: BTreeMap<Builtin, Value>,
@@ -173,11 +179,23 @@ fn to_stored<'a>(
         animations,
         listeners: _,
         land,
+        physics,
+        combat,
         web,
     } = region;
     let Setup { caps, experience, stubs, store: _ } = setup;
-    let Population { objects, prims, scripts, avatars, census, by_key: _, grid: _, roster: _ } =
-        population;
+    let Population {
+        objects,
+        prims,
+        scripts,
+        avatars,
+        census,
+        by_key: _,
+        grid: _,
+        roster: _,
+        scenery: _,
+        lowest_avatar: _,
+    } = population;
     let Assets { blueprints, notecards, codes } = assets;
     let Animations { clips, crowd, playlists } = animations;
 
@@ -201,6 +219,8 @@ fn to_stored<'a>(
             census,
             caps,
             land,
+            physics,
+            combat,
             web,
             experience,
             stubs,
@@ -233,6 +253,8 @@ fn from_stored<'a>(
         census,
         caps,
         land,
+        physics,
+        combat,
         web,
         experience,
         stubs,
@@ -267,11 +289,15 @@ fn from_stored<'a>(
             census,
             by_key: FxHashMap::default(),
             grid: Grid::default(),
+            scenery: None,
+            lowest_avatar: None,
         },
         assets: Assets { blueprints, notecards, codes },
         animations: Animations { clips, crowd, playlists },
         listeners: Listeners::default(),
         land,
+        physics,
+        combat,
         web,
     };
     Ok((region, names))

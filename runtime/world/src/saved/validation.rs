@@ -59,9 +59,21 @@ fn validate_parts(region: &mut RegionState) -> Verdict {
         happenings: _,
         traces: _,
         listeners: _,
+        physics: _,
+        combat: _,
     } = region;
-    let Population { objects, prims, scripts, avatars, census, by_key: _, grid: _, roster: _ } =
-        population;
+    let Population {
+        objects,
+        prims,
+        scripts,
+        avatars,
+        census,
+        by_key: _,
+        grid: _,
+        roster: _,
+        scenery: _,
+        lowest_avatar: _,
+    } = population;
     let Animations { clips, playlists, crowd: _ } = animations;
     let known = KnownIds {
         avatars: avatars.keys().map(|avatar| (avatar, ())).collect(),

@@ -7,7 +7,7 @@ use lslvm_compiler::builtins::Event;
 use lslvm_compiler::builtins::constants::{ATTACH_CHEST, ATTACH_HIND_RFOOT, ATTACH_RHAND};
 
 use super::pools::Tenant;
-use super::{animations, events, motion, objects, permissions, pools, scripts, sitting};
+use super::{animations, bodies, events, motion, objects, permissions, pools, scripts, sitting};
 use crate::model::agenda::Task;
 use crate::model::event::RaisedEvent;
 use crate::model::ids::{AvatarId, ObjectId, PrimId, Thing};
@@ -61,6 +61,7 @@ pub(crate) fn drop_attachment(
     }
     put_down(region, object);
     region[object].item_entry = None;
+    bodies::wake(region, object);
     Ok(())
 }
 
@@ -97,6 +98,7 @@ pub(crate) fn rez_from_inventory(
     }
     unstow(region, object);
     objects::hand_over(region, object, avatar);
+    bodies::wake(region, object);
     Ok(())
 }
 
@@ -122,7 +124,6 @@ pub(crate) fn attach(
     }
     pools::admit_move(region, object, Tenant { owner: avatar, is_worn: true })?;
     sitting::unseat_all(region, object);
-    motion::stop_motion(region, object);
     objects::set_temporary(region, object, false);
     if region[object].is_parting() {
         stow(region, object);
@@ -130,6 +131,7 @@ pub(crate) fn attach(
     if region[object].is_stowed() {
         unstow(region, object);
     }
+    motion::stop_motion(region, object);
     let Prim { name, description, .. } = &region[region[object].root()];
     let entry = ItemEntry { name: name.to_string(), description: description.clone() };
     region[object].item_entry = Some(entry.into());
@@ -207,6 +209,7 @@ fn put_down(region: &mut RegionState, object: ObjectId) {
     region[wearer].attachments.retain(|&worn| worn != object);
     motion::stop_motion(region, object);
     animations::stop_started_by(region, wearer, object);
+    bodies::rouse(region, wearer);
     permissions::revoke(region, object, wearer, permissions::WHILE_IN_CONTACT);
     events::raise_in_object(region, object, &RaisedEvent::new(Event::ATTACH, values![Key::NULL]));
 }

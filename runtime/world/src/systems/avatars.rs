@@ -4,7 +4,7 @@ use glam::{Quat, Vec3};
 use lslvm_compiler::builtins::Event;
 use lslvm_compiler::builtins::constants::CHANGED_TELEPORT;
 
-use super::{animations, attachments, events, movement, sitting};
+use super::{animations, attachments, bodies, events, movement, sitting};
 use crate::model::event::RaisedEvent;
 use crate::model::happening::HappeningKind;
 use crate::model::ids::{AvatarId, ScriptId, Thing};
@@ -61,6 +61,7 @@ pub(crate) fn introduce(region: &mut RegionState, avatar: &Avatar) -> AvatarId {
 /// Puts an avatar at a position, after standing it up if it sits.
 pub(crate) fn move_avatar(region: &mut RegionState, avatar: AvatarId, position: Vec3) {
     sitting::unseat(region, avatar);
+    bodies::hold(region, avatar);
     region.population.set_position(Thing::Avatar(avatar), position);
 }
 
@@ -75,6 +76,8 @@ pub(crate) fn turn(region: &mut RegionState, avatar: AvatarId, rotation: Quat) {
 /// Changes how the avatar moves, though not where it is. A sitter stands up first.
 pub(crate) fn set_gait(region: &mut RegionState, avatar: AvatarId, movement: Movement) {
     sitting::unseat(region, avatar);
+    region[avatar].walker.iter_mut().for_each(|walker| walker.is_striding = false);
+    bodies::rouse(region, avatar);
     let was_moving = region[avatar].movement != Movement::Standing;
     movement::set_movement(region, avatar, movement);
     if was_moving != (movement != Movement::Standing) {
@@ -89,6 +92,7 @@ pub(crate) fn set_gait(region: &mut RegionState, avatar: AvatarId, movement: Mov
 /// Logs an avatar out, and its attachments go with it.
 pub(crate) fn leave(region: &mut RegionState, id: AvatarId) {
     sitting::unseat(region, id);
+    bodies::hold(region, id);
     attachments::take_off_outfit(region, id);
     animations::stop_playing(region, region[id].actor, |_| true);
     let avatar = &mut region.population.avatars[id];

@@ -1,4 +1,4 @@
-//! Touches and collisions. Each is three events in three frames: its start, itself, and its end.
+//! Touches, and the collisions that a scene stages. Each is three events in three frames: its start, itself, and its end.
 
 use glam::{Vec2, Vec3};
 use lslvm_compiler::builtins::Event;
@@ -15,11 +15,12 @@ use crate::model::region::RegionState;
 use crate::model::space::Placement;
 use crate::model::values::{item, values};
 
-type Stages = [Event; 3];
+pub(crate) type Stages = [Event; 3];
 
 const TOUCHING: Stages = [Event::TOUCH_START, Event::TOUCH, Event::TOUCH_END];
-const COLLIDING: Stages = [Event::COLLISION_START, Event::COLLISION, Event::COLLISION_END];
-const LANDING: Stages =
+pub(crate) const COLLIDING: Stages =
+    [Event::COLLISION_START, Event::COLLISION, Event::COLLISION_END];
+pub(crate) const LANDING: Stages =
     [Event::LAND_COLLISION_START, Event::LAND_COLLISION, Event::LAND_COLLISION_END];
 
 /// The normal of each face of a box, and the direction in which its `t` grows.
@@ -84,8 +85,14 @@ pub(crate) fn continue_contact(region: &mut RegionState, mut contact: Contact) {
     };
     // A volume detector notices only what enters and leaves.
     if !(region[object].detects_volume && event == Event::COLLISION) {
-        for script in scripts_that_feel(region, &contact, stages) {
-            events::raise(region, script, &contact.raised);
+        for script in scripts_that_feel(region, contact.prim, stages) {
+            let filter =
+                region[script].run_state.collision_filter.as_ref().filter(|_| stages != TOUCHING);
+            if filter.is_none_or(|filter| {
+                contact.raised.detected.iter().all(|other| filter.lets_through(other))
+            }) {
+                events::raise(region, script, &contact.raised);
+            }
         }
     }
     if let Some(next) = stages.into_iter().skip_while(|&stage| stage != event).nth(1) {
@@ -109,22 +116,16 @@ fn hit(region: &mut RegionState, prim: PrimId, by: Thing) {
 }
 
 /// The scripts of the prim, and those of the root if the prim passes the contact on.
-fn scripts_that_feel(region: &RegionState, contact: &Contact, stages: Stages) -> Vec<ScriptId> {
-    let (prim, root) = (&region[contact.prim], region.object_of(contact.prim).root());
+pub(crate) fn scripts_that_feel(region: &RegionState, id: PrimId, stages: Stages) -> Vec<ScriptId> {
+    let (prim, root) = (&region[id], region.object_of(id).root());
     let is_touch = stages == TOUCHING;
     let handles = |&script: &ScriptId| stages.iter().any(|&stage| region[script].handles(stage));
     let passes = match if is_touch { prim.passes_touches } else { prim.passes_collisions } {
         PASS_IF_NOT_HANDLED => !prim.scripts.iter().any(handles),
         rule => rule != PASS_NEVER,
     };
-    let of_root = if passes && root != contact.prim { &region[root].scripts[..] } else { &[] };
-    let is_wanted = |&script: &ScriptId| match &region[script].run_state.collision_filter {
-        Some(filter) if !is_touch => {
-            contact.raised.detected.iter().all(|other| filter.lets_through(other))
-        }
-        _ => true,
-    };
-    prim.scripts.iter().chain(of_root).copied().filter(is_wanted).collect()
+    let of_root = if passes && root != id { &region[root].scripts[..] } else { &[] };
+    prim.scripts.iter().chain(of_root).copied().collect()
 }
 
 /// The point that a click lands on. Every prim is taken for a box.

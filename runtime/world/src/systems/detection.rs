@@ -1,5 +1,6 @@
 //! What a script is told of an avatar or an object that touches it, hits it or is sensed.
 
+use lslvm_compiler::builtins::Event;
 use lslvm_compiler::builtins::constants::*;
 
 use crate::model::event::Detected;
@@ -23,10 +24,11 @@ pub(crate) fn detect(region: &RegionState, thing: Thing, observer: PrimId) -> De
         same_group: region.owner_of(thing).group == region.owner_of(Thing::Prim(observer)).group,
         link: 0,
         touch: None,
+        damage: None,
     }
 }
 
-/// The `AGENT`, `ACTIVE`, `PASSIVE` and `SCRIPTED` bits that describe a thing.
+/// The `AGENT`, `ACTIVE`, `PASSIVE`, `SCRIPTED` and `DAMAGEABLE` bits that describe a thing.
 pub(crate) fn detected_kind(region: &RegionState, thing: Thing) -> i32 {
     match thing {
         Thing::Avatar(avatar) if region[avatar].seat.is_some() => AGENT | PASSIVE,
@@ -35,7 +37,12 @@ pub(crate) fn detected_kind(region: &RegionState, thing: Thing) -> i32 {
             let object = region[prim].object;
             let scripted = region.scripts_in(object).any(|script| region[script].is_running());
             let activity = if region[object].has_status(STATUS_PHYSICS) { ACTIVE } else { PASSIVE };
-            activity | if scripted { SCRIPTED } else { 0 }
+            let is_damageable = region.scripts_in(object).any(|script| {
+                region[script].handles(Event::ON_DAMAGE)
+                    || region[script].handles(Event::FINAL_DAMAGE)
+            });
+            let bit = |is_set, bit| if is_set { bit } else { 0 };
+            activity | bit(scripted, SCRIPTED) | bit(is_damageable, DAMAGEABLE)
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use lslvm_compiler::builtins::constants::CHANGED_LINK;
 
-use super::{animations, events, motion, sitting};
+use super::{animations, bodies, events, motion, sitting};
 use crate::model::fuel::Work;
 use crate::model::ids::{ObjectId, PrimId, Thing};
 use crate::model::population::object::Object;
@@ -29,6 +29,8 @@ pub(crate) fn link(region: &mut RegionState, parent: ObjectId, child: ObjectId) 
     }
     let mut prims = prepare_to_relink(region, parent);
     prims.splice(1..1, prepare_to_relink(region, child));
+    // Each may have woken the other.
+    bodies::halt(region, child);
     let absorbed = region.population.remove_object(child).expect("it was there above");
     region.agenda.cancel(absorbed.departure);
     region[parent].data.absorb(absorbed.data);
@@ -82,6 +84,8 @@ fn relink(region: &mut RegionState, object: ObjectId, prims: &[(PrimId, Placemen
         let local = if index == 0 { root } else { root.localise(placement) };
         region.population.set_placement(Thing::Prim(prim), local);
     }
+    region.population.note_reshaped(object);
+    bodies::wake(region, object);
     events::object_changed(region, object, CHANGED_LINK);
 }
 

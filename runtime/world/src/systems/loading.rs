@@ -3,7 +3,7 @@
 //! Indexes and scripts' turns follow from the rest of the state, so they are neither saved nor
 //! copied. A system that keeps such derived state rebuilds it from here.
 
-use super::{animations, chat, events};
+use super::{animations, bodies, chat, events};
 use crate::model::ids::{ObjectId, Thing};
 use crate::model::population::script::HandledEvents;
 use crate::model::region::RegionState;
@@ -12,6 +12,9 @@ use crate::model::region::RegionState;
 pub(crate) fn activate_region(region: &mut RegionState) {
     for avatar in region.present_avatars().collect::<Vec<_>>() {
         region.population.by_key.insert(region[avatar].key, Thing::Avatar(avatar));
+    }
+    for avatar in region.population.avatars.keys().collect::<Vec<_>>() {
+        bodies::activate_avatar(region, avatar);
     }
     for object in region.population.objects.keys().collect::<Vec<_>>() {
         activate_object(region, object);
@@ -23,6 +26,7 @@ pub(crate) fn activate_region(region: &mut RegionState) {
 /// Enters an object in every index, and books its scripts' turns.
 pub(crate) fn activate_object(region: &mut RegionState, object: ObjectId) {
     region.population.index_object(object);
+    bodies::activate(region, object);
     let is_stowed = region[object].is_stowed();
     for id in region.scripts_in(object).collect::<Vec<_>>() {
         let script = &mut region[id];

@@ -7,19 +7,21 @@
 //!
 //! | From the bottom up | Systems |
 //! |---|---|
-//! | Foundations | [`events`], [`pools`], [`capacity`], [`detection`], [`animations`] |
+//! | Foundations | [`events`], [`pools`], [`capacity`], [`detection`], [`animations`], [`bodies`], [`rays`] |
 //! | One subject each | [`chat`], [`sensors`], [`targets`], [`contacts`], [`motion`], [`placement`], [`permissions`], [`web`] and the like |
 //! | Coming and going | [`scripts`], [`inventory`], [`objects`], [`linking`], [`attachments`], [`avatars`] |
-//! | The whole region | [`scheduler`], [`restart`], [`loading`], [`crossing`], [`pasts`], and [`rezzing`], which may copy as a crossing does |
+//! | The whole region | [`scheduler`], [`physics`], [`restart`], [`loading`], [`crossing`], [`pasts`], and [`rezzing`], which may copy as a crossing does |
 
 pub mod animations;
 pub mod attachments;
 pub mod avatars;
+pub mod bodies;
 pub mod capacity;
 pub mod chat;
 pub mod contacts;
 pub mod controls;
 pub mod crossing;
+pub mod damage;
 pub mod detection;
 pub mod dialogs;
 pub mod errors;
@@ -31,12 +33,16 @@ pub mod mail;
 pub mod money;
 pub mod motion;
 pub mod movement;
+pub mod navigation;
 pub mod objects;
 pub mod outside;
 pub mod pasts;
+pub mod paths;
 pub mod permissions;
+pub mod physics;
 pub mod placement;
 pub mod pools;
+pub mod rays;
 pub mod restart;
 pub mod rezzing;
 pub mod scheduler;

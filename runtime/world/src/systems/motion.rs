@@ -1,9 +1,8 @@
 //! Objects that move by themselves, a frame at a time.
 
 use lslvm_compiler::builtins::Event;
-use lslvm_compiler::builtins::constants::STATUS_PHYSICS;
 
-use super::events;
+use super::{bodies, events};
 use crate::model::agenda::Task;
 use crate::model::event::RaisedEvent;
 use crate::model::ids::{ObjectId, Thing};
@@ -16,6 +15,7 @@ use crate::model::time::WorldTime;
 pub(crate) fn steer(region: &mut RegionState, object: ObjectId, change: impl FnOnce(&mut Motion)) {
     change(region[object].motion.get_or_insert_default());
     start_motion(region, object);
+    bodies::stir(region, object);
 }
 
 /// Has the object check, in the next frame, whether it should move.
@@ -26,7 +26,10 @@ pub(crate) fn start_motion(region: &mut RegionState, object: ObjectId) {
     }
 }
 
+/// Stops an object that is about to leave its place, and wakes what rests on it.
 pub(crate) fn stop_motion(region: &mut RegionState, object: ObjectId) {
+    bodies::disturb_neighbours(region, object);
+    bodies::halt(region, object);
     let motion = region[object].motion.take();
     region.agenda.cancel(motion.and_then(|motion| motion.next_step));
 }
@@ -36,10 +39,11 @@ pub(crate) fn stop_motion(region: &mut RegionState, object: ObjectId) {
 pub(crate) fn advance_motion(region: &mut RegionState, object: ObjectId) {
     let Some(mut motion) = region[object].motion.take() else { return };
     let (here, wearer) = (region.root_placement(object), region[object].wearer());
-    let can_be_drawn = match wearer {
-        Some(wearer) => region[wearer].seat.is_none(),
-        None => region[object].has_status(STATUS_PHYSICS),
-    };
+    let can_be_drawn = wearer.is_some_and(|wearer| region[wearer].seat.is_none());
+    // A world from before physics may have been drawing a physical object.
+    if motion.is_moving && (motion.destination.is_some() || motion.heading.is_some()) {
+        bodies::wake(region, object);
+    }
     let next = motion.step(here, can_be_drawn);
     let placement =
         next.map(|next| Placement { position: region.land.confine(next.position), ..next });
@@ -53,6 +57,8 @@ pub(crate) fn advance_motion(region: &mut RegionState, object: ObjectId) {
     region[object].motion = Some(motion);
     let Some(placement) = placement else { return };
     let mover = wearer.map_or(Thing::Prim(region[object].root()), Thing::Avatar);
-    region.population.set_placement(mover, placement);
+    bodies::move_link(region, object, mover, |region| {
+        region.population.set_placement(mover, placement)
+    });
     start_motion(region, object);
 }

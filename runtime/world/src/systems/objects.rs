@@ -5,13 +5,15 @@ use std::sync::Arc;
 use lslvm_compiler::builtins::Event;
 use lslvm_compiler::builtins::constants::*;
 
-use super::{animations, events, inventory, motion, permissions, scripts, sitting};
+use super::{animations, bodies, events, inventory, motion, permissions, scripts, sitting};
 use crate::model::agenda::Task;
 use crate::model::blueprint::Blueprint;
 use crate::model::event::RaisedEvent;
 use crate::model::fuel::Work;
+use crate::model::happening::HappeningKind;
 use crate::model::ids::{AvatarId, ObjectId, PrimId, Thing};
 use crate::model::permissions::Grant;
+use crate::model::physics::shape::{MOST_SHAPES, has_shape};
 use crate::model::population::object::Object;
 use crate::model::population::prim::Prim;
 use crate::model::region::RegionState;
@@ -49,6 +51,7 @@ pub(crate) fn build(
 ) -> ObjectId {
     let mut object = Object::new(owner, region[owner].key, blueprint.masks, region.now);
     object.is_animesh = !blueprint.is_rigid;
+    object.status |= blueprint.status & SETTABLE;
     object.prims.reserve_exact(1 + blueprint.children.len());
     let object = region.population.add_object(object);
     for plan in blueprint.prims() {
@@ -62,6 +65,7 @@ pub(crate) fn build(
     }
     let root = Thing::Prim(region[object].root());
     region.population.set_placement(root, placement);
+    bodies::wake(region, object);
     object
 }
 
@@ -89,6 +93,8 @@ pub(crate) fn delete_object(region: &mut RegionState, id: ObjectId) {
     for script in region.scripts_in(id).collect::<Vec<_>>() {
         scripts::delete_script(region, script);
     }
+    // Losing its scripts may have woken it.
+    bodies::halt(region, id);
     let object = region.population.remove_object(id).expect("it was there above");
     region.agenda.cancel(object.departure);
     if let Some(actor) = object.actor {
@@ -131,9 +137,50 @@ pub(crate) fn set_status(
         return Err("Can't enable physics for keyframed objects.");
     }
     let bits = if set && object.wearer().is_some() { bits & !STATUS_PHYSICS } else { bits };
-    object.status = if set { object.status | bits & SETTABLE } else { object.status & !bits };
-    motion::start_motion(region, id);
+    let status = if set { object.status | bits & SETTABLE } else { object.status & !bits };
+    let changed = status ^ object.status;
+    if changed & status & STATUS_PHYSICS != 0
+        && region.prims_in(id).filter(|prim| has_shape(prim)).count() > MOST_SHAPES
+    {
+        return Err("Cannot enable physics on an object with more than 32 prims that have shapes.");
+    }
+    region[id].status = status;
+    region.population.note_moved(id);
+    if changed & status & STATUS_SANDBOX != 0 {
+        region[id].body_mut().sandbox = region.root_placement(id).position;
+    }
+    if changed & !status & STATUS_PHYSICS != 0 {
+        bodies::halt(region, id);
+    } else if changed != 0 {
+        bodies::disturb(region, id);
+    }
     Ok(())
+}
+
+/// Has an object go back to its owner's inventory, as soon as no script is running.
+pub(crate) fn return_to_owner(region: &mut RegionState, id: ObjectId) {
+    let name = region[region[id].root()].label.to_string();
+    depart(region, id, region.now, Task::Stow(id), HappeningKind::Returned { name });
+}
+
+/// Has an object die, though no script has asked it to.
+pub(crate) fn destroy(region: &mut RegionState, id: ObjectId, time: WorldTime) {
+    let name = region[region[id].root()].label.to_string();
+    depart(region, id, time, Task::Delete(id), HappeningKind::Die { name });
+}
+
+fn depart(
+    region: &mut RegionState,
+    id: ObjectId,
+    time: WorldTime,
+    task: Task,
+    news: HappeningKind,
+) {
+    if !region[id].is_parting() {
+        set_temporary(region, id, false);
+        region[id].departure = Some(region.agenda.book(time, task));
+        region.report_of_object(id, news);
+    }
 }
 
 /// Makes an object temporary, so that it dies after a minute, or lasting. One that is parting

@@ -29,10 +29,7 @@ pub(crate) fn request_call(
     tag: u64,
 ) -> Result<(), Refusal> {
     let script = &mut region[id];
-    if !script.is_running() {
-        let cause = if script.faulted { "has faulted" } else { "is not running" };
-        return Err(Refusal(format!("the script `{}` {cause}", script.name)));
-    }
+    script.require_running()?;
     let run_state = &mut script.run_state;
     if run_state.outside_calls.len() >= MAX_WAITING_CALLS {
         return Err(Refusal(format!("{MAX_WAITING_CALLS} calls wait for the script already")));

@@ -5,7 +5,7 @@
 use glam::{Quat, Vec3};
 use lslvm_compiler::builtins::constants::{CHANGED_SCALE, STATUS_PHYSICS};
 
-use super::events;
+use super::{bodies, events};
 use crate::model::fuel::Work;
 use crate::model::ids::{ObjectId, PrimId, Thing};
 use crate::model::population::object::Object;
@@ -37,7 +37,9 @@ pub(crate) fn set_position(
             .then(|| region.land.confine(here.move_towards(wanted, LONGEST_STEP)))
     };
     if let Some(position) = position {
-        region.population.set_position(target, position);
+        bodies::move_link(region, object, target, |region| {
+            region.population.set_position(target, position)
+        });
     }
     Ok(())
 }
@@ -52,7 +54,9 @@ pub(crate) fn set_region_position(
         return Ok(false);
     }
     let (root, position) = (root_of(region, object), region.land.confine(wanted));
-    region.population.set_position(root, position);
+    bodies::move_link(region, object, root, |region| {
+        region.population.set_position(root, position)
+    });
     Ok(position.distance(wanted) <= 0.1)
 }
 
@@ -80,7 +84,9 @@ pub(crate) fn set_local_rotation(
     rotation: Quat,
 ) -> Result<(), &'static str> {
     if target != root_of(region, object) || may_move(&region[object])? {
-        region.population.set_rotation(target, rotation);
+        bodies::move_link(region, object, target, |region| {
+            region.population.set_rotation(target, rotation)
+        });
     }
     Ok(())
 }
@@ -89,7 +95,7 @@ pub(crate) fn set_local_rotation(
 pub(crate) fn resize(region: &mut RegionState, prim: PrimId, size: Vec3) {
     let (now, rezzed_at, old_size) =
         (region.now, region.object_of(prim).rezzed_at, region[prim].size);
-    if region[prim].resize(size) {
+    if bodies::reshape(region, prim, |region| region[prim].resize(size)) {
         region[prim].rebuild_later(old_size, rezzed_at, now);
         events::prim_changed(region, prim, CHANGED_SCALE);
     }

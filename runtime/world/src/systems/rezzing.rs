@@ -4,18 +4,21 @@ use glam::Vec3;
 use lslvm_compiler::builtins::constants::*;
 
 use super::crossing::originals;
-use super::{capacity, events, inventory, objects, pools};
+use super::{bodies, capacity, events, inventory, objects, pools};
 use crate::model::agenda::Task;
 use crate::model::happening::HappeningKind;
 use crate::model::ids::{ObjectId, ScriptId, Thing};
 use crate::model::inventory::{Asset, Item};
 use crate::model::key::Key;
+use crate::model::physics::body::Steady;
+use crate::model::physics::drift::{TOP_SPEED, bounded};
+use crate::model::physics::drives::TOP_SPIN;
 use crate::model::population::object::Object;
 use crate::model::refusal::Refusal;
 use crate::model::region::RegionState;
 use crate::model::space::{Placement, is_in_region};
 use crate::model::throttle::{Admission, Rate};
-use crate::model::values::cut;
+use crate::model::values::{IntoValue, cut};
 
 /// How far past its own corner a prim can rez, in metres.
 const REACH: f32 = 10.0;
@@ -34,6 +37,15 @@ pub(crate) struct RezOrder<'a> {
     pub start_string: &'a str,
     /// `REZ_FLAG_*` bits.
     pub flags: i32,
+    /// These count only for an object that is physical.
+    pub velocity: Vec3,
+    pub spin: Vec3,
+    pub force: Option<Steady>,
+    /// The `STATUS_ROTATE_*` bits to clear.
+    pub locks: i32,
+    /// These replace the two values of its root's `PRIM_DAMAGE`.
+    pub damage: Option<f32>,
+    pub damage_type: Option<i32>,
 }
 
 /// Rezzes an item of the script's prim, and returns the key of the new root.
@@ -93,6 +105,14 @@ pub(crate) fn rez_item(
     object.status |= if order.flags & REZ_FLAG_PHANTOM != 0 { STATUS_PHANTOM } else { 0 };
     let is_temporary = object.temporary || order.flags & REZ_FLAG_TEMP != 0;
     objects::set_temporary(region, child, is_temporary);
+    let root = region[child].root();
+    if let Some(amount) = order.damage {
+        region[root].parameters.get_mut(PRIM_DAMAGE, 0)[0] = amount.into_value();
+    }
+    if let Some(kind) = order.damage_type {
+        region[root].parameters.get_mut(PRIM_DAMAGE, 0)[1] = kind.into_value();
+    }
+    launch(region, child, &order);
     // Starting a frame later keeps a chain of rezzes from holding up the clock.
     for newcomer in region.scripts_in(child).collect::<Vec<_>>() {
         region[newcomer].asleep_until = region[newcomer].asleep_until.max(region.next_frame());
@@ -103,6 +123,28 @@ pub(crate) fn rez_item(
     }
     region.report(script, HappeningKind::Rez { name: item.name.to_string() });
     Ok(Some(region[region[child].root()].key))
+}
+
+/// Sets an object that has been rezzed going.
+fn launch(region: &mut RegionState, id: ObjectId, order: &RezOrder<'_>) {
+    let (position, object) = (region.root_placement(id).position, &mut region[id]);
+    object.status &= !order.locks;
+    object.status |=
+        if order.flags & REZ_FLAG_BLOCK_GRAB_OBJECT != 0 { STATUS_BLOCK_GRAB_OBJECT } else { 0 };
+    object.status |=
+        if order.flags & REZ_FLAG_DIE_ON_NOENTRY != 0 { STATUS_DIE_AT_NO_ENTRY } else { 0 };
+    let is_physical = object.is_physical();
+    if is_physical || object.body.is_some() || order.force.is_some() || order.flags != 0 {
+        let body = object.body_mut();
+        (body.rez_flags, body.sandbox, body.force) =
+            (order.flags, position, order.force.unwrap_or(body.force));
+        if is_physical {
+            (body.drift.velocity, body.spin) =
+                (bounded(order.velocity, TOP_SPEED), bounded(order.spin, TOP_SPIN));
+        }
+    }
+    region.population.note_moved(id);
+    bodies::wake(region, id);
 }
 
 /// Has `script` delete an object. That is booked as a task, since the object may be the script's

@@ -5,8 +5,8 @@ use std::ops::ControlFlow;
 use lslvm_vm::{Backend, Instance, Outcome, SpareSlices};
 
 use super::{
-    animations, attachments, contacts, controls, events, mail, motion, objects, outside, scripts,
-    sensors, targets, web,
+    animations, attachments, contacts, controls, damage, events, mail, motion, navigation, objects,
+    outside, physics, scripts, sensors, targets, web,
 };
 use crate::model::agenda::Task;
 use crate::model::event::RaisedEvent;
@@ -73,6 +73,7 @@ pub(crate) fn step(
     if let Some(task) = region.agenda.pop() {
         perform(region, runner, task, horizon);
         debug_assert!(region.population.objects.len() > 100 || region.population.grid_is_right());
+        debug_assert!(region.population.prims.len() > 100 || region.population.scenery_is_right());
     }
     ControlFlow::Continue(())
 }
@@ -119,7 +120,7 @@ fn perform(
         // Only a damaged file books these for what has gone.
         Task::Sweep(script) | Task::CheckTargets(script)
             if !region.population.scripts.contains_key(script) => {}
-        Task::Move(object) | Task::Stow(object)
+        Task::Move(object) | Task::Stow(object) | Task::Review(object)
             if !region.population.objects.contains_key(object) => {}
         Task::RepeatKeys(avatar) if !region.population.avatars.contains_key(avatar) => {}
         Task::EndAnimation(actor, _) if !region.animations.playlists.contains_key(actor) => {}
@@ -136,6 +137,9 @@ fn perform(
         Task::EndAnimation(actor, key) => animations::end_animation(region, actor, key),
         Task::Delete(object) => objects::delete_object(region, object),
         Task::Stow(object) => attachments::stow(region, object),
+        Task::Review(object) => navigation::review(region, object),
+        Task::Damage(target) => damage::advance(region, target),
+        Task::Physics => physics::step(region),
     }
 }
 

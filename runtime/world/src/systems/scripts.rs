@@ -6,7 +6,7 @@ use lslvm_compiler::Value;
 use lslvm_compiler::builtins::Event;
 use lslvm_vm::{Fault, Instance};
 
-use super::{chat, errors, events, permissions, pools, sensors, targets, web};
+use super::{bodies, chat, errors, events, permissions, pools, sensors, targets, web};
 use crate::model::assets::ScriptCode;
 use crate::model::census::MemoryReport;
 use crate::model::fuel::{CallMeter, Work};
@@ -77,6 +77,7 @@ pub(crate) fn delete_script(region: &mut RegionState, id: ScriptId) {
         let report = memory_report(region, id);
         region.population.census.departed.extend(report);
     }
+    bodies::release_lift(region, id, true);
     clear_run_state(region, id);
     region.agenda.cancel(region.population.scripts.remove(id).and_then(|script| script.turn));
 }
@@ -186,6 +187,7 @@ fn charge_start(meter: &CallMeter, instance: &Instance) {
 /// Lets go of all that the region holds for a script.
 fn clear_run_state(region: &mut RegionState, id: ScriptId) {
     leave_state(region, id);
+    bodies::release_lift(region, id, false);
     targets::remove_targets(region, id, |_| true);
     web::release_urls(region, id);
     permissions::withdraw_question(region, id);

@@ -121,7 +121,7 @@ fn candidates(region: &RegionState, centre: Vec3, reach: f32, search: &Search) -
 }
 
 fn wants_objects(search: &Search) -> bool {
-    search.kinds & (ACTIVE | PASSIVE | SCRIPTED) != 0
+    search.kinds & (ACTIVE | PASSIVE | SCRIPTED | DAMAGEABLE) != 0
 }
 
 /// Orders things that are equally far, however they have moved: avatars first, and each by age.
@@ -151,10 +151,10 @@ fn is_sought(region: &RegionState, thing: Thing, Search { name, kinds, .. }: &Se
         }
         Thing::Prim(prim) if !is_named(&region[prim].name) => false,
         Thing::Prim(_) => {
-            // A running script makes an object active too, and `SCRIPTED` narrows the search.
+            // A running script makes an object active too, and two bits narrow the search.
             let kind = detection::detected_kind(region, thing);
             let fits = if kind & SCRIPTED != 0 { kind | ACTIVE } else { kind };
-            wants(fits) && !wants(SCRIPTED & !kind)
+            wants(fits) && !wants((SCRIPTED | DAMAGEABLE) & !kind)
         }
     }
 }

@@ -3,7 +3,7 @@
 use glam::{Quat, Vec3};
 use lslvm_compiler::builtins::constants::{CHANGED_LINK, PRIM_SCRIPTED_SIT_ONLY};
 
-use super::{animations, events, movement, permissions};
+use super::{animations, bodies, events, movement, permissions};
 use crate::model::ids::{AvatarId, ObjectId, PrimId, Thing};
 use crate::model::key::Key;
 use crate::model::population::avatar::{Movement, Seat};
@@ -51,6 +51,7 @@ pub(crate) fn take_seat(
         return Err(Refusal(format!("{} sits on it already", region[avatar].label())));
     }
     unseat(region, avatar);
+    bodies::hold(region, avatar);
     let target = region[seat.prim].sit_target.filter(|_| seat.on_target);
     let mut on_prim = target.unwrap_or(Placement::at(Vec3::Z * region[seat.prim].size.z / 2.0));
     on_prim.position += Vec3::Z * SEATED_HEIGHT - on_prim.rotation * Vec3::Z * SEATED_SAG;
@@ -60,6 +61,7 @@ pub(crate) fn take_seat(
     region[avatar].seat = Some(seat);
     region[object].sitters.push(avatar);
     movement::set_movement(region, avatar, Movement::Sitting);
+    bodies::wake(region, object);
     events::object_changed(region, object, CHANGED_LINK);
     Ok(())
 }
@@ -74,6 +76,11 @@ pub(crate) fn unseat(region: &mut RegionState, avatar: AvatarId) {
     permissions::revoke(region, object, avatar, permissions::WHILE_IN_CONTACT);
     animations::stop_started_by(region, avatar, object);
     movement::set_movement(region, avatar, Movement::Standing);
+    // Held in place, one who leaves a physical seat would be a post in the middle of it.
+    if region[object].is_physical() {
+        bodies::loosen(region, avatar);
+        bodies::wake(region, object);
+    }
     events::object_changed(region, object, CHANGED_LINK);
 }
 

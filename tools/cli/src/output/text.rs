@@ -88,6 +88,7 @@ fn verb_phrase(kind: &HappeningKind) -> String {
         Money { avatar, .. } => format!(" pays {avatar} L$"),
         Rez { .. } => " rezzes".into(),
         Die { .. } => " deletes".into(),
+        Returned { .. } => " returns to its owner".into(),
         Teleport { avatar, .. } => format!(" teleports {avatar}"),
         Land { .. } => " changes the land".into(),
         HttpRequest { method, .. } => format!(" requests {method}"),

@@ -168,6 +168,7 @@ impl<'a> Loader<'a> {
             children,
             masks: root.settings.masks(),
             is_rigid: root.settings.animesh == Some(false),
+            status: root.settings.status(),
             ..Blueprint::default()
         })
     }
@@ -209,6 +210,7 @@ impl<'a> Loader<'a> {
             description: settings.description.clone(),
             placement: Placement { position, rotation: settings.rotation() },
             size: settings.size.map_or(PrimPlan::default().size, |size| size.0),
+            shape: settings.shape as i32,
             items,
         };
         Ok(PrimFolder { plan, settings, linked })

@@ -6,7 +6,9 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use glam::{EulerRot, Quat, Vec3};
-use lslvm_compiler::builtins::constants::{PERM_COPY, PERM_MODIFY, PERM_MOVE, PERM_TRANSFER};
+use lslvm_compiler::builtins::constants::{
+    PERM_COPY, PERM_MODIFY, PERM_MOVE, PERM_TRANSFER, STATUS_PHANTOM, STATUS_PHYSICS,
+};
 use lslvm_compiler::ir::Verified;
 use lslvm_compiler::{Value, Vector};
 use lslvm_vm::{MAX_LIMIT, Profile};
@@ -33,6 +35,9 @@ pub struct PrimToml {
     /// Degrees, as in the viewer's build window.
     rotation: Option<Triple>,
     pub size: Option<Triple>,
+    pub shape: Shape,
+    physical: bool,
+    phantom: bool,
     pub animesh: Option<bool>,
     permissions: Option<Vec<Permission>>,
     next_permissions: Option<Vec<Permission>>,
@@ -127,6 +132,20 @@ impl<'de> Visitor<'de> for PatternsVisitor {
     }
 }
 
+/// Each has the number of its `PRIM_TYPE_*`.
+#[derive(Clone, Copy, Default, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Shape {
+    #[default]
+    Box,
+    Cylinder,
+    Prism,
+    Sphere,
+    Torus,
+    Tube,
+    Ring,
+}
+
 /// Three finite numbers, written as an array or as LSL writes a vector.
 #[derive(Clone, Copy, Deserialize)]
 #[serde(try_from = "toml::Value")]
@@ -187,6 +206,11 @@ impl PrimToml {
     /// A mistake at these bytes of the file.
     pub fn mistake(&self, bytes: Range<usize>, problem: Problem) -> Error {
         Error::Mistake(problem.at(self.file.as_ref().map(|file| file.place(bytes))))
+    }
+
+    /// The `STATUS_*` bits that it asks for.
+    pub fn status(&self) -> i32 {
+        i32::from(self.physical) * STATUS_PHYSICS | i32::from(self.phantom) * STATUS_PHANTOM
     }
 
     pub fn rotation(&self) -> Quat {

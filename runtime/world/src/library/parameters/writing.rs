@@ -7,7 +7,7 @@ use crate::model::parameters::field::{self, Field, Misfit};
 use crate::model::parameters::table::{self, Rule};
 use crate::model::parameters::{rounding, shape};
 use crate::model::values::text_length;
-use crate::systems::{events, objects, placement, sitting};
+use crate::systems::{bodies, events, objects, placement, sitting};
 
 const HOVER_TEXT_BYTES: usize = 254;
 const FACE: Field = field::integer("face number", 0);
@@ -188,6 +188,12 @@ fn set_prim_rule(call: &mut Call<'_>, id: PrimId, code: i32, mut values: List) {
             return;
         }
         PRIM_CLICK_ACTION if !(0..=CLICK_ACTION_IGNORE).contains(&item(&values, 0)) => return,
+        // A new material brings its own friction and restitution.
+        PRIM_MATERIAL => {
+            for body in call.object().body.iter_mut() {
+                (body.material.friction, body.material.restitution) = (None, None);
+            }
+        }
         PRIM_SLICE => shape::order_cut(&mut values[0]),
         PRIM_TYPE => {
             let is_sculpt = item::<i32>(&values, 0) == PRIM_TYPE_SCULPT;
@@ -207,7 +213,13 @@ fn set_prim_rule(call: &mut Call<'_>, id: PrimId, code: i32, mut values: List) {
         }
         _ => {}
     }
-    call.region[id].parameters.set(code, 0, values);
+    let set = |region: &mut RegionState| region[id].parameters.set(code, 0, values);
+    match code {
+        PRIM_TYPE | PRIM_MATERIAL | PRIM_PHYSICS_SHAPE_TYPE | PRIM_OMEGA => {
+            bodies::reshape(call.region, id, set)
+        }
+        _ => set(call.region),
+    }
 }
 
 /// Applies `PRIM_TEMP_ON_REZ`, unless the object is worn or is already on its way out of the

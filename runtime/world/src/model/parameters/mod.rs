@@ -13,7 +13,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use lslvm_compiler::Value;
-use lslvm_compiler::builtins::constants::PRIM_TYPE;
+use lslvm_compiler::builtins::constants::{PRIM_TYPE, PRIM_TYPE_BOX};
 use lslvm_vm::ItemRef;
 use serde::{Deserialize, Serialize};
 
@@ -50,6 +50,16 @@ impl Parameters {
     /// The values must be ones that the rule's fields have accepted.
     pub fn set(&mut self, code: i32, face: usize, values: Vec<Value>) {
         self.values.insert((code, face), values);
+    }
+
+    /// Gives a new prim one of `PRIM_TYPE_*`, whole and solid. It is a box already.
+    pub fn set_plain_shape(&mut self, kind: i32) {
+        if let Some(fields) = table::shape_fields(kind).filter(|_| kind != PRIM_TYPE_BOX) {
+            let mut values = Vec::from_iter(fields.iter().map(Field::initial));
+            values[0] = Value::Integer(kind);
+            shape::reconcile(&mut values);
+            self.set(PRIM_TYPE, 0, values);
+        }
     }
 
     /// Returns a rule to its defaults.

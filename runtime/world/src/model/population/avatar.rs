@@ -9,14 +9,18 @@ use serde::{Deserialize, Serialize};
 
 use crate::model::animation::Animation;
 use crate::model::border::{Border, Portable, portable};
+use crate::model::damage::Wound;
 use crate::model::dialog::Dialog;
 use crate::model::ids::{ObjectId, PrimId};
 use crate::model::key::Key;
 use crate::model::permissions::Question;
+use crate::model::physics::walker::Walker;
 use crate::model::space::Placement;
 use crate::model::validation::{KnownIds, Verdict};
 
 pub(crate) const AVATAR_SIZE: Vec3 = Vec3::new(0.45, 0.6, 1.9);
+/// In lindograms.
+pub(crate) const AVATAR_MASS: f32 = 1.7;
 pub(crate) const MAX_ATTACHMENTS: usize = 38;
 
 /// Who an avatar is, and what it brings along.
@@ -86,6 +90,10 @@ pub struct Avatar {
     /// `CONTROL_*` bits.
     pub(crate) held_keys: i32,
     pub(crate) joined_experience: bool,
+    #[serde(default)]
+    pub(crate) walker: Option<Box<Walker>>,
+    #[serde(default)]
+    pub(crate) wound: Wound,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -156,6 +164,8 @@ impl Avatar {
             questions: Vec::new(),
             held_keys: 0,
             joined_experience: false,
+            walker: None,
+            wound: Wound::default(),
         }
     }
 
@@ -178,6 +188,13 @@ impl Avatar {
 
     pub fn is_sitting(&self) -> bool {
         self.seat.is_some()
+    }
+
+    /// Whether physics is moving it.
+    pub(crate) fn is_awake(&self) -> bool {
+        self.present
+            && self.seat.is_none()
+            && self.walker.as_ref().is_some_and(|walker| walker.drift.is_awake)
     }
 
     /// Whether a script's request for permissions waits for its answer.
@@ -220,6 +237,8 @@ impl Avatar {
             dialogs: _,
             held_keys: _,
             joined_experience: _,
+            walker: _,
+            wound: _,
         } = self;
         let has_left = !present && seat.is_none() && attachments.is_empty();
         require(abroad.is_none() || has_left, "an avatar is in two places")?;
@@ -256,6 +275,8 @@ impl Avatar {
                 .collect(),
             held_keys: self.held_keys.unchanged(),
             joined_experience: self.joined_experience.unchanged(),
+            walker: self.walker.unchanged(),
+            wound: self.wound.cross(border.clock()),
         }
     }
 }

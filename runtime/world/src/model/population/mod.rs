@@ -8,6 +8,7 @@ pub mod grid;
 pub mod object;
 pub mod prim;
 pub mod roster;
+mod scenery;
 pub mod script;
 
 use glam::{Quat, Vec3};
@@ -19,6 +20,7 @@ use self::grid::Grid;
 use self::object::{Object, Whereabouts};
 use self::prim::Prim;
 use self::roster::Roster;
+use self::scenery::Scenery;
 use self::script::Script;
 use super::census::Census;
 use super::ids::{AvatarId, ObjectId, PrimId, ScriptId, Thing};
@@ -39,12 +41,17 @@ pub(crate) struct Population {
     pub grid: Grid,
     /// It is rebuilt on loading.
     pub roster: Roster,
+    /// It is made when it is first needed.
+    pub scenery: Option<Box<Scenery>>,
+    /// No avatar has been lower than this, so nothing lower need look for one. It is found again on loading.
+    pub lowest_avatar: Option<f32>,
 }
 
 impl Population {
     pub fn add_avatar(&mut self, avatar: Avatar) -> AvatarId {
         let id = self.avatars.insert(avatar);
         self.roster.add(id, &self.avatars[id]);
+        self.note_height(id);
         id
     }
 
@@ -53,6 +60,12 @@ impl Population {
         self.roster.remove(id, &self.avatars[id]);
         self.roster.add(id, &avatar);
         self.avatars[id] = avatar;
+        self.note_height(id);
+    }
+
+    pub fn note_height(&mut self, id: AvatarId) {
+        let height = self.avatars[id].local.position.z;
+        self.lowest_avatar = Some(self.lowest_avatar.map_or(height, |lowest| lowest.min(height)));
     }
 
     /// Adds an object, and gives it its serial number.
@@ -64,6 +77,7 @@ impl Population {
     /// Removes an object, and leaves its prims to the caller.
     pub fn remove_object(&mut self, id: ObjectId) -> Option<Object> {
         self.grid.remove(id);
+        self.scenery.iter_mut().for_each(|scenery| scenery.forget(id));
         self.objects.remove(id)
     }
 
@@ -90,12 +104,17 @@ impl Population {
     /// Moves a thing, relative to its parent. Every change of placement passes through here.
     pub fn set_placement(&mut self, thing: Thing, local: Placement) {
         match thing {
-            Thing::Avatar(avatar) => self.avatars[avatar].local = local,
+            Thing::Avatar(avatar) => {
+                self.avatars[avatar].local = local;
+                self.note_height(avatar);
+            }
             Thing::Prim(prim) => {
                 self.prims[prim].local = local;
                 let object = self.prims[prim].object;
                 if self.objects[object].root() == prim {
                     self.update_grid(object);
+                } else {
+                    self.note_reshaped(object);
                 }
             }
         }
@@ -125,6 +144,7 @@ impl Population {
     }
 
     fn update_grid(&mut self, object: ObjectId) {
+        self.note_moved(object);
         match self.standing_position(object) {
             Some(position) => self.grid.put(object, position),
             None => self.grid.remove(object),

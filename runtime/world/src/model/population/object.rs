@@ -11,6 +11,8 @@ use crate::model::inventory::Masks;
 use crate::model::key::Key;
 use crate::model::linkset_data::LinksetData;
 use crate::model::motion::Motion;
+use crate::model::physics::body::Body;
+use crate::model::physics::material::Material;
 use crate::model::space::Placement;
 use crate::model::throttle::Throttle;
 use crate::model::ticket::Ticket;
@@ -48,6 +50,8 @@ pub(crate) struct Object {
     pub departure: Option<Ticket>,
     pub data: LinksetData,
     pub motion: Option<Box<Motion>>,
+    #[serde(default)]
+    pub body: Option<Box<Body>>,
     /// Whether it can play animations.
     pub is_animesh: bool,
     /// Its skeleton, which it gets when one is first needed.
@@ -106,6 +110,7 @@ impl Object {
             departure: None,
             data: LinksetData::default(),
             motion: None,
+            body: None,
             is_animesh: true,
             actor: None,
             throttles: None,
@@ -165,6 +170,27 @@ impl Object {
         (self.status | if self.detects_volume { STATUS_PHANTOM } else { 0 }) & bits != 0
     }
 
+    /// Whether physics moves it, once it is awake.
+    pub fn is_physical(&self) -> bool {
+        self.status & STATUS_PHYSICS != 0 && self.is_rezzed() && !self.is_parting()
+    }
+
+    pub fn is_awake(&self) -> bool {
+        self.body.as_ref().is_some_and(|body| body.drift.is_awake)
+    }
+
+    pub fn is_character(&self) -> bool {
+        self.body.as_ref().is_some_and(|body| body.character.is_some())
+    }
+
+    pub fn body_mut(&mut self) -> &mut Body {
+        self.body.get_or_insert_default()
+    }
+
+    pub fn material(&self) -> Material {
+        self.body.as_ref().map_or_else(Material::default, |body| body.material)
+    }
+
     pub fn plays_keyframes(&self) -> bool {
         self.motion.iter().flat_map(|motion| &motion.keyframes).any(|keyframes| keyframes.playing)
     }
@@ -178,6 +204,7 @@ impl Object {
             owner,
             data,
             motion,
+            body,
             serial: _,
             last_worn: _,
             item_entry: _,
@@ -203,6 +230,7 @@ impl Object {
         let is_worn = matches!(whereabouts, Whereabouts::Worn { point: _, temporarily: _ });
         require(!is_worn || sitters.is_empty(), "someone sits on an attachment")?;
         motion.iter().try_for_each(|motion| motion.validate())?;
+        require(body.iter().all(|body| body.is_valid()), "an object's material is impossible")?;
         data.validate()
     }
 
@@ -238,6 +266,7 @@ impl Object {
             departure: self.departure.and_then(|ticket| border.ticket(ticket)),
             data: self.data.unchanged(),
             motion: self.motion.as_ref().map(|motion| motion.cross(border).into()),
+            body: self.body.as_ref().map(|body| body.cross(border.clock()).into()),
             is_animesh: self.is_animesh.unchanged(),
             actor: self.actor.and_then(|actor| border.actor(actor)),
             throttles: self

@@ -91,6 +91,7 @@ impl Prim {
         prim.rename(plan.name.as_deref().unwrap_or(&label));
         prim.describe(&plan.description);
         prim.resize(plan.size);
+        prim.parameters.set_plain_shape(plan.shape);
         prim.inventory.reserve(plan.items.len());
         prim
     }

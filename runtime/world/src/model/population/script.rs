@@ -17,6 +17,7 @@ use crate::model::key::Key;
 use crate::model::outside_call::OutsideCall;
 use crate::model::permissions::Grant;
 use crate::model::queue::EventQueue;
+use crate::model::refusal::Refusal;
 use crate::model::sensor::Sensor;
 use crate::model::sparse::Sparse;
 use crate::model::targets::Targets;
@@ -132,6 +133,15 @@ impl Script {
         self.enabled && !self.faulted && !self.frozen
     }
 
+    pub fn require_running(&self) -> Result<(), Refusal> {
+        let cause = if self.faulted { "has faulted" } else { "is not running" };
+        if self.is_running() {
+            Ok(())
+        } else {
+            Err(Refusal(format!("the script `{}` {cause}", self.name)))
+        }
+    }
+
     /// Whether the event would reach a handler, were it raised now.
     pub fn handles(&self, event: Event) -> bool {
         self.is_running() && self.handled.0 >> event.index() & 1 != 0
@@ -171,6 +181,11 @@ impl Script {
             }
         }
         self.run_state.queue.pop(now)
+    }
+
+    /// Whether it is in the middle of a sleep or a forced delay.
+    pub fn is_asleep(&self, now: WorldTime) -> bool {
+        self.asleep_until > now && self.instance.as_ref().is_some_and(|instance| instance.is_busy())
     }
 
     /// Whether it has nothing to do but wait for its timer.

@@ -12,11 +12,13 @@ use super::agenda::Agenda;
 use super::animation::Animations;
 use super::assets::{Assets, ScriptCode};
 use super::chat::Listeners;
+use super::damage::Combat;
 use super::fuel::{CallMeter, Load, Work};
 use super::happening::{Happening, HappeningKind, Origin};
 use super::ids::{AvatarId, CodeId, ObjectId, PrimId, ScriptId};
 use super::key::{Key, KeySource};
 use super::land::Land;
+use super::physics::Physics;
 use super::population::Population;
 use super::population::avatar::Avatar;
 use super::population::object::Object;
@@ -56,6 +58,8 @@ pub(crate) struct RegionState {
     pub animations: Animations,
     pub listeners: Listeners,
     pub land: Land,
+    pub physics: Physics,
+    pub combat: Combat,
     pub web: Web,
 }
 
@@ -79,6 +83,8 @@ impl RegionState {
             animations: Animations::default(),
             listeners: Listeners::default(),
             land,
+            physics: Physics::default(),
+            combat: Combat::default(),
             web: Web::default(),
         }
     }
@@ -97,6 +103,20 @@ impl RegionState {
     /// Records a happening that only the observer has asked for, so that the script cannot tell.
     pub fn report_for_free(&mut self, script: ScriptId, kind: HappeningKind) {
         self.happenings.push(Happening { time: self.now, origin: self.origin(script), kind });
+    }
+
+    /// Records what has befallen an object, in the name of its first script if it has one.
+    pub fn report_of_object(&mut self, object: ObjectId, kind: HappeningKind) {
+        let root = &self[self[object].root()];
+        let bare = || Origin {
+            object: root.label.clone(),
+            prim: root.name.clone(),
+            script: "".into(),
+            file: "".into(),
+        };
+        let origin = self.scripts_in(object).next().map_or_else(bare, |script| self.origin(script));
+        self.meter.charge(Work::Happening);
+        self.happenings.push(Happening { time: self.now, origin, kind });
     }
 
     pub fn origin(&self, id: ScriptId) -> Origin {

@@ -4,12 +4,8 @@ use glam::Vec3;
 
 use super::RegionState;
 use crate::model::ids::{ObjectId, Thing};
-use crate::model::population::prim::Prim;
+use crate::model::population::avatar::AVATAR_MASS;
 use crate::model::space::Placement;
-
-/// Masses are in lindograms, which are hundreds of kilograms.
-const MASS_OF_CUBIC_METRE: f32 = 10.0;
-const AVATAR_MASS: f32 = 1.7;
 
 impl RegionState {
     /// A thing's placement in the region. The root of an attachment is where its wearer is, as the
@@ -47,21 +43,26 @@ impl RegionState {
                 (None, speed) => {
                     let worn = self.walk(&self[id].attachments);
                     let pulls = worn.flat_map(|&object| &self[object].motion);
-                    let gait = self[id].local().rotation * Vec3::X * speed;
+                    let walker = self[id].walker.as_ref().filter(|walker| walker.drift.is_awake);
+                    let gait = walker.map_or(self[id].local().rotation * Vec3::X * speed, |it| {
+                        it.drift.velocity
+                    });
                     return pulls.fold(gait, |sum, motion| sum + motion.velocity);
                 }
             },
         };
         match object.wearer() {
             Some(wearer) => self.velocity_of(Thing::Avatar(wearer)),
-            None => object.motion.as_ref().map_or(Vec3::ZERO, |motion| motion.velocity),
+            None => match &object.body {
+                Some(body) if body.drift.is_awake => body.drift.velocity,
+                _ => object.motion.as_ref().map_or(Vec3::ZERO, |motion| motion.velocity),
+            },
         }
     }
 
     /// The mass of an avatar, or of the whole object that a prim is in, in lindograms.
     pub fn mass_of(&self, thing: Thing) -> f32 {
         let Thing::Prim(prim) = thing else { return AVATAR_MASS };
-        let volumes = self.prims_in(self[prim].object).map(Prim::volume);
-        volumes.sum::<f32>() * MASS_OF_CUBIC_METRE
+        self.object_of(prim).material().mass_of(self.prims_in(self[prim].object))
     }
 }

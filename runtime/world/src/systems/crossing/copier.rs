@@ -21,7 +21,7 @@ use crate::model::region::RegionState;
 use crate::model::setup::Names;
 use crate::model::ticket::Ticket;
 use crate::model::time::ClockShift;
-use crate::systems::{avatars, loading};
+use crate::systems::{avatars, bodies, loading};
 
 /// The result of a copy, in the ids of the new region.
 pub(super) struct Copied {
@@ -229,6 +229,7 @@ impl Copier<'_> {
         avatar.visitor.balance = avatar.balance().saturating_add(paid_while_away);
         self.to.population.by_key.insert(avatar.key, Thing::Avatar(new));
         self.to.population.replace_avatar(new, avatar);
+        bodies::activate_avatar(self.to, new);
         self.copy_actor(original.actor);
     }
 

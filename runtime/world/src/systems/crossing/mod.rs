@@ -13,7 +13,7 @@ use lslvm_compiler::builtins::constants::{CHANGED_LINK, CHANGED_REGION};
 
 use self::cargo::Cargo;
 use self::copier::Copied;
-use super::{avatars, capacity, events, objects, pools, scripts, sitting};
+use super::{avatars, bodies, capacity, events, objects, pools, scripts, sitting};
 use crate::model::ids::{AvatarId, PrimId, Thing};
 use crate::model::population::avatar::Avatar;
 use crate::model::population::object::Object;
@@ -169,6 +169,7 @@ fn copy_from_parcel(
         };
         region.population.set_position(leader, position);
     }
+    copied.cargo.objects.iter().for_each(|&object| bodies::wake(region, object));
     copied
 }
 

@@ -32,7 +32,7 @@ pub(crate) fn keep(
         masks: parcel[object].masks,
         is_rigid: !parcel[object].is_animesh,
         original: Some(key),
-        awaits_past_as: None,
+        ..Blueprint::default()
     })
 }
 

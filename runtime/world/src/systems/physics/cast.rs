@@ -1,0 +1,157 @@
+//! Who takes part in a step: all that is awake, and all that it may touch.
+
+use std::sync::Arc;
+
+use glam::{BVec3, Vec3};
+use lslvm_compiler::builtins::constants::*;
+use lslvm_physics::{Body, Bounds, Presence, Role, STEP, Side};
+use slotmap::Key;
+
+use super::walking;
+use crate::model::ids::{AvatarId, ObjectId, Thing};
+use crate::model::physics::drift::{STILL_SPEED, TOP_SPEED, bounded};
+use crate::model::physics::drives;
+use crate::model::physics::shape::{MOST_SHAPES, Shape};
+use crate::model::region::RegionState;
+
+/// The share of its spin that an object loses in a second.
+const SPIN_DAMPING: f32 = 0.05;
+
+/// The flags say whether a drive has yet to arrive.
+pub(super) enum Player {
+    Mover(ObjectId, Arc<Shape>, bool),
+    /// A physical object that something may hit. It wakes only if the step moves it.
+    Sleeper(ObjectId, Arc<Shape>),
+    Still(Arc<Shape>),
+    Walker(AvatarId, bool),
+    Bystander(AvatarId),
+}
+
+/// The two lists are in the same order.
+#[derive(Default)]
+pub(super) struct Cast {
+    pub players: Vec<Player>,
+    pub bodies: Vec<Body>,
+}
+
+impl Cast {
+    pub fn gather(region: &mut RegionState) -> Self {
+        let mut cast = Self::default();
+        for object in Vec::from_iter(region.physics.awake.values().copied()) {
+            let (body, shape, is_striving) = free_body(region, object);
+            cast.add(Player::Mover(object, shape, is_striving), body);
+        }
+        for avatar in region.present_avatars().collect::<Vec<_>>() {
+            cast.add_avatar(region, avatar);
+        }
+        let is_brisk = |body: &Body| {
+            let motion = &body.motion;
+            // What rests on a support has only gravity's speed to gain, and will not.
+            let gained = motion.acceleration.with_z(motion.acceleration.z.max(0.0)) * STEP;
+            (motion.velocity + gained).length().max(motion.spin.length()) >= STILL_SPEED
+        };
+        let mut sleepers = region.population.sleepers_within(&cast.reaches(is_brisk));
+        sleepers.retain(|&object| {
+            let is_solid =
+                region[object].is_physical() && !region[object].has_status(STATUS_PHANTOM);
+            is_solid && region.population.shape_of(object).prims.len() <= MOST_SHAPES
+        });
+        for &object in &sleepers {
+            let (body, shape, _) = free_body(region, object);
+            cast.add(Player::Sleeper(object, shape), body);
+        }
+        sleepers.sort_unstable();
+        for object in region.population.still_within(&cast.reaches(|_| true)) {
+            if sleepers.binary_search(&object).is_err()
+                && presence_of(region, object) != Presence::Phantom
+            {
+                cast.add_still(region, object);
+            }
+        }
+        cast
+    }
+
+    /// The prim or the avatar that a side is. A sitter's part counts as its seat's root.
+    pub fn thing_at(&self, side: Side) -> Thing {
+        match &self.players[side.body] {
+            Player::Mover(_, shape, _) | Player::Sleeper(_, shape) | Player::Still(shape) => {
+                Thing::Prim(*shape.prims.get(side.part).unwrap_or(&shape.prims[0]))
+            }
+            Player::Walker(avatar, _) | Player::Bystander(avatar) => Thing::Avatar(*avatar),
+        }
+    }
+
+    fn add(&mut self, player: Player, body: Body) {
+        self.players.push(player);
+        self.bodies.push(body);
+    }
+
+    fn reaches(&self, is_wanted: impl Fn(&Body) -> bool) -> Vec<Bounds> {
+        let free = self
+            .bodies
+            .iter()
+            .filter(|body| body.is_free() && body.nature.presence != Presence::Phantom);
+        free.filter(move |body| is_wanted(body)).map(Body::reach).collect()
+    }
+
+    fn add_still(&mut self, region: &mut RegionState, id: ObjectId) {
+        let shape = region.population.shape_of(id);
+        let velocity = bounded(region.velocity_of(Thing::Prim(region[id].root())), TOP_SPEED);
+        let role = if velocity == Vec3::ZERO { Role::Fixed } else { Role::Carried };
+        let mut body = Body::new(
+            region[id].serial,
+            shape.solid.clone(),
+            role,
+            region.root_placement(id).into(),
+        );
+        (body.nature.presence, body.motion.velocity) = (presence_of(region, id), velocity);
+        self.add(Player::Still(shape), body);
+    }
+
+    fn add_avatar(&mut self, region: &mut RegionState, id: AvatarId) {
+        // Objects count up from zero, and avatars keep their slots for good.
+        let number = u64::MAX - u64::from(id.data().as_ffi() as u32);
+        if region[id].is_awake() {
+            let (body, is_striving) = walking::body_of(region, id, number);
+            return self.add(Player::Walker(id, is_striving), body);
+        }
+        let seat = region[id].seat_prim().map(|prim| region.object_of(prim));
+        // One who sits on a physical object is a part of that.
+        if seat.is_none_or(|seat| !seat.is_physical() && region.population.collides_seated(id)) {
+            let (is_sitting, pose) =
+                (seat.is_some(), region.placement_of(Thing::Avatar(id)).into());
+            let figures = region.population.figures();
+            let solid = if is_sitting { &figures.seated } else { &figures.standing };
+            self.add(Player::Bystander(id), Body::new(number, solid.clone(), Role::Fixed, pose));
+        }
+    }
+}
+
+/// Also gives its shape, and whether a drive has yet to arrive.
+fn free_body(region: &mut RegionState, id: ObjectId) -> (Body, Arc<Shape>, bool) {
+    let (shape, pose) = (region.population.laden_shape_of(id), region.root_placement(id).into());
+    let mut free = Body::new(region[id].serial, shape.solid.clone(), Role::Free, pose);
+    free.nature.presence = presence_of(region, id);
+    let object = &mut region.population.objects[id];
+    let locks =
+        [STATUS_ROTATE_X, STATUS_ROTATE_Y, STATUS_ROTATE_Z].map(|axis| object.status & axis == 0);
+    let driven = drives::drive(
+        object.body.get_or_insert_default(),
+        &shape,
+        pose,
+        object.motion.as_deref(),
+        &region.land,
+    );
+    (free.nature.locks, free.nature.spin_damping) =
+        (BVec3::from(locks), if shape.held_spin.is_some() { 0.0 } else { SPIN_DAMPING });
+    (free.nature.is_frictionless, free.motion) = (driven.is_frictionless, driven.motion);
+    (free, shape, driven.is_striving)
+}
+
+fn presence_of(region: &RegionState, id: ObjectId) -> Presence {
+    match &region[id] {
+        object if object.detects_volume => Presence::Detector,
+        object if object.has_status(STATUS_PHANTOM) || object.is_parting() => Presence::Phantom,
+        _ => Presence::Solid,
+    }
+}
