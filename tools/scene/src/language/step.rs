@@ -271,6 +271,12 @@ pub enum Condition {
     },
     /// An avatar or an object, and the metres by which it may be off.
     At(String, Vec3, Option<f32>),
+    /// An avatar or an object.
+    Velocity(String, Comparison),
+    Asleep {
+        name: String,
+        wanted: bool,
+    },
     Gone(String),
 }
 
@@ -335,6 +341,8 @@ impl Statement {
                 | Condition::Script(Script { object: name, .. }, _)
                 | Condition::Data { object: name, .. }
                 | Condition::At(name, ..)
+                | Condition::Velocity(name, _)
+                | Condition::Asleep { name, .. }
                 | Condition::Gone(name) => name,
                 Condition::Parameter { link, .. } => &link.object,
             },

@@ -136,7 +136,17 @@ impl Reader<'_> {
         let siblings = siblings.and_then(|folder| self.files.names_in(or_here(folder)).ok());
         let siblings = Vec::from_iter(siblings.iter().flatten().map(|name| name.to_string_lossy()));
         let name = path.file_name().unwrap_or_default().to_string_lossy();
-        let help = suggest(&name, siblings.iter().map(|name| &**name)).unwrap_or(
+        let names_in = |inner: &Path| {
+            let folder = self.folder.join(inner);
+            self.bounds.admit(&folder).and_then(|_| self.files.names_in(or_here(&folder)).ok())
+        };
+        let respelt = || {
+            Some(format!(
+                "did you mean `{}`?",
+                typed::respelt(&typed::path(text), names_in)?.display()
+            ))
+        };
+        let help = suggest(&name, siblings.iter().map(|name| &**name)).or_else(respelt).unwrap_or(
             "a project is the folder that has `lslvm.toml`, or else the object's own; `-I` adds others".into(),
         );
         let problem = Problem::new(format_args!("nothing in the project matches `{text}`"));

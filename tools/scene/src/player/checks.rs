@@ -81,12 +81,46 @@ impl World {
                     test_position(*position, actual, *metres)
                 })
             }
+            Condition::Velocity(name, comparison) => {
+                let (wanted, motion) = (Wanted::of(comparison, self)?, self.motion_of(name));
+                Box::new(move |world| {
+                    wanted.compare(&Value::Vector(Vector(motion(world)?.1.into())))
+                })
+            }
+            &Condition::Asleep { ref name, wanted } => {
+                let motion = self.motion_of(name);
+                Box::new(move |world| {
+                    let (is_awake, velocity) = motion(world)?;
+                    require(is_awake != wanted, || match wanted {
+                        true => format!(
+                            "expected {name} to be asleep, but it is awake, at {:.3} m/s",
+                            velocity.length()
+                        ),
+                        false => format!("expected {name} not to be asleep"),
+                    })
+                })
+            }
             Condition::Gone(name) => Box::new(move |world| {
                 let is_gone =
                     world.object(name).and_then(|it| world.region().linked_prim(it, None)).is_err();
                 require(is_gone, || format!("expected {name} to be gone, but it is in the region"))
             }),
         })
+    }
+
+    /// Tells whether physics is moving an avatar or an object, and its velocity.
+    fn motion_of<'c>(
+        &mut self,
+        name: &'c str,
+    ) -> impl Fn(&World) -> Result<(bool, Vec3), Problem> + use<'c> {
+        let avatar = (!self.names.objects.contains(name)).then(|| self.avatar(name));
+        move |world| match avatar {
+            Some(avatar) => Ok(world.region().avatar_motion(avatar)),
+            None => {
+                let root = world.object(name).and_then(|it| world.region().linked_prim(it, None));
+                Ok(world.region().object_motion(root.map_err(Problem::new)?))
+            }
+        }
     }
 
     /// That nothing came from a script proves nothing if there has been no such script.

@@ -151,6 +151,7 @@ impl World {
 
     /// A script that is named must be able to take the event, or the line would do nothing.
     fn require_handler(&self, id: ScriptId, name: &str, event: Event) -> Result<(), Problem> {
+        self.region().require_running(id).map_err(Problem::new)?;
         let instance = self.region().instance(id);
         let state = &instance.program().module()[instance.state()];
         if state.handler(event).is_some() {

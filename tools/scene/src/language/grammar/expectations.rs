@@ -57,6 +57,10 @@ impl Parser<'_> {
             Some((name, _)) if wanted && self.cursor.take("at") => {
                 Condition::At(name, self.cursor.vector()?, self.tolerance()?)
             }
+            Some((name, _)) if wanted && self.cursor.take("velocity") => {
+                Condition::Velocity(name, self.comparison()?)
+            }
+            Some((name, _)) if self.cursor.take("asleep") => Condition::Asleep { name, wanted },
             Some((avatar, true)) => Condition::Avatar(avatar, self.avatar_condition(wanted)?),
             Some((object, false)) if wanted => self.object_condition(object)?,
             Some(_) => return Err(self.cursor.unexpected()),
