@@ -28,6 +28,7 @@ mod memory_reports;
 mod mono;
 mod objects;
 mod outputs;
+mod physics;
 mod pools;
 mod preprocessor;
 mod private_names;
