@@ -35,7 +35,7 @@ fn the_readme_shows_what_its_first_sample_prints() {
 #[test]
 fn run_writes_each_happening_and_then_the_memory() {
     let workdir = Workdir::with(on_entry(
-        r#"llOwnerSay("a\n" + llChar(127)); llShout(3, "b"); llInstantMessage(llGetOwner(), "c"); llGetForce(); print(1);"#,
+        r#"llOwnerSay("a\n" + llChar(127)); llShout(3, "b"); llInstantMessage(llGetOwner(), "c"); print(1);"#,
     ));
     let mut lines = workdir.lslvm("run a.lsl --json --backend interp").json();
     for line in lines.iter_mut().map(|line| line.as_object_mut().unwrap()) {
@@ -46,7 +46,6 @@ fn run_writes_each_happening_and_then_the_memory() {
         json!({"t": 0.0, "kind": "owner_say", "text": "a\n\u{7f}"}),
         json!({"t": 0.0, "kind": "chat", "channel": 3, "range": "shout", "text": "b"}),
         json!({"t": 0.0, "kind": "instant_message", "avatar": "owner", "text": "c"}),
-        json!({"t": 2.0, "kind": "unsimulated", "function": "llGetForce"}),
         json!({"t": 2.0, "kind": "print", "text": "1"}),
     ];
     assert_eq!(lines, expected);
@@ -105,13 +104,6 @@ fn a_seed_repeats_a_run() {
     let first = workdir.lslvm("run a.lsl --seed 5").out;
     assert_eq!(workdir.lslvm("run a.lsl --seed 5 --backend interp").out, first);
     assert_ne!(workdir.lslvm("run a.lsl --seed 6").out, first);
-}
-
-#[test]
-fn strict_fails_on_an_unsimulated_function() {
-    let workdir = Workdir::with(on_entry("llGetForce();"));
-    workdir.lslvm("run a.lsl").says(0, "`llGetForce` is unsimulated");
-    workdir.lslvm("run a.lsl --strict").says(1, "refuses unsimulated functions: llGetForce");
 }
 
 #[test]

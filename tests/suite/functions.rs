@@ -43,18 +43,9 @@ fn the_scenes_pass_and_reach_every_simulated_function_and_used_event() {
 }
 
 #[test]
-fn of_the_300_most_used_functions_only_physics_is_unsimulated() {
-    let physics = Regex::new("Vehicle|Impulse|SetForce|PushObject|Buoyancy|CastRay").unwrap();
-    for name in &most_used("function")[..300] {
-        let function = Builtin::named(name).unwrap();
-        assert!(
-            !needs_host(function)
-                || is_simulated(function)
-                || is_inert(function)
-                || physics.is_match(name),
-            "{name}"
-        );
-    }
+fn no_function_is_unsimulated() {
+    let is_missing = |&it: &Builtin| needs_host(it) && !is_simulated(it) && !is_inert(it);
+    assert_eq!(Vec::from_iter(Builtin::all().filter(is_missing).map(|it| it.name)), [""; 0]);
 }
 
 #[test]
@@ -72,16 +63,14 @@ fn the_manual_has_every_functions_status() {
     let page = format!(
         "# Functions\n\n\
          Of {} functions, {} [need no world](library.md) and {} are [simulated](world.md). Another {} do nothing \
-         on the grid, being\nretired or for Linden Lab alone, and only take their forced delay here. A call of one of \
-         the other {} is\nreported as `unsimulated`, takes its forced delay and returns its type's default. A scene can \
-         [stub](scenes.md#fixtures) it.\nThe [extensions](animation.md#crowds) are not counted.\n\n\
+         on the grid, being\nretired or for Linden Lab alone, and only take their forced delay here. A scene can \
+         [stub](scenes.md#fixtures) any that needs a world.\nThe [extensions](animation.md#crowds) are not counted.\n\n\
          `UPDATE_DOCS=1 cargo test --test suite functions` writes this page from the code.\n\n\
          | Function | Status |\n|---|---|\n{rows}",
         Builtin::all().len() - count("extension"),
         count("needs no world"),
         count("simulated"),
         count("does nothing"),
-        count("unsimulated"),
     );
     let file = path("docs/functions.md");
     if env::var_os("UPDATE_DOCS").is_some() {

@@ -40,13 +40,12 @@ fn run() {
 default { state_entry() {
     llOwnerSay("two\nlines"); llShout(3, "loud"); llSetText("above", ZERO_VECTOR, 1);
     llDialog(llGetOwner(), "Pick", ["A", "B", "C", "Delta"], 1);
-    llInstantMessage(llGetOwner(), "private"); llGetForce(); llRegionSay(0, "refused");
+    llInstantMessage(llGetOwner(), "private"); llRegionSay(0, "refused");
     divide(0);
 } }"#;
     let lines = [
         "run a.lsl --backend interp",
         "run a.lsl --backend interp --json",
-        "run a.lsl --backend interp --strict",
         "run a.lsl --backend interp --for 500ms",
         "run a.lsl --backend interp --memory-limit 100",
     ];

@@ -136,25 +136,6 @@ fn chat_is_cut_between_characters() {
     assert_eq!(run(&text, Mono).said(), ["€".repeat(341)]);
 }
 
-#[test]
-fn an_unsimulated_function_is_reported_once() {
-    let text = on_entry("llGetForce(); llSetForce(llGetForce(), llGetTorque() == llGetForce());");
-    let unsimulated = |function| HappeningKind::Unsimulated { function };
-    assert_eq!(
-        kinds(run(&text, Mono)),
-        ["llGetForce", "llGetTorque", "llSetForce"].map(unsimulated)
-    );
-}
-
-#[test]
-fn an_unsimulated_function_returns_its_types_default() {
-    let text = on_entry(
-        r#"llOwnerSay(llList2CSV([llIsFriend(NULL_KEY), llGetEnergy(), llReadKeyValue(""), llGetForce()]
-            + llGetPhysicsMaterial()));"#,
-    );
-    assert_eq!(run(&text, Mono).said(), ["0, 0.000000, , <0.000000, 0.000000, 0.000000>"]);
-}
-
 /// One that finds no item of the empty name takes a second more.
 #[test]
 fn every_function_of_the_table_can_be_called_and_takes_its_delay() {

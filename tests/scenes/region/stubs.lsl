@@ -12,6 +12,6 @@ default
         is([llFrand(10), llGetUnixTime(), llGetCreator()], [0.25, 1234, llGetOwner()]);
         is(llCastRay(ZERO_VECTOR, ZERO_VECTOR, []), [NULL_KEY, <1, 2, 3>, 1]);
         llOwnerSay("silenced");
-        llSetBuoyancy(1);
+        llSetText("done", ZERO_VECTOR, 1);
     }
 }

@@ -201,7 +201,7 @@ fn closest_point(call: &mut Call<'_>, point: Vec3, list: &[ItemRef<'_>]) -> Atte
     })?;
     let (reach, ground) =
         (options.get(GCNP_RADIUS).unwrap_or(SEARCH_RADIUS), call.region.land.ground);
-    let found = Mesh::new(call.region, 0.0).nearest(point.truncate(), reach);
+    let found = Mesh::new(call.region, call.object, 0.0).nearest(point.truncate(), reach);
     let found = found.map(|spot| spot.extend(ground)).filter(|spot| spot.distance(point) <= reach);
     Ok(found.map(|spot| values![spot]))
 }
@@ -209,7 +209,7 @@ fn closest_point(call: &mut Call<'_>, point: Vec3, list: &[ItemRef<'_>]) -> Atte
 /// The waypoints, and then 0 or a `PU_FAILURE_*`.
 fn static_path(call: &mut Call<'_>, start: Vec3, end: Vec3, radius: f32) -> List {
     let ground = call.region.land.ground;
-    let mut mesh = Mesh::new(call.region, radius.clamp(0.125, 5.0));
+    let mut mesh = Mesh::new(call.region, call.object, radius.clamp(0.125, 5.0));
     let [end, start] = [end, start].map(|place| {
         mesh.is_level_with(place).then(|| mesh.nearest(place.truncate(), MESH_REACH)).flatten()
     });

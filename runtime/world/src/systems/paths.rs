@@ -32,16 +32,18 @@ const TESTS_PER_PRIM: usize = 8;
 pub(crate) struct Mesh<'a> {
     pub region: &'a mut RegionState,
     pub radius: f32,
+    /// The object that asks, which is not in its own way.
+    own: ObjectId,
     /// The heights at which a prim is in the way.
     heights: Range<f32>,
     tests: usize,
 }
 
 impl<'a> Mesh<'a> {
-    pub fn new(region: &'a mut RegionState, radius: f32) -> Self {
+    pub fn new(region: &'a mut RegionState, own: ObjectId, radius: f32) -> Self {
         let ground = region.land.ground;
         let heights = ground + FLOOR..ground + HEADROOM;
-        Self { region, radius: WIDEST.min(radius).max(0.0), heights, tests: 0 }
+        Self { region, own, radius: WIDEST.min(radius).max(0.0), heights, tests: 0 }
     }
 
     /// For an object that keeps at least `radius` from obstacles, whichever way it is turned.
@@ -50,7 +52,7 @@ impl<'a> Mesh<'a> {
         let Bounds { min, max } = region.population.bounds_of(id);
         let reach = own.min.abs().max(own.max.abs()).truncate().length();
         let heights = min.z + FLOOR..max.z + FLOOR;
-        Self { heights, ..Self::new(region, reach.max(radius)) }
+        Self { heights, ..Self::new(region, id, reach.max(radius)) }
     }
 
     /// Whether a place is in the region, and near the ground.
@@ -71,12 +73,13 @@ impl<'a> Mesh<'a> {
         let bounds = Bounds { min: min.extend(start), max: max.extend(end) };
         for object in self.region.population.still_within(&[bounds]) {
             self.spend(1);
-            if self.is_spent() || self.region[object].has_status(STATUS_PHYSICS | STATUS_PHANTOM) {
+            let gives_way = self.region[object].has_status(STATUS_PHYSICS | STATUS_PHANTOM);
+            if gives_way || object == self.own || self.is_spent() {
                 continue;
             }
             let shape = self.region.population.shape_of(object);
             self.spend(TESTS_PER_PRIM * shape.prims.len());
-            found.extend(shape.prims.iter().filter_map(|&prim| {
+            found.extend(self.region.walk(&shape.prims).filter_map(|&prim| {
                 let (place, size) =
                     (self.region.placement_of(Thing::Prim(prim)), self.region[prim].size);
                 let rise = (Mat3::from_quat(place.rotation).abs() * size).z / 2.0;
