@@ -128,7 +128,15 @@ fn find_losses(place: &str, old: &Value, new: &Value, losses: &mut Vec<String>) 
 /// shows that each means what it did.
 #[test]
 fn what_was_pending_happens() {
-    let worlds = [(1, "pending"), (1, "touched"), (2, "shared"), (2, "reached"), (2, "settled")];
+    let worlds = [
+        (1, "pending"),
+        (1, "touched"),
+        (2, "shared"),
+        (2, "reached"),
+        (2, "settled"),
+        (2, "moving"),
+        (2, "skirmish"),
+    ];
     for (version, name) in worlds {
         let folder = folder_of(version);
         let scene = read(&folder.join(format!("{name}_afterwards.scene")));
