@@ -13,6 +13,6 @@ fn fuzz(bytes: &[u8]) {
         Reducer::None,
     ];
     let (reducer, rate) =
-        (reducers[bytes.len() % 4], bytes.len().is_multiple_of(3).then_some(10.0));
+        (Some(reducers[bytes.len() % 4]), bytes.len().is_multiple_of(3).then_some(10.0));
     lslvm_fuzz::check_clip(Format::Bvh, bytes, &Recipe { reducer, rate, ..Recipe::default() });
 }

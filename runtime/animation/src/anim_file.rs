@@ -26,7 +26,7 @@ pub struct AnimFile {
     pub hand_pose: u32,
     pub joints: Vec<JointKeys>,
     pub constraint_count: i32,
-    /// The constraints' bytes, as stored. They are checked, and not played.
+    /// The constraints' bytes, as stored.
     pub constraints: Vec<u8>,
 }
 
@@ -143,6 +143,12 @@ impl AnimFile {
         }
         bytes.extend(self.constraint_count.to_le_bytes().iter().chain(&self.constraints));
         bytes
+    }
+
+    /// How many of its constraints the viewer takes: all of them, or none if there are too many.
+    pub(crate) fn played_constraints(&self) -> usize {
+        let is_taken = (0..=MAX_CONSTRAINTS).contains(&self.constraint_count);
+        if is_taken { self.constraint_count as usize } else { 0 }
     }
 
     /// How many rotation keys it has, and how many position keys.

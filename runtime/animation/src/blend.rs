@@ -8,10 +8,13 @@ use glam::{Quat, Vec3};
 use crate::clip::{Group, Part};
 use crate::keys::Key;
 use crate::skeleton::BoneSet;
-use crate::{BONE_COUNT, Clip, Pose};
+use crate::{BONE_COUNT, Bone, Clip, Pose};
 
 /// The most clips that are mixed for one bone.
 const MAX_LAYERS: u8 = 6;
+
+/// An avatar's pelvis is held at its standing place, as if by the oldest clip of this priority.
+pub(crate) const PELVIS_PRIORITY: i32 = 0;
 
 /// What has been sampled of one clip at one moment.
 #[derive(Clone, Default)]
@@ -28,6 +31,16 @@ impl Samples {
     pub fn restart(&mut self, clip: &Clip, seconds: f32) {
         self.time = Key::time_at(seconds, clip.timing.duration);
         self.known = [BoneSet::default(); 2];
+    }
+
+    /// Samples every track, unless that has been done since the restart. What is changed in the
+    /// result is blended in place of the keys.
+    pub fn complete(&mut self, clip: &Clip, seconds: f32) -> &mut Pose {
+        if self.known != [BoneSet::ALL; 2] {
+            clip.sample(seconds, &mut self.pose);
+            self.known = [BoneSet::ALL; 2];
+        }
+        &mut self.pose
     }
 }
 
@@ -46,6 +59,32 @@ struct Mix {
     settled: BoneSet,
     /// For a bone that is started and not settled: the sum of its weights, and their number.
     shares: [(f32, u8); BONE_COUNT],
+}
+
+impl Mix {
+    /// Mixes an entry into the value of a bone that is not settled. The caller marks it as started.
+    #[inline]
+    fn add<T: Part>(&mut self, bone: Bone, value: &mut T, entry: T, weight: f32) {
+        let shares = &mut self.shares[bone.index()];
+        (*value, *shares) = if self.started.contains(bone) {
+            let total = (shares.0 + weight).min(1.0);
+            (entry.towards(*value, shares.0 / total), (total, shares.1 + 1))
+        } else {
+            (entry, (weight, 1))
+        };
+        if shares.0 >= 1.0 || shares.1 == MAX_LAYERS {
+            self.settled.insert(bone);
+        }
+    }
+
+    /// Mixes in an entry that comes from no clip.
+    #[inline]
+    fn add_alone<T: Part>(&mut self, bone: Bone, entry: T, weight: f32, pose: &mut Pose) {
+        if weight > 0.0 && !self.settled.contains(bone) {
+            self.add(bone, &mut T::of_pose(pose)[bone.index()], entry, weight);
+            self.started.insert(bone);
+        }
+    }
 }
 
 impl Default for Blender {
@@ -84,6 +123,17 @@ impl Blender {
         self.add_part::<Vec3>(1, layer, priority, pose);
     }
 
+    /// Mixes in one bone's rotation, below all that has been mixed in so far.
+    pub fn add_rotation(&mut self, bone: Bone, rotation: Quat, weight: f32, pose: &mut Pose) {
+        self.parts[0].add_alone(bone, rotation, weight, pose);
+    }
+
+    /// Gives the pelvis's standing place whatever weight the clips so far have left.
+    #[inline]
+    pub fn return_pelvis(&mut self, pose: &mut Pose) {
+        self.parts[1].add_alone(Bone::PELVIS, Vec3::ZERO, 1.0, pose);
+    }
+
     #[inline]
     fn add_part<T: Part>(
         &mut self,
@@ -114,20 +164,7 @@ impl Blender {
             bones_of_group.for_each(|bone| values[bone.index()] = sampled[bone.index()]);
         } else {
             for bone in bones_of_group.filter(|&bone| shown.contains(bone)) {
-                let (value, entry, shares) = (
-                    &mut values[bone.index()],
-                    sampled[bone.index()],
-                    &mut mix.shares[bone.index()],
-                );
-                (*value, *shares) = if mix.started.contains(bone) {
-                    let total = (shares.0 + layer.weight).min(1.0);
-                    (entry.towards(*value, shares.0 / total), (total, shares.1 + 1))
-                } else {
-                    (entry, (layer.weight, 1))
-                };
-                if shares.0 >= 1.0 || shares.1 == MAX_LAYERS {
-                    mix.settled.insert(bone);
-                }
+                mix.add(bone, &mut values[bone.index()], sampled[bone.index()], layer.weight);
             }
         }
         mix.started |= shown;

@@ -35,6 +35,16 @@ pub(crate) enum Channel {
     Rotation(usize),
 }
 
+impl Joint {
+    pub fn has_rotation(&self) -> bool {
+        self.channels.iter().any(|channel| matches!(channel, Channel::Rotation(_)))
+    }
+
+    pub fn has_position(&self) -> bool {
+        self.channels.iter().any(|channel| matches!(channel, Channel::Position(_)))
+    }
+}
+
 impl Bvh {
     pub fn read(bytes: &[u8], progress: Progress<'_>) -> Result<Self, Error> {
         let lslvm_text::Decoded { text, doubt } = lslvm_text::decode(bytes);

@@ -6,6 +6,7 @@ use std::ops::Range;
 use glam::{Quat, Vec3};
 
 use crate::keys::{Key, Keyed};
+use crate::layers::Constraint;
 use crate::sampling::{self, Guide, LANES, Span};
 use crate::skeleton::BoneSet;
 use crate::{AnimFile, BONE_COUNT, Bone, JointKeys, Pose, Timing};
@@ -20,6 +21,9 @@ pub struct Clip {
     pub timing: Timing,
     pub(crate) rotations: Tracks,
     pub(crate) positions: Tracks,
+    pub(crate) constraints: Box<[Constraint]>,
+    /// The priority of its constraints: the whole file's, or -1 if it has none.
+    pub(crate) priority: i32,
 }
 
 /// The rotations of some bones, or their positions.
@@ -106,7 +110,10 @@ impl Clip {
             let all = joints.iter().map(|(&bone, joint)| (priority(joint), bone, keys(joint)));
             Tracks::new(all.filter(|(.., keys)| !keys.is_empty()).collect(), file.timing.duration)
         };
+        let constraints = Constraint::all_in(file);
         Self {
+            priority: if constraints.is_empty() { -1 } else { file.priority.min(TOP_PRIORITY) },
+            constraints,
             timing: file.timing,
             rotations: tracks(|it| &it.rotations),
             positions: tracks(|it| &it.positions),
@@ -128,9 +135,16 @@ impl Clip {
         for (priority, bone, keys) in self.positions.all() {
             joints.entry(bone).or_insert(empty(bone.name(), priority)).positions = keys.into();
         }
-        // A file has at least one joint.
-        joints.entry(Bone::PELVIS).or_insert(empty(Bone::PELVIS.name(), 0));
-        AnimFile { priority: -1, ..AnimFile::of(self.timing, joints.into_values().collect()) }
+        // A file has at least one joint, and names every joint of its constraints' chains.
+        for &bone in self.constraints.iter().flat_map(|it| &it.chain).chain(&[Bone::PELVIS]) {
+            joints.entry(bone).or_insert(empty(bone.name(), 0));
+        }
+        AnimFile {
+            priority: self.priority,
+            constraint_count: self.constraints.len() as i32,
+            constraints: self.constraints.iter().flat_map(|it| it.record).collect(),
+            ..AnimFile::of(self.timing, joints.into_values().collect())
+        }
     }
 
     pub fn has_motion(&self) -> bool {
@@ -144,7 +158,12 @@ impl Clip {
 
     /// What it takes in memory.
     pub fn bytes(&self) -> usize {
-        size_of::<Self>() + self.rotations.bytes() + self.positions.bytes()
+        let constraints =
+            self.constraints.iter().map(|it| size_of_val(it) + size_of_val(&*it.chain));
+        size_of::<Self>()
+            + self.rotations.bytes()
+            + self.positions.bytes()
+            + constraints.sum::<usize>()
     }
 
     /// Sets the bones that the clip drives, as they are so many seconds into it.
@@ -196,6 +215,15 @@ impl Tracks {
     #[inline]
     pub fn of(&self, group: &Group) -> &[Track] {
         &self.tracks[group.tracks.clone()]
+    }
+
+    /// The priority of the bone's track, if it has one.
+    pub fn priority_of(&self, bone: Bone) -> Option<i32> {
+        self.groups.iter().find(|group| group.bones.contains(bone)).map(|group| group.priority)
+    }
+
+    pub fn has(&self, bone: Bone) -> bool {
+        self.priority_of(bone).is_some()
     }
 
     /// Sets those of the group's bones that are `wanted`, and counts them. `time` is in the units

@@ -1,4 +1,6 @@
-//! A BVH file's motion on Second Life's skeleton, with every frame still there.
+//! A file's motion on Second Life's skeleton, with every frame still there.
+
+use std::sync::Arc;
 
 use glam::{Quat, Vec3};
 
@@ -6,9 +8,13 @@ use crate::bvh::{Channel, Joint};
 use crate::extra_joints::{attachment_point, volume_bone};
 use crate::keys::FARTHEST;
 use crate::pose::angle_between;
-use crate::{Bone, Bvh, Clip, Error, Frame, Place, Pose, anim_file, reduce, retarget};
+use crate::{
+    AnimFile, Bone, Bvh, Clip, Error, Frame, Place, Pose, Stance, anim_file, reduce, retarget,
+};
 
 pub(crate) const INCH: f32 = 0.025_400_05;
+
+pub(crate) const NATIVE_RIG: &str = "Second Life";
 
 /// A key's time has 16 bits, so more frames could not be told apart.
 const MAX_FRAMES: usize = 1 << 16;
@@ -24,6 +30,7 @@ pub struct Reading {
     pub up: Option<UpAxis>,
     /// Whether frame 0 is only for reference, and is not played.
     pub reference_frame: Option<bool>,
+    pub stance: Stance,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,6 +49,8 @@ pub struct SourceMotion {
     /// The file's joints that stand for nothing on the skeleton.
     pub unknown_joints: Vec<String>,
     pub(crate) tracks: Vec<Track>,
+    /// The `.anim` that it was played back from, if it was.
+    pub(crate) original: Option<Arc<AnimFile>>,
 }
 
 /// One joint, relative to its parent. Frame 0 is the reference, and frame 1 the first to play.
@@ -70,6 +79,14 @@ pub struct Deviation {
     pub seconds: f32,
 }
 
+impl Track {
+    /// Of a rotation's two signs this takes the one nearer the frame before, as reducers expect.
+    pub fn push_rotation(&mut self, rotation: Quat) {
+        let is_flipped = self.rotations.last().is_some_and(|last| last.dot(rotation) < 0.0);
+        self.rotations.push(if is_flipped { -rotation } else { rotation });
+    }
+}
+
 impl SourceMotion {
     pub fn new(bvh: &Bvh, reading: Reading) -> Result<Self, Error> {
         if bvh.frames > MAX_FRAMES {
@@ -81,6 +98,7 @@ impl SourceMotion {
         let is_native = Bone::named(&bvh.joints[0].name) == Some(Bone::PELVIS);
         let mut motion =
             if is_native { Self::native(bvh, reading)? } else { retarget::motion(bvh, reading)? };
+        motion.take_stance(reading.stance);
         for position in motion.tracks.iter_mut().flat_map(|track| &mut track.positions) {
             *position = position.clamp(Vec3::splat(-FARTHEST), Vec3::splat(FARTHEST));
         }
@@ -121,7 +139,8 @@ impl SourceMotion {
         };
         let (tracks, frame_time) =
             (self.tracks.iter().map(resample).collect(), self.duration() / intervals as f32);
-        Self { rig: self.rig, frame_time, unknown_joints: self.unknown_joints.clone(), tracks }
+        let (unknown_joints, original) = (self.unknown_joints.clone(), self.original.clone());
+        Self { rig: self.rig, frame_time, unknown_joints, tracks, original }
     }
 
     /// A joint that the clip leaves out is taken to be at rest.
@@ -139,29 +158,26 @@ impl SourceMotion {
         (1..=self.frames()).map(move |frame| {
             let seconds = self.share_of_time(frame) * self.duration();
             clip.sample(seconds, &mut played);
+            self.set_pose(frame, &mut source);
             let mut worst = (0.0, Bone::PELVIS);
             for (track, bone) in self.tracks.iter().filter_map(|track| Some((track, track.bone?))) {
-                source.rotations[bone.index()] = track.rotations[frame];
-                if let Some(&position) = track.positions.get(frame) {
-                    source.positions[bone.index()] = position;
-                }
                 let degrees = angle_between(track.rotations[frame], played.rotations[bone.index()])
                     .to_degrees();
                 worst = if degrees > worst.0 { (degrees, bone) } else { worst };
             }
-            // No point on a sphere is moved farther by a turn than the chord of that turn.
-            let gap = |(a, b): (Frame, Frame)| {
-                a.position.distance(b.position)
-                    + 2.0 * SKIN * (a.rotation.conjugate() * b.rotation).xyz().length()
-            };
-            let metres = source
-                .in_model_space()
-                .into_iter()
-                .zip(played.in_model_space())
-                .map(gap)
-                .fold(0.0, f32::max);
+            let metres = farthest_apart(&source, &played);
             Deviation { degrees: worst.0, millimetres: metres * 1000.0, joint: worst.1, seconds }
         })
+    }
+
+    /// Sets the bones that have a track.
+    pub(crate) fn set_pose(&self, frame: usize, pose: &mut Pose) {
+        for (track, bone) in self.tracks.iter().filter_map(|track| Some((track, track.bone?))) {
+            pose.rotations[bone.index()] = track.rotations[frame];
+            if let Some(&position) = track.positions.get(frame) {
+                pose.positions[bone.index()] = position;
+            }
+        }
     }
 
     pub(crate) fn share_of_time(&self, frame: usize) -> f32 {
@@ -192,8 +208,19 @@ impl SourceMotion {
                 unknown_joints.push(joint.name.clone());
             }
         }
-        Ok(Self { rig: "Second Life", frame_time: bvh.frame_time, unknown_joints, tracks })
+        let frame_time = bvh.frame_time;
+        Ok(Self { rig: NATIVE_RIG, frame_time, unknown_joints, tracks, original: None })
     }
+}
+
+/// The most metres between a point near a joint in one pose, and the same point in the other.
+pub(crate) fn farthest_apart(one: &Pose, other: &Pose) -> f32 {
+    // No point on a sphere is moved farther by a turn than the chord of that turn.
+    let gap = |(a, b): (Frame, Frame)| {
+        a.position.distance(b.position)
+            + 2.0 * SKIN * (a.rotation.conjugate() * b.rotation).xyz().length()
+    };
+    one.in_model_space().into_iter().zip(other.in_model_space()).map(gap).fold(0.0, f32::max)
 }
 
 fn native_track(bvh: &Bvh, joint: &Joint, depth: usize, reading: Reading) -> Track {

@@ -1,6 +1,7 @@
 //! Where every bone is at one moment.
 
 use glam::{Quat, Vec3};
+use serde::{Deserialize, Serialize};
 
 use crate::{BONE_COUNT, Bone};
 
@@ -12,7 +13,7 @@ pub struct Pose {
 }
 
 /// A position and a rotation.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Frame {
     pub position: Vec3,
     pub rotation: Quat,
@@ -25,6 +26,16 @@ impl Frame {
             position: self.position + self.rotation * local.position,
             rotation: self.rotation * local.rotation,
         }
+    }
+
+    /// Where a point is that is at `local` relative to this.
+    pub(crate) fn place(self, local: Vec3) -> Vec3 {
+        self.position + self.rotation * local
+    }
+
+    /// Makes a point relative to this. It undoes [`Frame::place`].
+    pub(crate) fn localise(self, point: Vec3) -> Vec3 {
+        self.rotation.conjugate() * (point - self.position)
     }
 }
 
@@ -45,6 +56,12 @@ impl Pose {
             position: standing + self.positions[bone.index()],
             rotation: self.rotations[bone.index()],
         }
+    }
+
+    /// One bone relative to that ground.
+    pub(crate) fn frame_of(&self, bone: Bone) -> Frame {
+        let ancestors = std::iter::successors(bone.parent(), |bone| bone.parent());
+        ancestors.fold(self.local(bone), |frame, ancestor| self.local(ancestor).compose(frame))
     }
 
     /// Every bone relative to that ground.

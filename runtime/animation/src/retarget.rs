@@ -66,8 +66,7 @@ pub(crate) fn motion(bvh: &Bvh, reading: Reading) -> Result<SourceMotion, Error>
         for (track, &bone) in tracks.iter_mut().zip(rig.joints.keys()) {
             let local = (rig.parent(bone).map_or(Quat::IDENTITY, turn).conjugate() * turn(bone))
                 .normalize();
-            let is_flipped = track.rotations.last().is_some_and(|last| last.dot(local) < 0.0);
-            track.rotations.push(if is_flipped { -local } else { local });
+            track.push_rotation(local);
         }
     }
     let unknown = bvh
@@ -76,7 +75,8 @@ pub(crate) fn motion(bvh: &Bvh, reading: Reading) -> Result<SourceMotion, Error>
         .enumerate()
         .filter(|(index, _)| rig.joints.values().all(|known| known != index));
     let unknown_joints = unknown.map(|(_, joint)| joint.name.clone()).collect();
-    Ok(SourceMotion { rig: rig.name, frame_time: bvh.frame_time, unknown_joints, tracks })
+    let frame_time = bvh.frame_time;
+    Ok(SourceMotion { rig: rig.name, frame_time, unknown_joints, tracks, original: None })
 }
 
 impl Rig {

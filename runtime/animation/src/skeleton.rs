@@ -105,6 +105,8 @@ impl Lod {
 pub(crate) struct BoneSet([u64; BONE_COUNT.div_ceil(64)]);
 
 impl BoneSet {
+    pub const ALL: Self = Self([u64::MAX; BONE_COUNT.div_ceil(64)]);
+
     #[inline]
     pub fn contains(&self, bone: Bone) -> bool {
         self.0[bone.index() / 64] >> (bone.index() % 64) & 1 != 0

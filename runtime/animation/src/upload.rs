@@ -5,7 +5,9 @@ use crate::keys::{Key, Keyed, Rounding};
 use crate::motion::Track;
 use crate::reduce::bounded::{self, Ranking};
 use crate::reduce::{self, Kept};
-use crate::{AnimFile, Clip, Error, JointKeys, Place, Progress, Reducer, SourceMotion, Timing};
+use crate::{
+    AnimFile, Clip, Error, HandPose, JointKeys, Place, Progress, Reducer, SourceMotion, Timing,
+};
 
 /// What the viewer's upload dialog asks. What is left out has its default there.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -18,6 +20,7 @@ pub struct Choices {
     /// Seconds.
     pub ease_in: Option<f32>,
     pub ease_out: Option<f32>,
+    pub hand_pose: Option<HandPose>,
 }
 
 pub struct Upload {
@@ -29,20 +32,27 @@ pub struct Upload {
 }
 
 impl Choices {
-    /// Changes whatever has been chosen. Chosen eases that do not fit both shrink.
+    /// The upload dialog offers no higher priority, though an `.anim` may have one.
+    pub const TOP_DIALOG_PRIORITY: i32 = 4;
+
+    /// Changes whatever has been chosen. A loop point turns looping on, unless that was chosen too.
+    /// Chosen eases that do not fit a clip which plays once both shrink.
     pub fn apply(&self, file: &mut AnimFile) {
         let timing = &mut file.timing;
         let point = |percent: f32| timing.duration * percent / 100.0;
         timing.loop_in = self.loop_in.map_or(timing.loop_in, point);
         timing.loop_out = self.loop_out.map_or(timing.loop_out, point);
-        timing.loops = self.loops.unwrap_or(timing.loops);
+        let has_loop_point = self.loop_in.is_some() || self.loop_out.is_some();
+        timing.loops = self.loops.unwrap_or(timing.loops || has_loop_point);
         if self.ease_in.is_some() || self.ease_out.is_some() {
             let eases =
                 [self.ease_in.unwrap_or(timing.ease_in), self.ease_out.unwrap_or(timing.ease_out)];
             let total = eases[0] + eases[1];
-            let shrink = if total > timing.duration { timing.duration / total } else { 1.0 };
+            let fits = timing.loops || total <= timing.duration;
+            let shrink = if fits { 1.0 } else { timing.duration / total };
             [timing.ease_in, timing.ease_out] = eases.map(|ease| ease * shrink);
         }
+        file.hand_pose = self.hand_pose.map_or(file.hand_pose, |HandPose(number)| number);
         if let Some(priority) = self.priority {
             file.priority = priority;
             file.joints.iter_mut().for_each(|joint| joint.priority = priority);
@@ -52,7 +62,6 @@ impl Choices {
     fn or_the_dialogs(self) -> Self {
         Self {
             priority: self.priority.or(Some(2)),
-            loop_out: self.loop_out.or(Some(100.0)),
             ease_in: self.ease_in.or(Some(0.3)),
             ease_out: self.ease_out.or(Some(0.3)),
             ..self
@@ -107,9 +116,13 @@ impl Upload {
                 within(motion, millimetres, above)?
             }
         };
-        choices.or_the_dialogs().apply(&mut file);
-        let source_keys =
-            tracks.iter().map(|it| motion.frames() + it.positions.len().saturating_sub(1)).sum();
+        let source_keys = if let Some(original) = &motion.original {
+            choices.apply(&mut file);
+            original.key_counts().0 + original.key_counts().1
+        } else {
+            choices.or_the_dialogs().apply(&mut file);
+            tracks.iter().map(|it| motion.frames() + it.positions.len().saturating_sub(1)).sum()
+        };
         Ok(Self {
             file,
             still_joints: still.iter().map(|track| track.name.clone()).collect(),
@@ -159,8 +172,9 @@ fn encode<'a>(
         rotations: keys(motion, &track.rotations, &kept.rotations, rounding),
         positions: keys(motion, &track.positions, &kept.positions, rounding),
     };
-    AnimFile::of(
-        Timing { duration: motion.duration(), ..Timing::default() },
-        tracks.map(joint).collect(),
-    )
+    let (joints, duration) = (tracks.map(joint).collect(), motion.duration());
+    match &motion.original {
+        Some(original) => reduce::anim::with_fewer_keys(original, joints),
+        None => AnimFile::of(Timing { duration, loop_out: duration, ..Timing::default() }, joints),
+    }
 }

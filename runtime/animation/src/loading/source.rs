@@ -29,14 +29,27 @@ pub enum Format {
     Anim,
 }
 
-/// How a file becomes a clip. An `.anim` has been uploaded already, so only `choices` changes it.
+/// How a file becomes a clip. An `.anim` has been uploaded already, so `reading` is not for it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Recipe {
     pub reading: Reading,
     /// Frames a second to resample to.
     pub rate: Option<f32>,
-    pub reducer: Reducer,
+    /// Without one, a BVH file gets the viewer's, and an `.anim` keeps its keys.
+    pub reducer: Option<Reducer>,
     pub choices: Choices,
+}
+
+impl Recipe {
+    /// Whether it chooses this file's keys anew. A file of no length plays one key for each joint.
+    pub fn reduces(&self, file: &AnimFile) -> bool {
+        (self.reducer.is_some() || self.rate.is_some()) && file.timing.duration > 0.0
+    }
+
+    pub fn reducer_for(&self, motion: &SourceMotion) -> Reducer {
+        let usual = if motion.original.is_some() { Reducer::None } else { Reducer::Viewer };
+        self.reducer.unwrap_or(usual)
+    }
 }
 
 impl Format {
@@ -93,16 +106,22 @@ impl Source {
     }
 }
 
-/// A BVH file's progress is in three equal parts: its bytes read, rows parsed and joints reduced.
+/// A file's progress is in three equal parts: its bytes read, rows parsed and joints reduced.
 pub fn decode(source: &Source, recipe: &Recipe, progress: Progress<'_>) -> Result<AnimFile, Error> {
-    if source.format == Format::Anim {
-        let mut file = AnimFile::read(&source.read(progress)?)?;
-        recipe.choices.apply(&mut file);
-        return Ok(file);
-    }
     let part = |number: f32| move |share: f32| progress((number + share) / 3.0);
-    let motion =
-        SourceMotion::new(&Bvh::read(&source.read(&part(0.0))?, &part(1.0))?, recipe.reading)?;
+    let bytes = source.read(&part(0.0))?;
+    let motion = match source.format {
+        Format::Bvh => SourceMotion::new(&Bvh::read(&bytes, &part(1.0))?, recipe.reading)?,
+        Format::Anim => {
+            let mut file = AnimFile::read(&bytes)?;
+            if !recipe.reduces(&file) {
+                recipe.choices.apply(&mut file);
+                progress(1.0);
+                return Ok(file);
+            }
+            SourceMotion::of_anim(file)
+        }
+    };
     let motion = recipe.rate.map(|rate| motion.resampled(rate)).unwrap_or(motion);
-    Ok(Upload::new(&motion, recipe.reducer, recipe.choices, &part(2.0))?.file)
+    Ok(Upload::new(&motion, recipe.reducer_for(&motion), recipe.choices, &part(2.0))?.file)
 }

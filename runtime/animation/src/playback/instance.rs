@@ -111,11 +111,11 @@ impl Instance {
         (self.age(now) >= end).then(|| self.anchor.0 + (end - self.anchor.1) / self.speed)
     }
 
-    /// A loop no longer wraps. If `plays_out`, it first runs through what follows its end.
-    pub fn stop(&mut self, now: f64, plays_out: bool) {
+    /// A loop no longer wraps. It first runs through what follows its end.
+    pub fn stop(&mut self, now: f64) {
         let (age, timing) = (self.age(now), self.clip.timing);
         let mut stop = age;
-        if plays_out && timing.loops && timing.loop_out != timing.duration {
+        if timing.loops && timing.loop_out != timing.duration {
             let (start, length) =
                 (f64::from(timing.loop_in), f64::from(timing.loop_out - timing.loop_in));
             let phase = if length > 0.0 { (self.clock(now) - start) % length } else { 0.0 };

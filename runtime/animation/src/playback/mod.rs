@@ -4,9 +4,11 @@
 //! changes no later pose. Times are seconds on the caller's clock, which must not go back.
 
 mod instance;
+mod layering;
 mod merging;
 mod saved;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use instance::Instance;
@@ -16,7 +18,8 @@ pub(crate) use saved::SavedCrowd;
 use serde::{Deserialize, Serialize};
 use slotmap::{SlotMap, new_key_type};
 
-use crate::blend::{Blender, Layer, Samples};
+use crate::blend::{Blender, Layer, PELVIS_PRIORITY, Samples};
+use crate::layers::Layers;
 use crate::skeleton::BoneSet;
 use crate::{Clip, Lod, Pose};
 
@@ -42,6 +45,11 @@ pub struct Crowd {
     blender: Blender,
     /// Scratch space for an instance that shares its samples with no other.
     private_samples: Samples,
+    /// The actors that have layers.
+    layered: BTreeSet<ActorId>,
+    /// Scratch space for such an actor: the samples of each of its instances, and its pose.
+    layered_samples: Vec<Samples>,
+    layered_pose: Pose,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -65,6 +73,24 @@ struct Actor {
     #[serde(skip)]
     active: BoneSet,
     merging: Merging,
+    /// The caller sets it again after a restore.
+    #[serde(skip)]
+    is_avatar: bool,
+    /// Only while it has a gaze, or plays a clip with constraints.
+    #[serde(default)]
+    layers: Option<Box<Layers>>,
+}
+
+impl Actor {
+    /// The pose that the playing clips are blended into.
+    #[inline]
+    fn resting_pose(&mut self) -> &mut Pose {
+        let pose = self.pose.get_or_insert_default();
+        for (clip, seconds) in self.ended.drain(..) {
+            clip.sample_bones(seconds, Some(self.active), pose);
+        }
+        pose
+    }
 }
 
 impl Crowd {
@@ -78,7 +104,14 @@ impl Crowd {
             lod: Lod::FULL,
             active: Lod::FULL.bones(),
             merging: Merging::default(),
+            is_avatar: false,
+            layers: None,
         })
+    }
+
+    /// An avatar's pelvis returns to its standing place when no clip moves it. An object's stays.
+    pub fn mark_as_avatar(&mut self, actor: ActorId) {
+        self.actors[actor].is_avatar = true;
     }
 
     pub fn has_actor(&self, actor: ActorId) -> bool {
@@ -86,6 +119,7 @@ impl Crowd {
     }
 
     pub fn remove_actor(&mut self, actor: ActorId) {
+        self.layered.remove(&actor);
         for id in self.actors.remove(actor).map_or(Vec::new(), |actor| actor.instances) {
             self.leave(id);
             self.instances.remove(id);
@@ -101,7 +135,10 @@ impl Crowd {
             {
                 return;
             }
-            self.stop_instance(playing, now, false);
+            self.stop_instance(playing, now);
+        }
+        if !clip.constraints.is_empty() {
+            self.require_layers(actor, now);
         }
         if self.actors[actor].instances.len() == MAX_INSTANCES {
             let list = &self.actors[actor].instances;
@@ -123,7 +160,7 @@ impl Crowd {
     pub fn stop(&mut self, actor: ActorId, key: u128, now: f64) {
         self.catch_up(actor, now);
         if let Some(playing) = self.playing(actor, key) {
-            self.stop_instance(playing, now, true);
+            self.stop_instance(playing, now);
         }
     }
 
@@ -142,8 +179,13 @@ impl Crowd {
     /// The bones that it leaves out freeze as they are now, and follow their parents.
     pub fn set_lod(&mut self, actor: ActorId, lod: Lod, now: f64) {
         if self.actors[actor].lod != lod {
-            self.pose(actor, now);
-            (self.actors[actor].lod, self.actors[actor].active) = (lod, lod.bones());
+            self.catch_up(actor, now);
+            let pose = self.blend_clips(actor, now).clone();
+            let actor = &mut self.actors[actor];
+            if let (true, Some(layers)) = (actor.skips_layers(), &mut actor.layers) {
+                layers.restart(pose, now);
+            }
+            (actor.lod, actor.active) = (lod, lod.bones());
         }
     }
 
@@ -158,14 +200,26 @@ impl Crowd {
 
     pub fn pose(&mut self, id: ActorId, now: f64) -> &Pose {
         self.catch_up(id, now);
+        if self.has_layers(id) { self.layered_pose(id, now) } else { self.blend_clips(id, now) }
+    }
+
+    /// The pose without layers, of an actor that has caught up with `now`.
+    #[inline]
+    fn blend_clips(&mut self, id: ActorId, now: f64) -> &Pose {
         for index in 0..self.actors[id].instances.len() {
             self.prepare_samples(self.actors[id].instances[index], now);
         }
-        let Actor { instances, priorities, ended, pose, active, .. } = &mut self.actors[id];
+        let actor = &mut self.actors[id];
+        if !actor.ended.is_empty() {
+            actor.resting_pose();
+        }
+        let Actor { instances, priorities, pose, active, is_avatar, .. } = actor;
         let pose = pose.get_or_insert_default();
-        ended.drain(..).for_each(|(clip, seconds)| clip.sample_bones(seconds, Some(*active), pose));
         self.blender.begin();
         for &priority in priorities.iter() {
+            if priority < PELVIS_PRIORITY && *is_avatar {
+                self.blender.return_pelvis(pose);
+            }
             for instance in instances.iter().rev().map(|&instance| &self.instances[instance]) {
                 let evaluator = instance.evaluator.map(|evaluator| &mut self.evaluators[evaluator]);
                 let samples = match evaluator {
@@ -186,6 +240,9 @@ impl Crowd {
                 };
                 self.blender.add(&mut layer, priority, pose);
             }
+        }
+        if *is_avatar {
+            self.blender.return_pelvis(pose);
         }
         pose
     }
@@ -231,25 +288,34 @@ impl Crowd {
         self.actors[actor].instances.iter().copied().find(is_it)
     }
 
-    fn stop_instance(&mut self, id: InstanceId, now: f64, plays_out: bool) {
+    fn stop_instance(&mut self, id: InstanceId, now: f64) {
         self.leave(id);
-        self.instances[id].stop(now, plays_out);
+        self.instances[id].stop(now);
+    }
+
+    /// Does all that is due for the actor before anything can change at `now`.
+    #[inline]
+    fn catch_up(&mut self, actor: ActorId, now: f64) {
+        self.advance(now);
+        if self.has_layers(actor) {
+            self.step_layers(actor, now);
+        }
+        self.retire_ended(actor, now);
     }
 
     /// Removes the actor's instances that have ended, in the order in which they did.
     #[inline]
-    fn catch_up(&mut self, actor: ActorId, now: f64) {
-        self.advance(now);
-        let first_end = |crowd: &Self| {
-            let ends = crowd.actors[actor]
-                .instances
-                .iter()
-                .filter_map(|&id| Some((crowd.instances[id].end(now)?, id)));
-            ends.min_by(|a, b| a.0.total_cmp(&b.0))
-        };
-        while let Some((end, id)) = first_end(self) {
+    fn retire_ended(&mut self, actor: ActorId, now: f64) {
+        while let Some((end, id)) = self.first_end(actor, now) {
             self.retire(id, end);
         }
+    }
+
+    #[inline]
+    fn first_end(&self, actor: ActorId, now: f64) -> Option<(f64, InstanceId)> {
+        let instances = self.actors[actor].instances.iter();
+        let ends = instances.filter_map(|&id| Some((self.instances[id].end(now)?, id)));
+        ends.min_by(|a, b| a.0.total_cmp(&b.0))
     }
 
     fn retire(&mut self, id: InstanceId, end: f64) {

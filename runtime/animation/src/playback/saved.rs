@@ -49,7 +49,14 @@ impl Crowd {
             self.leave(id);
             self.instances.remove(id);
         }
-        self.actors[actor] = Actor { instances: Vec::new(), ..from.actors[original].clone() };
+        let is_avatar = self.actors[actor].is_avatar;
+        self.actors[actor] =
+            Actor { instances: Vec::new(), is_avatar, ..from.actors[original].clone() };
+        self.layered.remove(&actor);
+        if let Some(layers) = &mut self.actors[actor].layers {
+            layers.cross(behind);
+            self.layered.insert(actor);
+        }
         for played in from.actors[original].instances.iter().map(|&id| &from.instances[id]) {
             let id = self.instances.insert(Instance {
                 actor,
@@ -116,7 +123,7 @@ impl SavedCrowd {
     pub fn restore(self, clips: &Clips, now: f64) -> Result<Crowd, Error> {
         let mut crowd = Crowd { actors: self.actors, ..Crowd::default() };
         crowd.advance(now);
-        for actor in crowd.actors.values_mut() {
+        for (id, actor) in &mut crowd.actors {
             let Merging { max_start_time, max_drift, clock_fidelity } = actor.merging;
             let merges =
                 max_start_time >= 0.0 && max_drift >= 0.0 && (0.0..=1.0).contains(&clock_fidelity);
@@ -125,6 +132,10 @@ impl SavedCrowd {
                 "an actor's settings are out of range",
             )?;
             actor.active = actor.lod.bones();
+            if let Some(layers) = &actor.layers {
+                require(layers.stepped.abs() < LONGEST, "an actor's last frame is out of range")?;
+                crowd.layered.insert(id);
+            }
         }
         for (actor, rotations, positions) in self.poses {
             let pose = rotations.try_into().ok().zip(positions.try_into().ok());

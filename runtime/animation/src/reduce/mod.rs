@@ -1,5 +1,6 @@
 //! Choosing which frames become keys. Each reducer gives frames' numbers, in order.
 
+pub(crate) mod anim;
 pub(crate) mod bounded;
 mod viewer;
 

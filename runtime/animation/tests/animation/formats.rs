@@ -113,7 +113,12 @@ fn the_pelvis_is_relative_to_the_first_frame_and_the_others_are_not() {
 #[test]
 fn options_say_which_way_is_up_and_whether_the_first_frame_plays() {
     let text = format!("{HEADER}Frames: 2\nFrame Time: 1\n0 0 0 0 0 0 0 0 -90\n0 0 2 0 0 0 0 0 0");
-    let reading = Reading { scale: Some(0.5), up: Some(UpAxis::Z), reference_frame: Some(false) };
+    let reading = Reading {
+        scale: Some(0.5),
+        up: Some(UpAxis::Z),
+        reference_frame: Some(false),
+        ..Reading::default()
+    };
     let motion = SourceMotion::new(&bvh(&text).unwrap(), reading).unwrap();
     assert!(hand_at(&motion, 0.0).abs_diff_eq(Vec3::Z, 0.001), "{}", hand_at(&motion, 0.0));
     let last = *upload(&motion, Reducer::None).unwrap().joints[0].positions.last().unwrap();

@@ -186,3 +186,32 @@ fn rigs_are_told_apart() {
         assert_eq!(SourceMotion::new(&read_bvh(name), Reading::default()).unwrap().rig, rig);
     }
 }
+
+#[test]
+#[ignore = "needs LSLVM_ANIMATION_FILES"]
+fn every_anim_is_reduced_within_its_tolerance_between_frames_too() {
+    for row in table("anim_headers.tsv") {
+        let name = &row.0["file"];
+        let original = AnimFile::read(&bytes(name)).unwrap();
+        let source = Source::in_memory(name, Format::Anim, original.to_bytes().into());
+        let mut size = original.to_bytes().len();
+        for millimetres in [0.1, 2.0, 10.0] {
+            let reducer = Some(Reducer::Bounded { millimetres });
+            let file = decode(&source, &Recipe { reducer, ..Recipe::default() }, &|_| {}).unwrap();
+            assert_eq!(AnimFile { joints: original.joints.clone(), ..file.clone() }, original);
+            assert!(file.to_bytes().len() <= size, "{name}");
+            size = file.to_bytes().len();
+            let clips = [Clip::new(&original), Clip::new(&file)];
+            for step in 0..=997 {
+                let [before, after] = clips.each_ref().map(|clip| {
+                    let mut pose = Pose::default();
+                    clip.sample(file.timing.duration * step as f32 / 997.0, &mut pose);
+                    pose.in_model_space()
+                });
+                let gaps = before.iter().zip(after).map(|(a, b)| a.position.distance(b.position));
+                let worst = gaps.fold(0.0, f32::max) * 1000.0;
+                assert!(worst <= millimetres * 1.1, "{name}: {worst} mm for {millimetres}");
+            }
+        }
+    }
+}
