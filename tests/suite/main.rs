@@ -51,6 +51,7 @@ mod test_command;
 mod text_safety;
 mod transcript;
 mod typed_scenes;
+mod uploads;
 mod warnings;
 mod workdir;
 mod world;

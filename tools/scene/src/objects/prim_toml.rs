@@ -6,6 +6,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use glam::{EulerRot, Quat, Vec3};
+use lslvm_animation::HandPose;
 use lslvm_compiler::builtins::constants::{
     PERM_COPY, PERM_MODIFY, PERM_MOVE, PERM_TRANSFER, STATUS_PHANTOM, STATUS_PHYSICS,
 };
@@ -19,7 +20,7 @@ use serde::{Deserialize, Deserializer};
 use toml::Spanned;
 
 use super::kinds::{ItemKind, usual_name};
-use super::upload::{Axis, ReducerName, UploadOptions};
+use super::upload::{Axis, ReducerName, UploadOptions, hand_pose};
 use crate::files::in_any_case;
 use crate::wording::grouped;
 use crate::{BackendName, Error, MemoryChoice, Problem, ProfileName, Project, SourceFile, typed};
@@ -79,9 +80,14 @@ pub struct ItemSettings {
     loop_out: Option<f32>,
     ease_in: Option<f32>,
     ease_out: Option<f32>,
+    #[serde(deserialize_with = "hand_pose")]
+    hand_pose: Option<HandPose>,
     scale: Option<f32>,
     up: Option<Axis>,
     reference_frame: Option<bool>,
+    face_forward: bool,
+    turn: Option<f32>,
+    ground: bool,
 }
 
 #[derive(Clone, Copy, Deserialize)]
@@ -268,6 +274,7 @@ impl ItemSettings {
             reducer, step, tolerance, rate, priority, r#loop: loops, loop_in, loop_out, ..
         } = *self;
         let Self { ease_in, ease_out, scale, up, reference_frame, .. } = *self;
+        let Self { hand_pose, face_forward, turn, ground, .. } = *self;
         UploadOptions {
             reducer,
             step,
@@ -279,9 +286,13 @@ impl ItemSettings {
             loop_out,
             ease_in,
             ease_out,
+            hand_pose,
             scale,
             up,
             reference_frame,
+            face_forward,
+            turn,
+            ground,
         }
     }
 

@@ -1,16 +1,17 @@
 //! `lslvm anim`.
 
 mod convert;
-mod inspect;
+mod info;
 mod list;
 mod options;
+mod pose;
 
 use std::io::Write;
 use std::path::Path;
 use std::slice;
 use std::sync::Arc;
 
-use lslvm_animation::{AnimFile, Bvh, Clip, Format, Frame, Pose, Recipe, Source};
+use lslvm_animation::{AnimFile, Bvh, Clip, Format, Pose, Recipe, Source};
 use lslvm_pictures::{Figure, Film};
 use lslvm_scene::files::{Disk, extension, stem};
 use lslvm_scene::{Dialect, Error, Problem, Project, UploadOptions};
@@ -24,9 +25,9 @@ use crate::picture::Picture;
 pub fn anim(command: &AnimCommand, out: &mut dyn Write) -> Result<(), Failure> {
     match command {
         AnimCommand::Info(options) => {
-            failure::for_each(&options.files, |path| inspect::info(path, options.json, out))
+            failure::for_each(&options.files, |path| info::info(path, options.json, out))
         }
-        AnimCommand::Pose(options) => inspect::pose(options, out),
+        AnimCommand::Pose(options) => pose::pose(options, out),
         AnimCommand::Convert(options) => convert::convert(options, out),
         AnimCommand::Render(options) => render(options),
         AnimCommand::List(options) => list::list(options, out),
@@ -50,9 +51,12 @@ impl Input {
         Ok(Self(Source::file(path.into(), format)))
     }
 
-    fn bvh(&self) -> Result<Bvh, Failure> {
-        let bvh =
-            self.checked(self.0.read(&|_| {}).and_then(|bytes| Bvh::read(&bytes, &|_| {})))?;
+    fn bytes(&self) -> Result<Vec<u8>, Failure> {
+        self.checked(self.0.read(&|_| {}))
+    }
+
+    fn bvh(&self, bytes: &[u8]) -> Result<Bvh, Failure> {
+        let bvh = self.checked(Bvh::read(bytes, &|_| {}))?;
         if let Some(doubt) = bvh.doubt {
             output::report(Problem::warning(format_args!("`{}`: {doubt}", self.0.name)));
         }
@@ -78,24 +82,21 @@ fn recipe(options: &UploadOptions) -> Result<Recipe, Failure> {
 }
 
 fn render(options: &RenderOptions) -> Result<(), Failure> {
-    let rate = options.frame_rate.fps;
+    let rate = options.picture.fps;
     let picture = Picture::new(&project(), &options.output, slice::from_ref(&options.file), rate)?;
-    let mut film = Film::new(rate);
+    let (mut film, start) = (Film::new(rate), options.picture.first_second());
+    film.first_second = start;
     let clip = Clip::new(&Input::open(&options.file)?.uploaded(&options.upload)?);
     let length = options.duration.map_or(clip.timing.duration.into(), |time| time.as_secs_f64());
     // The last frame is the first that is not before the end, so that the final pose is shown.
-    while let Some(seconds) = film.next_time().filter(|&it| it < length + 0.999 / f64::from(rate)) {
+    while let Some(seconds) = film.next_time().map(|offset| start + offset)
+        && seconds < length + 0.999 / f64::from(rate)
+    {
         let mut pose = Pose::default();
         let clock = if options.duration.is_some() { clip.timing.wrap(seconds) } else { seconds };
         clip.sample(clock as f32, &mut pose);
-        let (name, ground) = (String::new(), Frame::default());
-        film.push(vec![Figure {
-            name,
-            ground,
-            is_seated: false,
-            pose,
-            playing: vec![stem(&Disk, &options.file)],
-        }]);
+        let playing = vec![stem(&Disk, &options.file)];
+        film.push([Figure { pose, playing, ..Figure::default() }]);
     }
-    Ok(picture.write(&film)?)
+    Ok(picture.write(&film, &options.picture.framing())?)
 }

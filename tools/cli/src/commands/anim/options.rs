@@ -6,7 +6,7 @@ use std::time::Duration;
 use clap::{Args, Subcommand};
 use lslvm_scene::UploadOptions;
 
-use crate::options::{FrameRate, duration};
+use crate::options::{PictureOptions, duration};
 
 #[derive(Subcommand)]
 pub enum AnimCommand {
@@ -14,7 +14,7 @@ pub enum AnimCommand {
     Info(InfoOptions),
     /// Give every joint's position at one frame or time, as JSON
     Pose(PoseOptions),
-    /// Say what an upload would do to a file, and write the .anim
+    /// Say what an upload would do to each file, and write the .anim
     Convert(ConvertOptions),
     /// Draw a file as it would play after an upload
     Render(RenderOptions),
@@ -49,11 +49,12 @@ pub struct PoseOptions {
 
 #[derive(Args)]
 pub struct ConvertOptions {
-    pub file: PathBuf,
-    /// The .anim to write; without it there is only the report
+    #[arg(required = true)]
+    pub files: Vec<PathBuf>,
+    /// The .anim to write, or a folder for several; without it there is only the report
     #[arg(long, short, value_name = "OUT")]
     pub output: Option<PathBuf>,
-    /// Write the report as one JSON object
+    /// Write each report as one JSON object
     #[arg(long)]
     pub json: bool,
     #[command(flatten)]
@@ -67,7 +68,7 @@ pub struct RenderOptions {
     #[arg(long, short, value_name = "OUT")]
     pub output: PathBuf,
     #[command(flatten)]
-    pub frame_rate: FrameRate,
+    pub picture: PictureOptions,
     /// How much to show [default: the clip, once]
     #[arg(long = "for", value_name = "DURATION", value_parser = duration)]
     pub duration: Option<Duration>,
