@@ -28,8 +28,10 @@ mod systems;
 
 pub use api::Region;
 pub use api::animation::Performer;
+pub use api::appearance::VisiblePrim;
 pub use api::saving::SavedTraveller;
 pub use library::table::{is_inert, is_simulated};
+pub use model::animation::GazeTarget;
 pub use model::assets::ScriptCode;
 pub use model::blueprint::{Blueprint, PrimPlan};
 pub use model::census::MemoryReport;

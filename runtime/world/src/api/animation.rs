@@ -2,23 +2,26 @@
 
 use std::sync::Arc;
 
-use lslvm_animation::{ActorId, ClipId, Crowd, Library, Pose};
+use glam::Vec3;
+use lslvm_animation::{ActorId, BONE_COUNT, Bone, ClipId, Crowd, Frame, Library, Pose};
 
 use super::Region;
+use crate::model::animation::GazeTarget;
 use crate::model::ids::{BlueprintId, PrimId, Thing};
 use crate::model::inventory::Asset;
+use crate::model::population::avatar::AVATAR_SIZE;
 use crate::model::population::object::Object;
 use crate::model::refusal::Refusal;
 use crate::model::space::Placement;
-use crate::systems::animations;
+use crate::systems::{animations, surroundings};
 
 /// An avatar or an object with a skeleton, as it is to be drawn.
 pub struct Performer {
     pub label: String,
     pub actor: ActorId,
-    /// Where its pelvis is when at rest.
-    pub placement: Placement,
     pub is_seated: bool,
+    /// Whether physics is moving it.
+    pub is_awake: bool,
 }
 
 impl Region {
@@ -60,16 +63,53 @@ impl Region {
         animations::actor_of(&mut self.state, prim)
     }
 
-    /// The names of the animations on a skeleton's playlist, oldest first.
+    /// The names of the animations that a skeleton is playing, oldest first.
     pub fn playing(&self, actor: ActorId) -> impl Iterator<Item = &str> {
         self.state.animations.playlists[actor]
             .entries
             .iter()
+            .filter(|entry| !entry.is_finished)
             .map(|entry| entry.animation.name.as_str())
     }
 
+    /// Turns an avatar's head and eyes to a target, or with `None` leaves them to its clips again.
+    pub fn look_at(&mut self, avatar: crate::AvatarId, target: Option<GazeTarget>) {
+        surroundings::look_at(&mut self.state, avatar, target)
+    }
+
     pub fn pose(&mut self, actor: ActorId) -> &Pose {
-        self.state.animations.crowd.pose(actor, self.state.now.seconds())
+        surroundings::tell(&mut self.state, actor);
+        self.pose_at(actor, self.state.now.seconds())
+    }
+
+    /// A skeleton's pose at a time that is not before [`Region::now`].
+    pub fn pose_at(&mut self, actor: ActorId, seconds: f64) -> &Pose {
+        self.state.animations.crowd.pose(actor, seconds)
+    }
+
+    /// Where a skeleton stands: the frame in the region that its pose is relative to.
+    pub fn ground_under(&self, actor: ActorId) -> Frame {
+        let (state, pelvis) = (&self.state, Bone::PELVIS.offset().z);
+        // One who stands has the soles at the bottom of its box. A sitter's position, and an
+        // object's, is that of the pelvis.
+        let (Placement { position, rotation }, height) = match state.animations.playlists[actor]
+            .avatar
+        {
+            Some(id) if state[id].is_sitting() => (state.placement_of(Thing::Avatar(id)), pelvis),
+            Some(id) => (state.placement_of(Thing::Avatar(id)), AVATAR_SIZE.z / 2.0),
+            None => {
+                let found = state.population.objects.iter().find(|(_, it)| it.actor == Some(actor));
+                (found.map(|(id, _)| state.root_placement(id)).unwrap_or_default(), pelvis)
+            }
+        };
+        Frame { position: position - rotation * Vec3::Z * height, rotation }
+    }
+
+    /// Each of a skeleton's bones in the region.
+    pub fn bones(&mut self, actor: ActorId, seconds: f64) -> [Frame; BONE_COUNT] {
+        let bones = self.pose_at(actor, seconds).in_model_space();
+        let ground = self.ground_under(actor);
+        bones.map(|bone| ground.compose(bone))
     }
 
     /// The avatars that are here, and then the objects that have a skeleton, oldest first.
@@ -78,16 +118,16 @@ impl Region {
         let avatars = state.present_avatars().map(|id| Performer {
             label: state[id].label(),
             actor: state[id].actor,
-            placement: state.placement_of(Thing::Avatar(id)),
             is_seated: state[id].is_sitting(),
+            is_awake: self.avatar_motion(id).0,
         });
         let performs = |object: &Object| object.actor.is_some() && !object.is_stowed();
         let mut objects: Vec<_> =
             state.population.objects.iter().filter(|(_, object)| performs(object)).collect();
         objects.sort_by_key(|(_, object)| object.serial);
-        avatars.chain(objects.into_iter().filter_map(|(id, object)| {
+        avatars.chain(objects.into_iter().filter_map(|(_, object)| {
             let (actor, label) = (object.actor?, state[object.root()].label.to_string());
-            Some(Performer { label, actor, placement: state.root_placement(id), is_seated: false })
+            Some(Performer { label, actor, is_seated: false, is_awake: object.is_awake() })
         }))
     }
 

@@ -4,6 +4,7 @@
 //! not know each other meet: the scheduler is given the library, and a crossing the stored format.
 
 pub mod animation;
+pub mod appearance;
 mod avatars;
 mod inspection;
 mod objects;

@@ -5,6 +5,7 @@
 
 use std::sync::Arc;
 
+use glam::Vec3;
 use lslvm_animation::{ActorId, BuiltIn, Clip, ClipId, Crowd, Library, Status};
 use lslvm_vm::stored::require;
 use serde::{Deserialize, Serialize};
@@ -30,7 +31,10 @@ impl Animations {
     /// Adds a skeleton that plays nothing, for an avatar or else for an object.
     pub fn add_actor(&mut self, avatar: Option<AvatarId>) -> ActorId {
         let actor = self.crowd.add_actor();
-        self.playlists.insert(actor, Playlist { avatar, entries: Vec::new() });
+        if avatar.is_some() {
+            self.crowd.mark_as_avatar(actor);
+        }
+        self.playlists.insert(actor, Playlist { avatar, entries: Vec::new(), gaze: None });
         actor
     }
 
@@ -108,12 +112,23 @@ pub(crate) struct Playlist {
     pub avatar: Option<AvatarId>,
     /// Oldest first.
     pub entries: Vec<PlaylistEntry>,
+    #[serde(default)]
+    pub gaze: Option<GazeTarget>,
+}
+
+/// What an avatar looks at.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub enum GazeTarget {
+    /// In the coordinates of whichever region the avatar is in.
+    Point(Vec3),
+    /// An avatar or a prim, for as long as it is in the same region.
+    Thing(Key),
 }
 
 impl Playlist {
     pub fn validate(&self, known: &KnownIds<'_>) -> Verdict {
         // `saved` checks that each playlist has exactly one performer.
-        let Self { entries, avatar: _ } = self;
+        let Self { entries, avatar: _, gaze: _ } = self;
         entries.iter().try_for_each(|entry| entry.validate(known))
     }
 
@@ -121,6 +136,7 @@ impl Playlist {
         Self {
             avatar: self.avatar.and_then(|avatar| border.traveller(avatar)),
             entries: self.entries.iter().map(|entry| entry.cross(border)).collect(),
+            gaze: self.gaze,
         }
     }
 }
@@ -132,13 +148,16 @@ pub(crate) struct PlaylistEntry {
     pub cause: Option<(Origin, PrimId)>,
     /// When its easing in is over, or `None` while its clip has yet to load.
     pub eased_in: Option<WorldTime>,
-    /// The task that takes it off the list, unless it loops.
+    /// The task that ends it, unless it loops.
     pub end: Option<Ticket>,
+    /// Whether its clip has played through. Only an object keeps such an entry.
+    #[serde(default)]
+    pub is_finished: bool,
 }
 
 impl PlaylistEntry {
     fn validate(&self, known: &KnownIds<'_>) -> Verdict {
-        let Self { animation, cause: _, eased_in: _, end: _ } = self;
+        let Self { animation, cause: _, eased_in: _, end: _, is_finished: _ } = self;
         animation.validate(known)
     }
 
@@ -151,6 +170,7 @@ impl PlaylistEntry {
                 .map(|(origin, prim)| (origin.unchanged(), border.prim(*prim).unwrap_or_default())),
             eased_in: self.eased_in.map(|time| border.clock().apply(time)),
             end: self.end.and_then(|ticket| border.ticket(ticket)),
+            is_finished: self.is_finished,
         }
     }
 }

@@ -20,6 +20,7 @@
 pub mod agenda;
 pub mod animation;
 pub mod assets;
+pub mod attachment_points;
 pub mod blueprint;
 pub mod border;
 pub mod census;

@@ -47,6 +47,7 @@ pub(crate) fn remove_actor(region: &mut RegionState, actor: ActorId) {
 }
 
 /// Starts an animation. One that is playing already starts again only if it is still easing in.
+/// So does one that has finished.
 pub(crate) fn play(
     region: &mut RegionState,
     actor: ActorId,
@@ -55,7 +56,8 @@ pub(crate) fn play(
 ) {
     let entries = &region.animations.playlists[actor].entries;
     if let Some(index) = entries.iter().position(|entry| entry.animation.key == animation.key) {
-        if entries[index].eased_in.is_some_and(|time| region.now < time) {
+        let PlaylistEntry { eased_in, is_finished, .. } = entries[index];
+        if is_finished || eased_in.is_some_and(|time| region.now < time) {
             begin_entry(region, actor, index);
         }
         return;
@@ -74,7 +76,7 @@ pub(crate) fn play(
     let cause = script.map(|script| (region.origin(script), region[script].prim));
     let entries = &mut region.animations.playlists[actor].entries;
     let index = entries.len();
-    entries.push(PlaylistEntry { animation, cause, eased_in: None, end: None });
+    entries.push(PlaylistEntry { animation, cause, eased_in: None, end: None, is_finished: false });
     begin_entry(region, actor, index);
 }
 
@@ -107,14 +109,18 @@ pub(crate) fn stop_started_by(region: &mut RegionState, avatar: AvatarId, object
     stop_playing(region, actor, is_from_object);
 }
 
-/// Takes an animation that does not loop off its list. Its clip has stopped by itself, or in slow
-/// motion soon will.
+/// Ends an animation that does not loop. Its clip has stopped by itself, or in slow motion soon
+/// will. An avatar's leaves the list, and an object's stays there until a script stops it.
 pub(crate) fn end_animation(region: &mut RegionState, actor: ActorId, key: Key) {
-    let Playlist { avatar, entries } = &mut region.animations.playlists[actor];
-    let Some(entry) = entries.extract_if(.., |entry| entry.animation.key == key).next() else {
-        return;
-    };
-    let (name, Some((origin, _))) = (entry.animation.name, entry.cause) else { return };
+    let Playlist { avatar, entries, .. } = &mut region.animations.playlists[actor];
+    let Some(index) = entries.iter().position(|entry| entry.animation.key == key) else { return };
+    let entry = &mut entries[index];
+    (entry.is_finished, entry.end) = (true, None);
+    let (name, cause) = (entry.animation.name.clone(), entry.cause.clone());
+    if avatar.is_some() {
+        entries.remove(index);
+    }
+    let Some((origin, _)) = cause else { return };
     let kind = match *avatar {
         Some(avatar) => {
             HappeningKind::AnimationStop { avatar: region.population.avatars[avatar].label(), name }
@@ -143,6 +149,7 @@ fn begin_entry(region: &mut RegionState, actor: ActorId, index: usize) {
     let entry = &mut region.animations.playlists[actor].entries[index];
     let key = entry.animation.key;
     region.agenda.cancel(entry.end);
+    entry.is_finished = false;
     entry.eased_in = Some(after(clip.timing.ease_in));
     entry.end = clip
         .timing

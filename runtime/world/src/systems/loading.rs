@@ -15,6 +15,7 @@ pub(crate) fn activate_region(region: &mut RegionState) {
     }
     for avatar in region.population.avatars.keys().collect::<Vec<_>>() {
         bodies::activate_avatar(region, avatar);
+        region.animations.crowd.mark_as_avatar(region[avatar].actor);
     }
     for object in region.population.objects.keys().collect::<Vec<_>>() {
         activate_object(region, object);

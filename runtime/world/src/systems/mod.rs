@@ -49,6 +49,7 @@ pub mod scheduler;
 pub mod scripts;
 pub mod sensors;
 pub mod sitting;
+pub mod surroundings;
 pub mod targets;
 pub mod transfers;
 pub mod web;

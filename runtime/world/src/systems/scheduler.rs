@@ -6,7 +6,7 @@ use lslvm_vm::{Backend, Instance, Outcome, SpareSlices};
 
 use super::{
     animations, attachments, contacts, controls, damage, events, mail, motion, navigation, objects,
-    outside, physics, scripts, sensors, targets, web,
+    outside, physics, scripts, sensors, surroundings, targets, web,
 };
 use crate::model::agenda::Task;
 use crate::model::event::RaisedEvent;
@@ -82,6 +82,7 @@ pub(crate) fn step(
 pub(crate) fn skip_to(region: &mut RegionState, time: WorldTime) {
     let time = region.agenda.next_time().map_or(time, |next| next.min(time));
     if time > region.now {
+        surroundings::tell_all(region);
         // Stopping between two frames must change nothing.
         region.load.pass_frames(time.frame_number() - region.now.frame_number());
         region.now = time;
@@ -91,6 +92,7 @@ pub(crate) fn skip_to(region: &mut RegionState, time: WorldTime) {
 /// Catches up with a running script that has gone on to `count` spare slices, by doing what each of
 /// those turns would have done.
 pub(crate) fn pass_slices(region: &mut RegionState, id: ScriptId, count: u64) {
+    surroundings::tell_all(region);
     region.load.pass_busy_frames(count);
     region.now = region.now.after(WorldTime::frames(count));
     region[id].asleep_until = region.next_frame();

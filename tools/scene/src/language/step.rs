@@ -223,12 +223,21 @@ pub enum AvatarAction {
     Take(String),
     Rez(String, Option<Vec3>),
     MoveTo(Vec3),
+    Look(Sight),
     Gait(Movement),
     Hold(i32, Duration),
     Bump(Link),
     Pay(Link, i32),
     Leave,
     Return,
+}
+
+/// What an avatar looks at.
+pub enum Sight {
+    Point(Vec3),
+    /// An avatar or an object.
+    Named(String),
+    Nothing,
 }
 
 /// An object, or one of its prims.
@@ -301,12 +310,15 @@ pub enum AnimationCondition {
     MemoryBelow(u64),
 }
 
-#[derive(Clone, Copy)]
 pub enum JointValue {
     /// Relative to its parent.
     Rotation(Quat),
     /// Relative to the ground under the performer.
     Position(Vec3),
+    /// In the region.
+    At(Vec3),
+    /// Where a joint of this avatar or object is in the region.
+    Near(String, Bone),
 }
 
 pub enum AvatarCondition {

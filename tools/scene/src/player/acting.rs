@@ -161,6 +161,7 @@ impl Player<'_> {
             Take(_) => region.take(avatar, target)?,
             Rez(_, at) => region.rez(avatar, target, *at)?,
             MoveTo(position) => region.move_avatar(avatar, *position),
+            Look(sight) => self.world.look(avatar, sight)?,
             Gait(movement) => region.set_gait(avatar, *movement),
             Bump(_) => region.collide(target, Obstacle::Avatar(avatar)),
             Pay(_, amount) => region.pay(avatar, target, *amount)?,

@@ -2,13 +2,13 @@
 
 use std::time::Duration;
 
-use glam::EulerRot;
-use lslvm_animation::{Bone, Merging, Pose};
-use lslvm_world::{Refusal, WorldTime};
+use glam::{EulerRot, Vec3};
+use lslvm_animation::{Bone, Merging};
+use lslvm_world::{AvatarId, GazeTarget, Key, Refusal, WorldTime};
 
 use super::{Player, Stop, World};
 use crate::Problem;
-use crate::language::step::{AnimationCondition, JointValue, Playback};
+use crate::language::step::{AnimationCondition, JointValue, Playback, Sight};
 use crate::wording::grouped;
 
 impl Player<'_> {
@@ -72,6 +72,17 @@ impl World {
         Ok(())
     }
 
+    /// Turns the gaze of an avatar in the region in focus.
+    pub(super) fn look(&mut self, avatar: AvatarId, sight: &Sight) -> Result<(), Refusal> {
+        let target = match sight {
+            Sight::Point(point) => Some(GazeTarget::Point(*point)),
+            Sight::Named(name) => Some(GazeTarget::Thing(Key::parse(&self.key_of(name)?))),
+            Sight::Nothing => None,
+        };
+        self.region_mut().look_at(avatar, target);
+        Ok(())
+    }
+
     /// Says how things are, if they are not as they should be.
     fn unmet_animation(
         &mut self,
@@ -86,9 +97,8 @@ impl World {
                     format!("expected {who} {not}to be playing {name}, but the list is {playing:?}")
                 })
             }
-            AnimationCondition::Joint { ref who, bone, value, tolerance } => {
-                let actor = self.actor(who)?;
-                unmet_joint(self.region_mut().pose(actor), bone, value, tolerance)
+            AnimationCondition::Joint { ref who, bone, ref value, tolerance } => {
+                self.unmet_joint(who, bone, value, tolerance)?
             }
             AnimationCondition::Evaluators { ref name, count } => {
                 let actual = self.region_mut().evaluators_of(name);
@@ -114,29 +124,52 @@ impl World {
             }
         })
     }
+
+    fn unmet_joint(
+        &mut self,
+        who: &str,
+        bone: Bone,
+        wanted: &JointValue,
+        tolerance: f32,
+    ) -> Result<Option<String>, Refusal> {
+        let actor = self.actor(who)?;
+        let apart = |wanted: Vec3, actual: Vec3| (wanted.distance(actual), " m", 3, actual);
+        let mut target = String::new();
+        let (gap, unit, decimals, actual) = match *wanted {
+            JointValue::Rotation(wanted) => {
+                let actual = self.region_mut().pose(actor).local(bone).rotation.normalize();
+                let angles = Vec3::from(actual.to_euler(EulerRot::XYZ)).map(f32::to_degrees);
+                (lslvm_animation::angle_between(wanted, actual).to_degrees(), "°", 1, angles)
+            }
+            JointValue::Position(wanted) => {
+                apart(wanted, self.region_mut().pose(actor).in_model_space()[bone.index()].position)
+            }
+            JointValue::At(wanted) => apart(wanted, self.joint_in_region(who, bone)?),
+            JointValue::Near(ref other, other_bone) => {
+                let wanted = self.joint_in_region(other, other_bone)?;
+                target = format!(" of {other}'s {} at {}", other_bone.name(), written(wanted, 3));
+                apart(wanted, self.joint_in_region(who, bone)?)
+            }
+        };
+        let is = format!("{}, which is {gap:.decimals$}{unit} off", written(actual, decimals));
+        let name = bone.name();
+        Ok((gap > tolerance).then(|| {
+            format!("expected {name} to be within {tolerance}{unit}{target}, but it is {is}")
+        }))
+    }
+
+    /// It refuses a skeleton that is not in the region in focus.
+    fn joint_in_region(&mut self, who: &str, bone: Bone) -> Result<Vec3, Refusal> {
+        let (actor, now) = (self.actor(who)?, self.now().seconds());
+        if !self.region().performers().any(|performer| performer.actor == actor) {
+            return Err(Refusal(format!("{who} is not in {}", self.region().name())));
+        }
+        Ok(self.region_mut().bones(actor, now)[bone.index()].position)
+    }
 }
 
-fn unmet_joint(pose: &Pose, bone: Bone, wanted: JointValue, tolerance: f32) -> Option<String> {
-    let (gap, unit, decimals, actual) = match wanted {
-        JointValue::Rotation(wanted) => {
-            let actual = pose.local(bone).rotation.normalize();
-            let angles: [f32; 3] = actual.to_euler(EulerRot::XYZ).into();
-            (
-                lslvm_animation::angle_between(wanted, actual).to_degrees(),
-                "°",
-                1,
-                angles.map(f32::to_degrees),
-            )
-        }
-        JointValue::Position(wanted) => {
-            let actual = pose.in_model_space()[bone.index()].position;
-            (wanted.distance(actual), " m", 3, actual.to_array())
-        }
-    };
-    let ([x, y, z], name) = (actual.map(|part| part + 0.0), bone.name());
-    let is = format!(
-        "<{x:.decimals$}, {y:.decimals$}, {z:.decimals$}>, which is {gap:.decimals$}{unit} off"
-    );
-    (gap > tolerance)
-        .then(|| format!("expected {name} to be within {tolerance}{unit}, but it is {is}"))
+fn written(vector: Vec3, decimals: usize) -> String {
+    // Adding zero turns -0 into 0.
+    let Vec3 { x, y, z } = vector + 0.0;
+    format!("<{x:.decimals$}, {y:.decimals$}, {z:.decimals$}>")
 }

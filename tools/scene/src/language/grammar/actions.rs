@@ -6,12 +6,12 @@ use lslvm_world::{ChatRange, Click, Movement};
 
 use super::Parser;
 use crate::language::cursor::{Cursor, Parsed};
-use crate::language::step::{Action, AvatarAction, Literal};
+use crate::language::step::{Action, AvatarAction, Literal, Sight};
 use crate::objects::check_item_name;
 
 type Rule = fn(&mut Parser<'_>) -> Parsed<AvatarAction>;
 
-const VERBS: [(&str, Rule); 25] = [
+const VERBS: [(&str, Rule); 26] = [
     ("touches", |parser| parser.touch()),
     ("says", |parser| parser.speech(ChatRange::Say)),
     ("whispers", |parser| parser.speech(ChatRange::Whisper)),
@@ -34,6 +34,7 @@ const VERBS: [(&str, Rule); 25] = [
     ("moves", |parser| {
         parser.cursor.require("to").and_then(|()| parser.cursor.vector()).map(AvatarAction::MoveTo)
     }),
+    ("looks", |parser| parser.sight().map(AvatarAction::Look)),
     ("walks", |_| Ok(AvatarAction::Gait(Movement::Walking))),
     ("runs", |_| Ok(AvatarAction::Gait(Movement::Running))),
     ("flies", |_| Ok(AvatarAction::Gait(Movement::Flying))),
@@ -160,6 +161,17 @@ impl Parser<'_> {
         let text = self.cursor.text()?;
         let channel = self.after("on", |cursor| cursor.integer("a channel"))?.unwrap_or(0);
         Ok(AvatarAction::Say { range, channel, text })
+    }
+
+    fn sight(&mut self) -> Parsed<Sight> {
+        if self.cursor.take("away") {
+            return Ok(Sight::Nothing);
+        }
+        self.cursor.require("at")?;
+        match self.try_avatar().or_else(|| self.try_object()) {
+            Some(name) => Ok(Sight::Named(name)),
+            None => self.cursor.vector().map(Sight::Point),
+        }
     }
 
     fn press(&mut self) -> Parsed<AvatarAction> {

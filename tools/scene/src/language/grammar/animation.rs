@@ -14,6 +14,8 @@ use crate::language::step::{AnimationCondition, JointValue, Playback, Setup};
 /// How near a joint must be, unless the line says.
 const USUAL_DEGREES: f32 = 1.0;
 const USUAL_METRES: f32 = 0.01;
+/// Joints are inside the flesh, so those of two bodies that touch are still apart.
+const USUAL_GAP: f32 = 0.1;
 
 impl Parser<'_> {
     pub(super) fn animate(&mut self) -> Parsed<Setup> {
@@ -57,26 +59,33 @@ impl Parser<'_> {
         if !(wanted && self.cursor.take("joint")) {
             return Ok(None);
         }
-        let names = Bone::all().flat_map(|bone| bone.names().map(move |name| (name, bone)));
-        let bone = self
-            .cursor
-            .choose_named("a bone such as mElbowLeft", names)
-            .ok_or_else(|| self.cursor.unexpected())?;
-        let is_rotation = self.cursor.choose([("rotation", true), ("position", false)]);
-        let is_rotation = is_rotation.ok_or_else(|| self.cursor.unexpected())?;
-        self.cursor.require("is")?;
-        let (value, usual) = match is_rotation {
-            true => (
-                JointValue::Rotation(
-                    self.cursor.literal("degrees such as <90, 0, 0>, or a rotation", rotation)?,
-                ),
-                USUAL_DEGREES,
-            ),
-            false => (JointValue::Position(self.cursor.vector()?), USUAL_METRES),
+        let bone = self.bone()?;
+        let (value, usual) = if self.cursor.take("rotation") {
+            self.cursor.require("is")?;
+            let turn =
+                self.cursor.literal("degrees such as <90, 0, 0>, or a rotation", rotation)?;
+            (JointValue::Rotation(turn), USUAL_DEGREES)
+        } else if self.cursor.take("position") {
+            self.cursor.require("is")?;
+            (JointValue::Position(self.cursor.vector()?), USUAL_METRES)
+        } else if self.cursor.take("at") {
+            (JointValue::At(self.cursor.vector()?), USUAL_METRES)
+        } else {
+            self.cursor.require("near")?;
+            let other = self.try_avatar().or_else(|| self.try_object());
+            let other = other.ok_or_else(|| self.cursor.unexpected())?;
+            self.cursor.require("joint")?;
+            (JointValue::Near(other, self.bone()?), USUAL_GAP)
         };
         let tolerance =
             self.number_after("+-", 0.0..=360.0)?.map_or(usual, |tolerance| tolerance as f32);
         Ok(Some(AnimationCondition::Joint { who, bone, value, tolerance }))
+    }
+
+    fn bone(&mut self) -> Parsed<Bone> {
+        let names = Bone::all().flat_map(|bone| bone.names().map(move |name| (name, bone)));
+        let bone = self.cursor.choose_named("a bone such as mElbowLeft", names);
+        bone.ok_or_else(|| self.cursor.unexpected())
     }
 
     /// What follows `expect clip` and `expect clips`.
