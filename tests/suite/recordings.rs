@@ -1,21 +1,23 @@
 //! A film's memory follows what moves in it.
 
 use glam::Quat;
-use lslvm_animation::{Frame, Pose};
+use lslvm_animation::{Crowd, Pose};
 use lslvm_pictures::{Figure, Film};
 
 /// The most memory that a film of three figures takes, where each turns so many bones all the time.
 fn film_bytes(frames: u64, moving_bones: usize) -> u64 {
-    let figure = |frame: u64| {
+    let mut crowd = Crowd::default();
+    let actors = [(); 3].map(|()| crowd.add_actor());
+    let figure = |frame: u64, actor| {
         let mut pose = Pose::default();
         pose.rotations.fill(Quat::from_rotation_x(1.0));
         pose.rotations[..moving_bones].fill(Quat::from_rotation_y(frame as f32));
         let (name, playing) = ("ann".into(), vec!["stand".into()]);
-        Figure { name, ground: Frame::default(), is_seated: false, pose, playing }
+        Figure { actor, name, pose, playing, ..Figure::default() }
     };
     let record = || {
         let mut film = Film::new(10);
-        (0..frames).for_each(|frame| film.push([frame; 3].map(figure)));
+        (0..frames).for_each(|frame| film.push(actors.map(|actor| figure(frame, actor))));
         assert_eq!(film.duration(), frames as f64 / 10.0);
     };
     allocation_counter::measure(record).bytes_max

@@ -2,7 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use lslvm_pictures::{FASTEST_GIF, Film, MAX_FIGURES, PictureFormat};
+use lslvm_pictures::{
+    FASTEST_GIF, Film, Framing, MAX_FIGURES, MAX_PRIM_BYTES, MAX_PRIM_SIGHTINGS, PictureFormat,
+};
 use lslvm_scene::files::extension;
 use lslvm_scene::wording::grouped;
 use lslvm_scene::{Contents, Error, Output, Problem, Project};
@@ -35,14 +37,25 @@ impl Picture {
         Ok(Self { file: Output::new(project, path, Contents::Media, inputs)?, format })
     }
 
-    pub fn write(&self, film: &Film) -> Result<(), Error> {
-        if film.next_time().is_none() {
-            let (most, end) = (grouped(MAX_FIGURES as u64), film.duration());
-            let problem = Problem::warning(format_args!(
-                "the picture ends at {end:.2}s: it holds {most} poses at most"
+    pub fn write(&self, film: &Film, framing: &Framing) -> Result<(), Error> {
+        if film.frame_count() == 0 && film.first_second > 0.0 {
+            let problem = Problem::new(format_args!(
+                "there is nothing to draw from {}s on: all was over by then",
+                film.first_second
             ));
-            output::report(problem.help(Some("a lower `--fps` makes it longer".into())));
+            let help = "give an earlier `--from`, or a longer `--for`";
+            return Err(Error::Mistake(problem.help(Some(help.into()))));
         }
-        self.file.write_made(self.format.encode(film))
+        if film.next_time().is_none() {
+            let [poses, prims] = [MAX_FIGURES, MAX_PRIM_SIGHTINGS].map(|most| grouped(most as u64));
+            let (end, megabytes) = (film.first_second + film.duration(), MAX_PRIM_BYTES >> 20);
+            let problem = Problem::warning(format_args!(
+                "the picture ends at {end:.2}s: its frames hold {poses} poses at most, \
+                 {prims} prims, and {megabytes} MB of changes to prims"
+            ));
+            let help = "a lower `--fps` makes it longer, and `--from` begins it later";
+            output::report(problem.help(Some(help.into())));
+        }
+        self.file.write_made(self.format.encode(film, framing))
     }
 }

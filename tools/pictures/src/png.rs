@@ -1,36 +1,45 @@
-//! Frames of a film as PNG files.
+//! Frames of a film as a PNG file.
 
 use std::io;
 
-use tiny_skia::{Pixmap, PixmapPaint, Transform};
-
-use crate::Film;
-use crate::canvas::Ink;
-use crate::studio::Studio;
+use crate::colours::PAPER;
+use crate::drawing::Studio;
+use crate::framing::{SIZE, Viewpoint};
+use crate::{Film, Framing};
 
 const SHEET_COLUMNS: usize = 3;
 const SHEET_ROWS: usize = 4;
+/// The pixels between two cells.
+const GAP: usize = 2;
 
 /// A file for each of up to `most` frames, evenly spaced.
 pub fn stills(film: &Film, most: usize) -> Vec<Vec<u8>> {
-    let studio = Studio::new(film);
-    film.spread(most).filter_map(|frame| studio.draw(frame).encode_png().ok()).collect()
+    let Ok(viewpoint) = Viewpoint::new(film, &Framing::default()) else { return Vec::new() };
+    let mut studio = Studio::new(film, &viewpoint, false);
+    film.spread(most as u32).filter_map(|frame| encode(&studio.draw(frame), SIZE).ok()).collect()
 }
 
-pub fn contact_sheet(film: &Film) -> io::Result<Vec<u8>> {
-    let studio = Studio::new(film);
-    let count = film.frame_count().min(SHEET_COLUMNS * SHEET_ROWS);
-    let columns = count.min(SHEET_COLUMNS);
-    let rows = count.div_ceil(columns);
-    // A line of one pixel parts the cells.
-    let [width, height] = studio.size.map(|side| side as usize + 1);
-    let mut sheet = Pixmap::new((width * columns - 1) as u32, (height * rows - 1) as u32)
-        .expect("a studio has a size");
-    sheet.fill(Ink::Floor.color());
-    let paint = PixmapPaint::default();
-    for (cell, frame) in film.spread(count).enumerate() {
-        let (x, y) = ((cell % columns * width) as i32, (cell / columns * height) as i32);
-        sheet.draw_pixmap(x, y, studio.draw(frame).as_ref(), &paint, Transform::identity(), None);
+pub fn contact_sheet(film: &Film, mut studio: Studio<'_>) -> io::Result<Vec<u8>> {
+    let frames = film.spread((SHEET_COLUMNS * SHEET_ROWS) as u32);
+    let columns = frames.len().min(SHEET_COLUMNS);
+    let [across, down] = SIZE.map(|side| side + GAP);
+    let [width, height] = [across * columns - GAP, down * frames.len().div_ceil(columns) - GAP];
+    let mut sheet = vec![PAPER; width * height];
+    for (cell, frame) in frames.enumerate() {
+        let corner = cell / columns * down * width + cell % columns * across;
+        for (row, pixels) in studio.draw(frame).chunks(SIZE[0]).enumerate() {
+            sheet[corner + row * width..][..SIZE[0]].copy_from_slice(pixels);
+        }
     }
-    sheet.encode_png().map_err(io::Error::other)
+    encode(&sheet, [width, height])
+}
+
+fn encode(pixels: &[[u8; 3]], [width, height]: [usize; 2]) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, width as u32, height as u32);
+    encoder.set_color(png::ColorType::Rgb);
+    let mut writer = encoder.write_header()?;
+    writer.write_image_data(pixels.as_flattened())?;
+    writer.finish()?;
+    Ok(bytes)
 }

@@ -9,12 +9,6 @@ pub trait Repeatable {
     fn repeats(&self, earlier: &Self) -> bool;
 }
 
-impl Repeatable for usize {
-    fn repeats(&self, earlier: &Self) -> bool {
-        self == earlier
-    }
-}
-
 impl Repeatable for Vec3 {
     fn repeats(&self, earlier: &Self) -> bool {
         self.to_array().map(f32::to_bits) == earlier.to_array().map(f32::to_bits)
@@ -33,30 +27,44 @@ impl Repeatable for Frame {
     }
 }
 
-/// One value, through all the frames.
-#[derive(Default)]
+/// One value through the frames. Each key holds until the next, and the first also before it.
 pub struct Track<T> {
-    /// What it is before any change.
-    first: T,
-    /// Each new value, after the number of its first frame.
-    changes: Vec<(u32, T)>,
+    /// Each new value, after the number of its first frame. It is never empty.
+    keys: Vec<(u32, T)>,
 }
 
-impl<T: Repeatable> Track<T> {
-    /// The frames must come in order.
-    pub fn record(&mut self, frame: u32, value: T) {
-        if !value.repeats(self.after(self.changes.len())) {
-            self.changes.push((frame, value));
+impl<T> Track<T> {
+    pub(crate) fn new(frame: u32, value: T) -> Self {
+        Self { keys: vec![(frame, value)] }
+    }
+
+    /// Returns whether the value is new. The frames must come in order, and the last can come again.
+    pub(crate) fn record(&mut self, frame: u32, value: T) -> bool
+    where
+        T: Repeatable,
+    {
+        let is_new = !value.repeats(self.last());
+        if is_new {
+            self.keys.pop_if(|(last, _)| *last == frame);
+            self.keys.push((frame, value));
         }
+        is_new
     }
 
     pub fn at(&self, frame: u32) -> &T {
-        self.after(self.changes.partition_point(|&(start, _)| start <= frame))
+        &self.keys[self.keys.partition_point(|&(start, _)| start <= frame).saturating_sub(1)].1
     }
 
-    /// The value after so many changes.
-    fn after(&self, changes: usize) -> &T {
-        self.changes[..changes].last().map_or(&self.first, |(_, value)| value)
+    pub fn keys(&self) -> &[(u32, T)] {
+        &self.keys
+    }
+
+    pub(crate) fn last(&self) -> &T {
+        &self.keys[self.keys.len() - 1].1
+    }
+
+    pub(crate) fn changes(&self) -> bool {
+        self.keys.len() > 1
     }
 }
 
@@ -67,12 +75,12 @@ pub struct BoneTracks<T>(Vec<(usize, Track<T>)>);
 impl<T: Repeatable + Copy + PartialEq> BoneTracks<T> {
     pub fn record(&mut self, frame: u32, values: &[T; BONE_COUNT], rest: &[T; BONE_COUNT]) {
         let mut next = 0;
-        for (bone, (&value, &first)) in values.iter().zip(rest).enumerate() {
+        for (bone, (&value, &at_rest)) in values.iter().zip(rest).enumerate() {
             if self.0.get(next).is_none_or(|&(tracked, _)| tracked != bone) {
-                if value.repeats(&first) {
+                if value.repeats(&at_rest) {
                     continue;
                 }
-                self.0.insert(next, (bone, Track { first, changes: Vec::new() }));
+                self.0.insert(next, (bone, Track::new(0, at_rest)));
             }
             self.0[next].1.record(frame, value);
             next += 1;
@@ -86,17 +94,12 @@ impl<T: Repeatable + Copy + PartialEq> BoneTracks<T> {
         }
     }
 
-    /// One bone's value at a frame, unless it is always at rest.
-    pub fn at(&self, bone: usize, frame: u32) -> Option<T> {
-        self.of(bone).map(|track| *track.at(frame))
+    pub fn leaves_rest(&self, bone: usize, rest: &[T; BONE_COUNT]) -> bool {
+        self.of(bone).is_some_and(|track| track.keys.iter().any(|(_, value)| *value != rest[bone]))
     }
 
-    pub fn leaves_rest(&self, bone: usize) -> bool {
-        self.of(bone)
-            .is_some_and(|track| track.changes.iter().any(|(_, value)| *value != track.first))
-    }
-
-    fn of(&self, bone: usize) -> Option<&Track<T>> {
+    /// Gives `None` for a bone that is always at rest.
+    pub fn of(&self, bone: usize) -> Option<&Track<T>> {
         let index = self.0.binary_search_by_key(&bone, |&(tracked, _)| tracked).ok()?;
         Some(&self.0[index].1)
     }

@@ -4,6 +4,7 @@ use std::io::Write;
 use std::path::Path;
 use std::time::Instant;
 
+use lslvm_pictures::Framing;
 use lslvm_scene::files::{Disk, stored};
 use lslvm_scene::{
     Contents, MemoryChoice, Observer, Output, Player, Problem, Project, Scene, World, WorldSettings,
@@ -44,7 +45,7 @@ pub fn run(options: &RunOptions, out: &mut dyn Write) -> Result<(), Failure> {
         .map(|path| Output::new(&project, path, state, inputs))
         .transpose()?;
     let page = options.report.page(&project, "A run of", inputs)?;
-    let rate = options.frame_rate.fps;
+    let rate = options.picture.fps;
     let picture = options
         .record
         .as_deref()
@@ -63,6 +64,9 @@ pub fn run(options: &RunOptions, out: &mut dyn Write) -> Result<(), Failure> {
     let mut world = open_world(&project, settings, options, saved)?;
     let mut recording =
         Recording::new(page.is_some(), picture.as_ref().map(|_| rate), world.epoch());
+    if let Some(camera) = recording.camera.as_mut().filter(|_| picture.is_some()) {
+        camera.delay(options.picture.first_second());
+    }
 
     let observers = [&mut printer as &mut dyn Observer].into_iter().chain(recording.observers());
     let mut player = Player::new(&mut world, observers);
@@ -94,7 +98,8 @@ pub fn run(options: &RunOptions, out: &mut dyn Write) -> Result<(), Failure> {
     }
     if let (Some(picture), Some(camera)) = (picture, &mut recording.camera) {
         film_epilogue(camera, &mut world);
-        picture.write(&camera.film)?;
+        let framing = Framing { tints_awake: options.tint_awake, ..options.picture.framing() };
+        picture.write(&camera.film, &framing)?;
     }
     outcome.and(verdict(&world))
 }
@@ -151,7 +156,7 @@ fn open_world(
 /// Bones go on moving after the last thing has happened.
 fn film_epilogue(camera: &mut Camera, world: &mut World) {
     let end = match world.settings.time_limit {
-        Some(length) => camera.start + length.as_secs_f64(),
+        Some(length) => world.epoch().seconds() + length.as_secs_f64(),
         None => world.now().seconds() + EPILOGUE_SECONDS,
     };
     camera.record(world.regions.first_mut(), end);

@@ -1,5 +1,6 @@
 //! The command line.
 
+mod picture;
 mod project;
 mod shared;
 
@@ -8,6 +9,7 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
 use lslvm_scene::{BackendName, ProfileName, Project};
+pub use picture::PictureOptions;
 pub use project::{ProjectOptions, Projects};
 pub use shared::{
     DEFAULT_DURATION, DialectOptions, LimitOptions, ShownKinds, WorldOptions, duration,
@@ -84,11 +86,14 @@ pub struct RunOptions {
     /// Save the world and restore it after each line, which must change nothing
     #[arg(long)]
     pub reload: bool,
-    /// Draw the avatars as an animated .gif, a .png contact sheet, or a .glb
+    /// Draw the region as an animated .gif, a .png contact sheet, or a .glb
     #[arg(long, value_name = "OUT")]
     pub record: Option<PathBuf>,
     #[command(flatten)]
-    pub frame_rate: FrameRate,
+    pub picture: PictureOptions,
+    /// In the picture, tint red whatever physics is moving
+    #[arg(long, requires = "record")]
+    pub tint_awake: bool,
     #[command(flatten)]
     pub report: ReportOption,
 }
@@ -129,13 +134,6 @@ impl ReportOption {
             .map(|path| Page::new(project, path, inputs, title))
             .transpose()?)
     }
-}
-
-#[derive(Args)]
-pub struct FrameRate {
-    /// The picture's frames a second
-    #[arg(long, value_name = "N", default_value_t = 25, value_parser = value_parser!(u16).range(1..=240))]
-    pub fps: u16,
 }
 
 #[derive(Args)]

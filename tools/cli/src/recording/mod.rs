@@ -2,6 +2,7 @@
 
 mod camera;
 mod journal;
+mod prim_shape;
 
 pub use camera::Camera;
 pub use journal::{Entry, Journal, Sample};
