@@ -10,6 +10,7 @@ pub mod prim;
 pub mod roster;
 mod scenery;
 pub mod script;
+mod shapes;
 
 use glam::{Quat, Vec3};
 use rustc_hash::FxHashMap;
