@@ -9,6 +9,7 @@ mod live;
 mod shapes;
 mod simulation;
 mod solid;
+mod sweeps;
 
 pub use index::Index;
 pub use simulation::Simulation;

@@ -8,6 +8,7 @@
 use super::crowding::{Standing, survey};
 use super::journal::Journal;
 use super::live::LiveWorld;
+use super::sweeps::Sweeps;
 use crate::{Body, Bounds, Joint, Outcome};
 
 #[derive(Default)]
@@ -43,7 +44,10 @@ impl Simulation {
         world.apply(&edits);
         world.step();
         self.journal.steps.push(edits);
-        Outcome { touches: world.read_back(bodies, &near), jammed }
+        let sweeps = Sweeps::before_step(bodies, &near);
+        let mut touches = world.read_back(bodies, &near);
+        touches.extend(sweeps.touches(bodies));
+        Outcome { touches, jammed }
     }
 
     /// It is empty while nothing touches anything.

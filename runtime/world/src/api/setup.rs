@@ -10,7 +10,7 @@ use crate::model::key::digest;
 use crate::model::region::RegionState;
 use crate::model::setup::{Pool, Settings};
 use crate::model::web::HttpFixture;
-use crate::systems::avatars;
+use crate::systems::{avatars, bodies};
 
 impl Region {
     pub fn new(settings: Settings) -> Self {
@@ -50,8 +50,11 @@ impl Region {
     pub fn shape_land(&mut self, name: Option<&str>, ground: Option<f32>, water: Option<f32>) {
         let land = &mut self.state.land;
         land.name = name.unwrap_or(&land.name).to_owned();
-        land.ground = ground.unwrap_or(land.ground);
-        land.water = water.unwrap_or(land.water);
+        let heights = (ground.unwrap_or(land.ground), water.unwrap_or(land.water));
+        if heights != (land.ground, land.water) {
+            (land.ground, land.water) = heights;
+            bodies::disturb_everything(&mut self.state);
+        }
     }
 
     /// Makes every call of `function` do nothing but return `value`.

@@ -86,6 +86,8 @@ fn push(region: &mut RegionState, thing: Thing, impulse: Vec3) {
 
 fn twist(region: &mut RegionState, object: ObjectId, impulse: Vec3) {
     if impulse != Vec3::ZERO && region[object].is_physical() {
+        // Its inertia may have to be worked out anew, from the hulls of its prims.
+        region.meter.charge(Work::Making(region[object].prims.len()));
         let rotation = region.root_placement(object).rotation;
         let change = region.population.shape_of(object).spin_from(impulse, rotation);
         if let Some(body) = awake_body(region, object) {

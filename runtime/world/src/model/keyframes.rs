@@ -1,11 +1,12 @@
 //! A keyframed motion, and stepping through it.
 
-use glam::Quat;
+use glam::{Quat, Vec3};
 use lslvm_compiler::builtins::constants::*;
+use lslvm_physics::STEP;
 use serde::{Deserialize, Serialize};
 
 use super::border::portable;
-use super::space::{Placement, is_rotation};
+use super::space::{Placement, is_rotation, shortest_turn};
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Keyframes {
@@ -74,6 +75,13 @@ impl Keyframes {
             position: self.start.position + position * share,
             rotation: (self.start.rotation * Quat::IDENTITY.slerp(rotation, share)).normalize(),
         }
+    }
+
+    /// In radians a second, about the object's own axes.
+    pub fn spin(&self) -> Vec3 {
+        let Keyframe { change, length } = self.current();
+        let turn = shortest_turn(change.rotation) * if self.backwards { -1.0 } else { 1.0 };
+        if self.playing { turn / (length as f32 * STEP) } else { Vec3::ZERO }
     }
 
     pub fn is_valid(&self) -> bool {

@@ -66,6 +66,11 @@ pub(crate) fn turn_towards(axis: Vec3, direction: Vec3) -> Option<Quat> {
     direction.try_normalize().map(|direction| Quat::from_rotation_arc(axis, direction))
 }
 
+/// A rotation as an axis, whose length is the angle the short way round.
+pub(crate) fn shortest_turn(rotation: Quat) -> Vec3 {
+    if rotation.w < 0.0 { -rotation } else { rotation }.to_scaled_axis()
+}
+
 /// Whether a stored quaternion can stand for a rotation. The bounds are wide, since normalising a
 /// very short one is far from exact.
 pub(crate) fn is_rotation(rotation: Quat) -> bool {

@@ -61,7 +61,7 @@ pub(crate) fn move_link(
 ) {
     let bounds = |region: &mut RegionState| match link {
         Thing::Prim(prim) if prim != region[id].root() => bounds_of_prim(region, prim),
-        _ => region.population.bounds_of(id),
+        _ => bounds_with_sitters(region, id),
     };
     wake(region, id);
     disturb_within(region, id, bounds);
@@ -76,6 +76,9 @@ pub(crate) fn reshape<T>(
     change: impl FnOnce(&mut RegionState) -> T,
 ) -> T {
     let id = region[prim].object;
+    if region[id].is_physical() {
+        region.meter.charge(Work::Making(region[id].prims.len()));
+    }
     wake(region, id);
     disturb_within(region, id, |region| bounds_of_prim(region, prim));
     let result = change(region);
@@ -92,6 +95,14 @@ pub(crate) fn disturb(region: &mut RegionState, id: ObjectId) {
 
 pub(crate) fn disturb_neighbours(region: &mut RegionState, id: ObjectId) {
     disturb_within(region, id, |region| region.population.bounds_of(id));
+}
+
+/// Wakes all that physics has, as when the ground or the water has moved.
+pub(crate) fn disturb_everything(region: &mut RegionState) {
+    let mut objects = Vec::from_iter(region.population.objects.keys());
+    objects.sort_by_key(|&object| region[object].serial);
+    objects.into_iter().for_each(|object| wake(region, object));
+    Vec::from_iter(region.present_avatars()).into_iter().for_each(|avatar| rouse(region, avatar));
 }
 
 /// Wakes what is next to some of an object, since it may have lost a support or be in the way.
@@ -111,9 +122,9 @@ fn disturb_within(
         let middle = avatar.local().position;
         let feet = middle.z - AVATAR_SIZE.z / 2.0;
         // One who holds her place is only lifted, and only from the ground.
-        let is_lifted = || {
-            is_solid && middle.z <= on_ground && (feet..feet + KNEE_HEIGHT).contains(&bounds.max.z)
-        };
+        let is_on_ground = (feet - region.land.ground).abs() <= NEARBY;
+        let is_lifted =
+            || is_solid && is_on_ground && (feet..feet + KNEE_HEIGHT).contains(&bounds.max.z);
         Bounds::around(middle, AVATAR_SIZE / 2.0 + NEARBY).overlaps(bounds)
             && (avatar.walker.is_some()
                 || is_lifted() && Bounds::around(middle, Vec3::Z * AVATAR_SIZE.z).overlaps(bounds))
@@ -132,6 +143,14 @@ fn wake_sleepers(region: &mut RegionState, bounds: Bounds, except: Option<Object
             .filter(|&sleeper| Some(sleeper) != except)
             .for_each(|sleeper| wake(region, sleeper));
     }
+}
+
+fn bounds_with_sitters(region: &mut RegionState, id: ObjectId) -> Bounds {
+    let own = region.population.bounds_of(id);
+    let places = region[id].sitters.iter().map(|&sitter| region.position_of(Thing::Avatar(sitter)));
+    places
+        .map(|place| Bounds::around(place, Vec3::splat(AVATAR_SIZE.z / 2.0)))
+        .fold(own, Bounds::union)
 }
 
 fn bounds_of_prim(region: &RegionState, prim: PrimId) -> Bounds {

@@ -17,6 +17,7 @@ default
         if (order == "clear") llSetStatus(number, FALSE);
         if (order == "push") llPushObject(llGetOwner(), given, ZERO_VECTOR, FALSE);
         if (order == "glide") llSetKeyframedMotion([given, 4], [KFM_DATA, KFM_TRANSLATION]);
+        if (order == "turn") llSetKeyframedMotion([llEuler2Rot(given * DEG_TO_RAD), 4], [KFM_DATA, KFM_ROTATION]);
         if (order == "detect") llVolumeDetect(TRUE);
         if (order == "die") llDie();
         if (order == "report") llOwnerSay("spin " + (string)llRound(llVecMag(llGetOmega()) * 10));

@@ -2,7 +2,7 @@
 
 use std::f32::consts::FRAC_PI_4;
 
-use glam::{Quat, Vec3};
+use glam::Vec3;
 use lslvm_physics::{GRAVITY, Motion, Pose, STEP};
 
 use super::body::{Body, Hover};
@@ -10,6 +10,7 @@ use super::drift::{TOP_SPEED, bounded};
 use super::shape::Shape;
 use crate::model::land::Land;
 use crate::model::motion::{self, NEAR_ENOUGH};
+use crate::model::space::shortest_turn;
 
 /// In radians a second.
 pub(crate) const TOP_SPIN: f32 = FRAC_PI_4 / STEP;
@@ -111,9 +112,4 @@ pub(crate) fn drive(
         driven.seek(goals);
     }
     driven.within_limits()
-}
-
-/// A rotation as an axis, whose length is the angle the short way round.
-fn shortest_turn(rotation: Quat) -> Vec3 {
-    if rotation.w < 0.0 { -rotation } else { rotation }.to_scaled_axis()
 }

@@ -60,6 +60,16 @@ impl RegionState {
         }
     }
 
+    /// How fast physics or keyframes turn an object, in radians a second.
+    pub fn spin_of(&self, id: ObjectId) -> Vec3 {
+        let keyframes = self[id].motion.as_ref().and_then(|motion| motion.keyframes.as_ref());
+        match (&self[id].body, keyframes) {
+            (Some(body), _) if body.drift.is_awake => body.spin,
+            (_, Some(keyframes)) => self.root_placement(id).rotation * keyframes.spin(),
+            _ => Vec3::ZERO,
+        }
+    }
+
     /// The mass of an avatar, or of the whole object that a prim is in, in lindograms.
     pub fn mass_of(&self, thing: Thing) -> f32 {
         let Thing::Prim(prim) = thing else { return AVATAR_MASS };

@@ -10,7 +10,7 @@ use slotmap::Key;
 use super::walking;
 use crate::model::ids::{AvatarId, ObjectId, Thing};
 use crate::model::physics::drift::{STILL_SPEED, TOP_SPEED, bounded};
-use crate::model::physics::drives;
+use crate::model::physics::drives::{self, TOP_SPIN};
 use crate::model::physics::shape::{MOST_SHAPES, Shape};
 use crate::model::region::RegionState;
 
@@ -97,14 +97,16 @@ impl Cast {
     fn add_still(&mut self, region: &mut RegionState, id: ObjectId) {
         let shape = region.population.shape_of(id);
         let velocity = bounded(region.velocity_of(Thing::Prim(region[id].root())), TOP_SPEED);
-        let role = if velocity == Vec3::ZERO { Role::Fixed } else { Role::Carried };
+        let spin = bounded(region.spin_of(id), TOP_SPIN);
+        let role = if [velocity, spin] == [Vec3::ZERO; 2] { Role::Fixed } else { Role::Carried };
         let mut body = Body::new(
             region[id].serial,
             shape.solid.clone(),
             role,
             region.root_placement(id).into(),
         );
-        (body.nature.presence, body.motion.velocity) = (presence_of(region, id), velocity);
+        body.nature.presence = presence_of(region, id);
+        (body.motion.velocity, body.motion.spin) = (velocity, spin);
         self.add(Player::Still(shape), body);
     }
 
@@ -148,7 +150,7 @@ fn free_body(region: &mut RegionState, id: ObjectId) -> (Body, Arc<Shape>, bool)
     (free, shape, driven.is_striving)
 }
 
-fn presence_of(region: &RegionState, id: ObjectId) -> Presence {
+pub(super) fn presence_of(region: &RegionState, id: ObjectId) -> Presence {
     match &region[id] {
         object if object.detects_volume => Presence::Detector,
         object if object.has_status(STATUS_PHANTOM) || object.is_parting() => Presence::Phantom,

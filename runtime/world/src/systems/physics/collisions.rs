@@ -8,7 +8,7 @@ use lslvm_compiler::builtins::constants::*;
 use lslvm_physics::{Pose, Presence, Side, Solid, Touch};
 use rustc_hash::FxHashMap;
 
-use super::cast::Cast;
+use super::cast::{Cast, presence_of};
 use crate::model::event::{Detected, RaisedEvent};
 use crate::model::ids::{ObjectId, PrimId, ScriptId, Thing};
 use crate::model::key::Key;
@@ -80,9 +80,12 @@ pub(super) fn report(region: &mut RegionState, meetings: Vec<Meeting>) {
             || *gaps.entry(both).or_insert_with(|| is_still_close(region, own, pair.1));
         let age = region.now.since(collision.began).whole_frames();
         let is_detector = matches!(own, Thing::Prim(prim) if region.object_of(prim).detects_volume);
-        let stages =
-            [age == 0, goes_on && !is_detector && age % FRAMES_BETWEEN_REPEATS == 0, !goes_on];
-        for stage in (0..stages.len()).filter(|&stage| stages[stage]) {
+        let stages = [
+            age == 0,
+            goes_on && !is_detector && age.is_multiple_of(FRAMES_BETWEEN_REPEATS),
+            !goes_on,
+        ];
+        for (stage, _) in stages.into_iter().enumerate().filter(|&(_, is_due)| is_due) {
             news.add(region, own, collision, stage);
         }
         goes_on
@@ -225,6 +228,11 @@ fn is_still_close(region: &mut RegionState, own: Thing, other: Key) -> bool {
     }
     let other =
         region.thing(other).filter(|&other| is_awake(region, own) || is_awake(region, other));
+    let is_phantom = |thing| match thing {
+        Thing::Prim(prim) => presence_of(region, region[prim].object) == Presence::Phantom,
+        Thing::Avatar(_) => false,
+    };
+    let other = other.filter(|&other| !is_phantom(own) && !is_phantom(other));
     let theirs = other.and_then(|other| solid_of(region, other));
     theirs.is_some_and(|(theirs, there)| solid.is_within(pose, PARTING_GAP, (&theirs, there)))
 }

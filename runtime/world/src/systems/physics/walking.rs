@@ -1,12 +1,12 @@
 //! An avatar's share of a step. The solver keeps it out of walls, and a ray finds what it stands on.
 
-use glam::{BVec3, Vec3};
-use lslvm_compiler::builtins::constants::{RC_REJECT_AGENTS, RC_REJECT_LAND, RC_REJECT_PHYSICAL};
-use lslvm_physics::{Body, Motion, Role, Touch};
+use glam::{BVec3, Quat, Vec3};
+use lslvm_compiler::builtins::constants::{RC_REJECT_AGENTS, RC_REJECT_LAND};
+use lslvm_physics::{Body, Motion, Pose, Role, STEP, Touch};
 
 use super::cast::{Cast, Player};
 use super::collisions::Meeting;
-use crate::model::ids::{AvatarId, Thing};
+use crate::model::ids::{AvatarId, ObjectId, Thing};
 use crate::model::physics::drives::Driven;
 use crate::model::physics::walker::{KNEE_HEIGHT, MOVING_KEYS};
 use crate::model::population::avatar::{AVATAR_MASS, AVATAR_SIZE, Movement};
@@ -62,6 +62,9 @@ pub(super) fn find_footing(
         if let Some((thing, height)) = support {
             (motion.pose.position.z, motion.velocity.z) =
                 (height + HALF_HEIGHT, motion.velocity.z.max(0.0));
+            if let Some(Thing::Prim(prim)) = thing {
+                ride(region, region[prim].object, &mut motion.pose);
+            }
             let (own, place) = (Thing::Avatar(id), motion.pose.position.with_z(height));
             if thing.is_some() || height == region.land.ground {
                 meetings.push(Meeting { own, other: thing, place });
@@ -74,6 +77,17 @@ pub(super) fn find_footing(
         };
         region[id].walker.get_or_insert_default().is_on_foot =
             support.is_some() || touches.iter().any(holds_it_up);
+    }
+}
+
+/// Takes a walker along with the object that it stands on.
+fn ride(region: &RegionState, support: ObjectId, pose: &mut Pose) {
+    let (root, spin) = (Thing::Prim(region[support].root()), region.spin_of(support).z);
+    let arm = pose.position - region.position_of(root);
+    let turn = Quat::from_rotation_z(spin * STEP);
+    pose.position += (region.velocity_of(root) * STEP + turn * arm - arm).with_z(0.0);
+    if spin != 0.0 {
+        pose.rotation = (turn * pose.rotation).normalize();
     }
 }
 
@@ -90,10 +104,7 @@ fn support_of(
         walker.is_on_foot && motion.velocity.z < 0.0 && region[id].movement != Movement::Flying;
     let knee = was.max(middle.z) - HALF_HEIGHT + KNEE_HEIGHT;
     let sole = middle.z - HALF_HEIGHT - if is_sticking { KNEE_HEIGHT } else { 0.0 };
-    let blindness = Blindness {
-        rejected: RC_REJECT_AGENTS | RC_REJECT_PHYSICAL | RC_REJECT_LAND,
-        sees_phantoms: false,
-    };
+    let blindness = Blindness { rejected: RC_REJECT_AGENTS | RC_REJECT_LAND, sees_phantoms: false };
     let hits = rays::cast(region, middle.with_z(knee), middle.with_z(sole), blindness);
     let prim =
         hits.first().filter(|hit| hit.normal.z > STEEPEST).map(|hit| (hit.thing, hit.position.z));
