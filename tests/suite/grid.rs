@@ -38,3 +38,8 @@ pub fn replay_probes(folder: &str, options: &[&str]) -> usize {
 fn each_probe_of_the_world_says_what_it_said_on_the_grid() {
     assert_eq!(replay_probes("tests/probes/grid", &[]), 29);
 }
+
+#[test]
+fn each_probe_of_animation_does_as_the_viewer_would() {
+    assert_eq!(replay_probes("tests/probes/animation", &[]), 2);
+}

@@ -106,6 +106,16 @@ fn starting_twice_rewinds_only_during_an_ease() {
 }
 
 #[test]
+fn a_loop_that_is_restarted_while_easing_in_plays_its_old_copy_out() {
+    let (mut crowd, actor) = held();
+    let clip = scale(Timing { loop_out: 1.0, ease_in: 1.0, ease_out: 0.1, ..looping(4.0) });
+    crowd.start(actor, 1, clip.clone(), 0.0);
+    crowd.start(actor, 1, clip, 0.5);
+    // The new copy weighs only a half by now, and the old one, which stops at 3.9 s, makes up the rest.
+    expect(&mut crowd, actor, &[(1.0, 10.0)]);
+}
+
+#[test]
 fn each_joint_goes_to_the_highest_priority_then_the_newest_then_the_greatest_key() {
     let (mut crowd, actor) = held();
     let mut start = |key, bones: &[&str], degrees, priority, now| {
