@@ -137,6 +137,8 @@ pub struct Joint {
     pub ends: [(u64, Pose); 2],
     /// The least and the greatest angle about each axis of the frame. Two zeros lock it.
     pub limits: [[f32; 2]; 3],
+    /// The torque that it takes to turn it.
+    pub friction: f32,
 }
 
 /// One part of one body, by their indexes.

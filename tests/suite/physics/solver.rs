@@ -77,6 +77,7 @@ fn a_jointed_chain_holds_together_within_its_limits_and_comes_to_rest() {
     let hinge = |index| Joint {
         ends: [(index - 1, Pose::at(Vec3::Z * 0.2)), (index, Pose::at(Vec3::Z * -0.2))],
         limits: [[-0.5, 0.5], [0.0; 2], [0.0; 2]],
+        friction: 0.0,
     };
     let (mut chain, joints) =
         (Vec::from_iter((0..11).map(link)), Vec::from_iter((1..11).map(hinge)));

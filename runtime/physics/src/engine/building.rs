@@ -11,6 +11,15 @@ const EARTH: Surface = Surface { friction: 0.3, restitution: 0.0 };
 const JOINTED_SUBSTEPS: usize = 12;
 const JOINTED_PASSES: usize = 3;
 
+/// A thin limb that turns too easily chatters against its limits. So none turns more easily than if its
+/// mass were this many metres from its middle.
+const JOINTED_GYRATION: f32 = 0.2;
+/// A limb that is stopped after the step, as other bodies are, is torn from its joint, which then flings
+/// the whole family. So its contacts are found up to this many metres ahead.
+const JOINTED_FORESIGHT: f32 = 5.0;
+/// A motor that holds a joint still this firmly, up to its greatest torque, acts as dry friction.
+const FRICTION_GRIP: f32 = 1000.0;
+
 const GROUND: Group = Group::GROUP_1;
 const FIXED: Group = Group::GROUP_2;
 const FREE: Group = Group::GROUP_3;
@@ -34,7 +43,7 @@ impl PhysicsHooks for Families {
     fn filter_contact_pair(&self, context: &PairFilterContext) -> Option<SolverFlags> {
         let [first, second] = [context.collider1, context.collider2]
             .map(|handle| owner_of(&context.colliders[handle]).family);
-        (first != second).then(SolverFlags::default)
+        (first == 0 || first != second).then(SolverFlags::default)
     }
 }
 
@@ -54,15 +63,26 @@ pub(super) fn rigid_body(body: &Body) -> RigidBodyBuilder {
     let jointed = usize::from(body.nature.family.is_some());
     let builder = match body.nature.role {
         Role::Free => RigidBodyBuilder::dynamic()
-            .additional_mass_properties(body.solid.inertia_with(body.nature.locks))
+            .additional_mass_properties(inertia_of(body))
             .angular_damping(body.nature.spin_damping)
             .additional_solver_iterations(jointed * JOINTED_SUBSTEPS)
             .additional_pgs_iterations(jointed * JOINTED_PASSES)
+            .soft_ccd_prediction(jointed as f32 * JOINTED_FORESIGHT)
             .gyroscopic_forces_enabled(false),
         Role::Fixed => RigidBodyBuilder::fixed(),
         Role::Carried => RigidBodyBuilder::kinematic_velocity_based(),
     };
     builder.pose(pose(body.motion.pose)).can_sleep(false)
+}
+
+fn inertia_of(body: &Body) -> MassProperties {
+    let own = body.solid.inertia_with(body.nature.locks);
+    if body.nature.family.is_none() {
+        return own;
+    }
+    let moments = own.principal_inertia().max(Vector::splat(own.mass() * JOINTED_GYRATION.powi(2)));
+    let axes = own.principal_inertia_local_frame;
+    MassProperties::with_principal_inertia_frame(own.local_com, own.mass(), moments, axes)
 }
 
 pub(super) fn collider(body: &Body, part: usize) -> ColliderBuilder {
@@ -79,7 +99,9 @@ pub(super) fn collider(body: &Body, part: usize) -> ColliderBuilder {
         Presence::Detector => groups(DETECTOR, FIXED | FREE),
     };
     let family = nature.family.map_or(0, u32::from);
-    let hooks = if family == 0 { ActiveHooks::empty() } else { ActiveHooks::FILTER_CONTACT_PAIRS };
+    // Without a hook rapier reuses old points of contact, on which a turning platform's load creeps outwards.
+    let is_hooked = family != 0 || nature.role == Role::Carried;
+    let hooks = if is_hooked { ActiveHooks::FILTER_CONTACT_PAIRS } else { ActiveHooks::empty() };
     with_surface(ColliderBuilder::new(shape.clone()), surface)
         .position(pose(*local))
         .density(0.0)
@@ -100,7 +122,10 @@ pub(super) fn joint(joint: &Joint) -> GenericJoint {
         if limits == [0.0; 2] {
             locked |= axis.into()
         } else {
-            builder = builder.limits(axis, limits)
+            builder = builder
+                .limits(axis, limits)
+                .motor_velocity(axis, 0.0, FRICTION_GRIP)
+                .motor_max_force(axis, joint.friction)
         }
     }
     builder.locked_axes(locked).build()

@@ -73,8 +73,9 @@ impl Journal {
 
 impl Edit {
     fn is_sound(&self) -> bool {
-        let is_sound_joint = |Joint { ends, limits }: &Joint| {
+        let is_sound_joint = |Joint { ends, limits, friction }: &Joint| {
             ends.iter().all(|(_, frame)| frame.is_sound())
+                && (0.0..1e6).contains(friction)
                 && limits.iter().all(|&[least, most]| -4.0 < least && least <= most && most < 4.0)
         };
         match self {
