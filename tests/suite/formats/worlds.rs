@@ -136,6 +136,7 @@ fn what_was_pending_happens() {
         (2, "settled"),
         (2, "moving"),
         (2, "skirmish"),
+        (2, "posed"),
     ];
     for (version, name) in worlds {
         let folder = folder_of(version);

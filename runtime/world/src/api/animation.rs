@@ -2,18 +2,15 @@
 
 use std::sync::Arc;
 
-use glam::Vec3;
-use lslvm_animation::{ActorId, BONE_COUNT, Bone, ClipId, Crowd, Frame, Library, Pose};
+use lslvm_animation::{ActorId, BONE_COUNT, ClipId, Crowd, Frame, Library, Pose};
 
 use super::Region;
 use crate::model::animation::GazeTarget;
-use crate::model::ids::{BlueprintId, PrimId, Thing};
+use crate::model::ids::{AvatarId, BlueprintId, PrimId, Thing};
 use crate::model::inventory::Asset;
-use crate::model::population::avatar::AVATAR_SIZE;
 use crate::model::population::object::Object;
 use crate::model::refusal::Refusal;
-use crate::model::space::Placement;
-use crate::systems::{animations, surroundings};
+use crate::systems::{animations, ragdolls, surroundings};
 
 /// An avatar or an object with a skeleton, as it is to be drawn.
 pub struct Performer {
@@ -73,8 +70,13 @@ impl Region {
     }
 
     /// Turns an avatar's head and eyes to a target, or with `None` leaves them to its clips again.
-    pub fn look_at(&mut self, avatar: crate::AvatarId, target: Option<GazeTarget>) {
+    pub fn look_at(&mut self, avatar: AvatarId, target: Option<GazeTarget>) {
         surroundings::look_at(&mut self.state, avatar, target)
+    }
+
+    /// Turns an avatar into a ragdoll, or has it get up.
+    pub fn set_ragdoll(&mut self, avatar: AvatarId, is_limp: bool) {
+        ragdolls::set(&mut self.state, avatar, is_limp)
     }
 
     pub fn pose(&mut self, actor: ActorId) -> &Pose {
@@ -84,25 +86,19 @@ impl Region {
 
     /// A skeleton's pose at a time that is not before [`Region::now`].
     pub fn pose_at(&mut self, actor: ActorId, seconds: f64) -> &Pose {
-        self.state.animations.crowd.pose(actor, seconds)
+        ragdolls::pose_at(&mut self.state, actor, seconds)
     }
 
     /// Where a skeleton stands: the frame in the region that its pose is relative to.
     pub fn ground_under(&self, actor: ActorId) -> Frame {
-        let (state, pelvis) = (&self.state, Bone::PELVIS.offset().z);
-        // One who stands has the soles at the bottom of its box. A sitter's position, and an
-        // object's, is that of the pelvis.
-        let (Placement { position, rotation }, height) = match state.animations.playlists[actor]
-            .avatar
-        {
-            Some(id) if state[id].is_sitting() => (state.placement_of(Thing::Avatar(id)), pelvis),
-            Some(id) => (state.placement_of(Thing::Avatar(id)), AVATAR_SIZE.z / 2.0),
-            None => {
-                let found = state.population.objects.iter().find(|(_, it)| it.actor == Some(actor));
-                (found.map(|(id, _)| state.root_placement(id)).unwrap_or_default(), pelvis)
-            }
+        let state = &self.state;
+        let root = || {
+            let found =
+                state.population.objects.values().find(|object| object.actor == Some(actor));
+            found.map(|object| Thing::Prim(object.root()))
         };
-        Frame { position: position - rotation * Vec3::Z * height, rotation }
+        let performer = state.animations.playlists[actor].avatar.map(Thing::Avatar).or_else(root);
+        performer.map(|thing| state.ground_under(thing).into()).unwrap_or_default()
     }
 
     /// Each of a skeleton's bones in the region.

@@ -10,7 +10,6 @@ use crate::model::attachment_points;
 use crate::model::ids::ObjectId;
 use crate::model::key::Key;
 use crate::model::population::prim::Prim;
-use crate::model::space::Placement;
 use crate::model::values::item;
 
 /// A prim, as it is to be drawn.
@@ -69,7 +68,7 @@ impl Region {
                 label: &state[object.root()].label,
                 placement: match link {
                     0 => root,
-                    _ => root.compose(spun(frame_of(prim.local()), prim, seconds)),
+                    _ => root.compose(spun(Frame::from(prim.local()), prim, seconds)),
                 },
                 size: prim.size,
                 is_awake: object.is_awake(),
@@ -81,7 +80,7 @@ impl Region {
     /// The simulator has an attachment at its wearer's middle, but a viewer puts it on a bone.
     fn root_as_seen(&mut self, id: ObjectId, seconds: f64) -> Frame {
         let object = &self.state[id];
-        let local = frame_of(self.state[object.root()].local());
+        let local = Frame::from(self.state[object.root()].local());
         let Some(actor) = object.wearer().map(|wearer| self.state[wearer].actor) else {
             return local;
         };
@@ -94,10 +93,6 @@ impl Region {
         };
         point.compose(local)
     }
-}
-
-fn frame_of(Placement { position, rotation }: Placement) -> Frame {
-    Frame { position, rotation }
 }
 
 /// Turns a prim as `llTargetOmega` has it turn in a viewer.

@@ -7,7 +7,8 @@ use crate::model::event::Click;
 use crate::model::happening::ChatRange;
 use crate::model::ids::{AvatarId, PrimId, Thing};
 use crate::model::key::Key;
-use crate::model::population::avatar::{Avatar, Movement, Visitor};
+use crate::model::physique::Movement;
+use crate::model::population::avatar::{Avatar, Visitor};
 use crate::model::population::roster::Handle;
 use crate::model::refusal::Refusal;
 use crate::systems::{

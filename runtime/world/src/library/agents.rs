@@ -2,7 +2,8 @@
 
 use super::prelude::*;
 use crate::model::animation::{ClipSource, PlaylistEntry};
-use crate::model::population::avatar::{AVATAR_SIZE, Avatar, Movement};
+use crate::model::physique::{AVATAR_SIZE, Movement};
+use crate::model::population::avatar::Avatar;
 use crate::model::space::is_in_region;
 use crate::systems::avatars;
 

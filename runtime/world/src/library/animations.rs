@@ -5,7 +5,7 @@ use lslvm_animation::{ActorId, Lod, Merging};
 use super::prelude::*;
 use crate::model::animation::{Animation, ClipSource};
 use crate::model::inventory::Asset;
-use crate::systems::{animations, movement};
+use crate::systems::{animations, movement, ragdolls};
 
 /// The animation of this name in the script's prim, or else the built-in one.
 pub(super) fn find_animation(call: &mut Call<'_>, name: &str) -> Attempt<Animation> {
@@ -80,6 +80,12 @@ fn set_lod(call: &mut Call<'_>, level: i32) -> Attempt {
     Ok(())
 }
 
+fn set_ragdoll(call: &mut Call<'_>, is_limp: bool) -> Attempt {
+    let avatar = animated_avatar(call, "trigger")?;
+    ragdolls::set(call.region, avatar, is_limp);
+    Ok(())
+}
+
 fn set_merging(
     call: &mut Call<'_>,
     max_start_time: f32,
@@ -145,6 +151,7 @@ bindings! { call;
     llSetAnimationOverride(state, name) => set_override(call, state, name),
     llResetAnimationOverride(state) => reset_override(call, state),
     llGetAnimationOverride(state) => get_override(call, state),
+    lslvmSetRagdoll(is_limp) => set_ragdoll(call, is_limp),
     lslvmSetSkeletonLOD(level) => set_lod(call, level),
     lslvmSetAnimationMerging(start, drift, fidelity) => set_merging(call, start, drift, fidelity),
 }

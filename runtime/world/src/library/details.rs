@@ -3,7 +3,8 @@
 use super::prelude::*;
 use crate::model::inventory::Masks;
 use crate::model::physics::material::KILOGRAMS;
-use crate::model::population::avatar::{AVATAR_SIZE, MAX_ATTACHMENTS};
+use crate::model::physique::AVATAR_SIZE;
+use crate::model::population::avatar::MAX_ATTACHMENTS;
 use crate::systems::damage;
 
 /// What each prim costs. There is no model of costs, so these are the figures of a plain box.

@@ -1,7 +1,7 @@
 //! Setting and reading positions, rotations and sizes.
 
 use super::prelude::*;
-use crate::model::population::avatar::AVATAR_SIZE;
+use crate::model::physique::AVATAR_SIZE;
 use crate::systems::placement;
 
 /// How much larger a standing avatar's bounding box is than its size.

@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use glam::Vec3;
-use lslvm_animation::{ActorId, BuiltIn, Clip, ClipId, Crowd, Library, Status};
+use lslvm_animation::{ActorId, BuiltIn, Clip, ClipId, Crowd, Library, Pose, Status};
 use lslvm_vm::stored::require;
 use serde::{Deserialize, Serialize};
 use slotmap::SecondaryMap;
@@ -25,6 +25,8 @@ pub(crate) struct Animations {
     pub clips: Library,
     pub crowd: Crowd,
     pub playlists: SecondaryMap<ActorId, Playlist>,
+    /// Holds the ragdoll's pose that was last asked for, so that it can be lent as the crowd's are.
+    pub limp_pose: Option<Box<Pose>>,
 }
 
 impl Animations {

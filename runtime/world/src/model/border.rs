@@ -79,6 +79,7 @@ portable_values!(Key, Value, Event, Builtin, Phase);
 impl<T: Portable> Portable for Option<T> {}
 impl<T: Portable> Portable for Box<T> {}
 impl<T: Portable> Portable for Vec<T> {}
+impl<T: Portable, const N: usize> Portable for [T; N] {}
 impl<T: Portable> Portable for VecDeque<T> {}
 impl<A: Portable, B: Portable> Portable for (A, B) {}
 impl<K: Portable, V: Portable> Portable for BTreeMap<K, V> {}

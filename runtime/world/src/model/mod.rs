@@ -46,6 +46,7 @@ pub mod parameters;
 pub mod pattern;
 pub mod permissions;
 pub mod physics;
+pub mod physique;
 pub mod population;
 pub mod queue;
 pub mod refusal;

@@ -1,6 +1,7 @@
 //! Positions, rotations and the bounds of the region.
 
 use glam::{Quat, Vec3};
+use lslvm_animation::Frame;
 use lslvm_physics::Pose;
 use serde::{Deserialize, Deserializer, Serialize};
 
@@ -32,6 +33,18 @@ impl From<Placement> for Pose {
 
 impl From<Pose> for Placement {
     fn from(Pose { position, rotation }: Pose) -> Self {
+        Self { position, rotation }
+    }
+}
+
+impl From<Placement> for Frame {
+    fn from(Placement { position, rotation }: Placement) -> Self {
+        Self { position, rotation }
+    }
+}
+
+impl From<Frame> for Placement {
+    fn from(Frame { position, rotation }: Frame) -> Self {
         Self { position, rotation }
     }
 }

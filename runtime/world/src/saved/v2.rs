@@ -197,7 +197,7 @@ fn to_stored<'a>(
         lowest_avatar: _,
     } = population;
     let Assets { blueprints, notecards, codes } = assets;
-    let Animations { clips, crowd, playlists } = animations;
+    let Animations { clips, crowd, playlists, limp_pose: _ } = animations;
 
     let instances = scripts
         .iter()
@@ -293,7 +293,7 @@ fn from_stored<'a>(
             lowest_avatar: None,
         },
         assets: Assets { blueprints, notecards, codes },
-        animations: Animations { clips, crowd, playlists },
+        animations: Animations { clips, crowd, playlists, limp_pose: None },
         listeners: Listeners::default(),
         land,
         physics,

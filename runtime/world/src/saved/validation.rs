@@ -74,7 +74,7 @@ fn validate_parts(region: &mut RegionState) -> Verdict {
         scenery: _,
         lowest_avatar: _,
     } = population;
-    let Animations { clips, playlists, crowd: _ } = animations;
+    let Animations { clips, playlists, crowd: _, limp_pose: _ } = animations;
     let known = KnownIds {
         avatars: avatars.keys().map(|avatar| (avatar, ())).collect(),
         scripts: scripts.keys().map(|script| (script, ())).collect(),

@@ -4,12 +4,13 @@ use glam::{Quat, Vec3};
 use lslvm_compiler::builtins::Event;
 use lslvm_compiler::builtins::constants::CHANGED_TELEPORT;
 
-use super::{animations, attachments, bodies, events, movement, sitting};
+use super::{animations, attachments, bodies, events, movement, ragdolls, sitting};
 use crate::model::event::RaisedEvent;
 use crate::model::happening::HappeningKind;
 use crate::model::ids::{AvatarId, ScriptId, Thing};
 use crate::model::key::Key;
-use crate::model::population::avatar::{Avatar, Movement, Visitor};
+use crate::model::physique::Movement;
+use crate::model::population::avatar::{Avatar, Visitor};
 use crate::model::population::roster::Handle;
 use crate::model::refusal::Refusal;
 use crate::model::region::RegionState;
@@ -73,9 +74,10 @@ pub(crate) fn turn(region: &mut RegionState, avatar: AvatarId, rotation: Quat) {
     }
 }
 
-/// Changes how the avatar moves, though not where it is. A sitter stands up first.
+/// Changes how the avatar moves, though not where it is. A sitter or a ragdoll stands up first.
 pub(crate) fn set_gait(region: &mut RegionState, avatar: AvatarId, movement: Movement) {
     sitting::unseat(region, avatar);
+    ragdolls::get_up(region, avatar);
     region[avatar].walker.iter_mut().for_each(|walker| walker.is_striding = false);
     bodies::rouse(region, avatar);
     let was_moving = region[avatar].movement != Movement::Standing;

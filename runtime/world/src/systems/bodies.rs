@@ -12,7 +12,8 @@ use crate::model::fuel::Work;
 use crate::model::ids::{AvatarId, ObjectId, PrimId, ScriptId, Thing};
 use crate::model::physics::drift::Drift;
 use crate::model::physics::walker::{KNEE_HEIGHT, Walker};
-use crate::model::population::avatar::{AVATAR_SIZE, Avatar, Movement};
+use crate::model::physique::{AVATAR_SIZE, Movement};
+use crate::model::population::avatar::Avatar;
 use crate::model::region::RegionState;
 
 /// What is this near an object may rest on it, in metres.
@@ -118,20 +119,35 @@ fn disturb_within(
     }
     let (bounds, is_solid) = (bounds(region), !region[id].has_status(STATUS_PHANTOM));
     wake_sleepers(region, bounds, Some(id));
-    let is_concerned = |avatar: &Avatar| {
+    let is_concerned = |&(id, avatar): &(AvatarId, &Avatar)| {
+        if avatar.walker.is_some() {
+            return region.bounds_of_avatar(id).widened(NEARBY).overlaps(bounds);
+        }
+        // One who holds her place is only lifted, and only from the ground.
         let middle = avatar.local().position;
         let feet = middle.z - AVATAR_SIZE.z / 2.0;
-        // One who holds her place is only lifted, and only from the ground.
-        let is_on_ground = (feet - region.land.ground).abs() <= NEARBY;
-        let is_lifted =
-            || is_solid && is_on_ground && (feet..feet + KNEE_HEIGHT).contains(&bounds.max.z);
-        Bounds::around(middle, AVATAR_SIZE / 2.0 + NEARBY).overlaps(bounds)
-            && (avatar.walker.is_some()
-                || is_lifted() && Bounds::around(middle, Vec3::Z * AVATAR_SIZE.z).overlaps(bounds))
+        is_solid
+            && (feet - region.land.ground).abs() <= NEARBY
+            && (feet..feet + KNEE_HEIGHT).contains(&bounds.max.z)
+            && Bounds::around(middle, Vec3::Z * AVATAR_SIZE.z).overlaps(bounds)
     };
-    let concerned = region.population.avatars.iter().filter(|(_, avatar)| is_concerned(avatar));
+    let concerned = region.population.avatars.iter().filter(is_concerned);
     for avatar in Vec::from_iter(concerned.map(|(avatar, _)| avatar)) {
         loosen(region, avatar);
+    }
+}
+
+/// Wakes what may rest on an avatar.
+pub(crate) fn disturb_around(region: &mut RegionState, id: AvatarId) {
+    let bounds = region.bounds_of_avatar(id);
+    wake_sleepers(region, bounds, None);
+    if region[id].doll().is_some() {
+        let is_near = |&other: &AvatarId| {
+            region[other].doll().is_some() && region.bounds_of_avatar(other).overlaps(bounds)
+        };
+        for other in Vec::from_iter(region.present_avatars().filter(is_near)) {
+            loosen(region, other);
+        }
     }
 }
 
@@ -163,7 +179,8 @@ pub(crate) fn loosen(region: &mut RegionState, id: AvatarId) -> Option<&mut Walk
     if !region[id].present || region[id].is_sitting() {
         return None;
     }
-    let drift = &mut region[id].walker.get_or_insert_default().drift;
+    let Walker { drift, doll, .. } = &mut **region[id].walker.get_or_insert_default();
+    doll.iter_mut().for_each(|doll| doll.landed_frames = 0);
     drift.still_frames = 0;
     if !std::mem::replace(&mut drift.is_awake, true) {
         activate_avatar(region, id);
@@ -196,8 +213,7 @@ pub(crate) fn halt_avatar(region: &mut RegionState, id: AvatarId) {
 
 /// Has an avatar hold its place again, as one does that has sat down or been put somewhere.
 pub(crate) fn hold(region: &mut RegionState, id: AvatarId) {
-    let bounds = Bounds::around(region.position_of(Thing::Avatar(id)), AVATAR_SIZE / 2.0);
-    wake_sleepers(region, bounds, None);
+    disturb_around(region, id);
     halt_avatar(region, id);
     if region[id].walker.take().is_some_and(|walker| walker.is_striding) {
         movement::set_movement(region, id, Movement::Standing);

@@ -10,7 +10,7 @@ use crate::model::agenda::Task;
 use crate::model::event::RaisedEvent;
 use crate::model::ids::AvatarId;
 use crate::model::physics::walker::{KNEE_HEIGHT, MOVING_KEYS, STRIDING_KEYS};
-use crate::model::population::avatar::{AVATAR_SIZE, Movement};
+use crate::model::physique::{AVATAR_SIZE, Movement};
 use crate::model::region::RegionState;
 use crate::model::timer::SHORTEST_PERIOD;
 use crate::model::values::values;
@@ -53,7 +53,7 @@ fn send_keys(region: &mut RegionState, avatar: AvatarId, changed: i32) {
 /// Has the keys that no script keeps from an avatar move it.
 fn walk(region: &mut RegionState, id: AvatarId, keys: i32) {
     let is_held = region[id].walker.is_none();
-    if keys == 0 && is_held || region[id].is_sitting() {
+    if keys == 0 && is_held || region[id].is_sitting() || region[id].doll().is_some() {
         return;
     }
     let level = if is_held { level_in_mid_air(region, id) } else { None };

@@ -42,6 +42,7 @@ pub mod permissions;
 pub mod physics;
 pub mod placement;
 pub mod pools;
+pub mod ragdolls;
 pub mod rays;
 pub mod restart;
 pub mod rezzing;

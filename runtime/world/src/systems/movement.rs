@@ -3,7 +3,8 @@
 use super::animations;
 use crate::model::animation::Animation;
 use crate::model::ids::AvatarId;
-use crate::model::population::avatar::{Avatar, Movement};
+use crate::model::physique::Movement;
+use crate::model::population::avatar::Avatar;
 use crate::model::region::RegionState;
 
 /// Each movement state, and the built-in animation that goes with it.

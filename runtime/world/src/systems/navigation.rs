@@ -15,7 +15,7 @@ use crate::model::agenda::Task;
 use crate::model::event::RaisedEvent;
 use crate::model::ids::{ObjectId, Thing};
 use crate::model::physics::character::{ARRIVAL, Character, Errand, Leg};
-use crate::model::population::avatar::AVATAR_SIZE;
+use crate::model::physique::AVATAR_SIZE;
 use crate::model::region::RegionState;
 use crate::model::space::is_in_region;
 use crate::model::time::{FRAMES_PER_SECOND, WorldTime};

@@ -6,6 +6,7 @@ use lslvm_physics::Hit;
 
 use crate::model::fuel::Work;
 use crate::model::ids::{ObjectId, Thing};
+use crate::model::physics::anatomy::ANATOMY;
 use crate::model::region::RegionState;
 use crate::model::space::is_in_region;
 
@@ -56,6 +57,14 @@ pub(crate) fn cast(
     }
     if blindness.rejected & RC_REJECT_AGENTS == 0 {
         for avatar in region.present_avatars().collect::<Vec<_>>() {
+            if let Some(doll) = region[avatar].doll() {
+                region.meter.charge(Work::Values(VALUES_PER_PRIM * ANATOMY.len()));
+                let limbs = doll.places(region[avatar].local().position).into_iter().zip(&*ANATOMY);
+                let found = limbs.flat_map(|(place, it)| it.solid.hits(place.into(), from, to));
+                let nearest = found.min_by(|first, second| first.share.total_cmp(&second.share));
+                hits.extend(nearest.map(|hit| (Some(Thing::Avatar(avatar)), hit)));
+                continue;
+            }
             let (is_sitting, pose) =
                 (region[avatar].is_sitting(), region.placement_of(Thing::Avatar(avatar)).into());
             region.meter.charge(Work::Values(VALUES_PER_PRIM));

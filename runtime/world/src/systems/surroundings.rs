@@ -4,7 +4,7 @@
 //! is on the agenda, and so it keeps no region from falling quiet.
 
 use glam::Vec3;
-use lslvm_animation::{ActorId, Bone, Frame, Plane, Surroundings};
+use lslvm_animation::{ActorId, Plane, Surroundings};
 use lslvm_compiler::builtins::constants::RC_REJECT_AGENTS;
 
 use super::rays::{self, Blindness, RayHit};
@@ -16,8 +16,8 @@ use crate::model::space::Placement;
 /// The ground is looked for this many metres down from a pelvis: to the feet, and a metre more.
 const GROUND_DEPTH: f32 = 2.1;
 
-/// Where `mHead` is at rest, relative to the pelvis.
-const HEAD_ABOVE_PELVIS: Vec3 = Vec3::new(-0.025, 0.0, 0.616);
+/// Where `mHead` is at rest, relative to the soles.
+const HEAD: Vec3 = Vec3::new(-0.025, 0.0, 1.683);
 
 /// With no target the avatar's head goes back to its clips.
 pub(crate) fn look_at(region: &mut RegionState, avatar: AvatarId, target: Option<GazeTarget>) {
@@ -42,13 +42,12 @@ pub(crate) fn tell_all(region: &mut RegionState) {
 pub(crate) fn tell(region: &mut RegionState, actor: ActorId) {
     let has_layers = region.animations.crowd.has_layers(actor);
     let Some(performer) = has_layers.then(|| performer(region, actor)).flatten() else { return };
-    let Placement { position, rotation } = region.placement_of(performer);
     let gaze = region.animations.playlists[actor].gaze;
     let needs_ground = region.animations.crowd.needs_ground(actor);
     let surroundings = Surroundings {
-        root: Frame { position: position - rotation * Bone::PELVIS.offset(), rotation },
+        root: region.ground_under(performer).into(),
         look_at: gaze.and_then(|target| point_of(region, target)),
-        ground: needs_ground.then(|| ground_under(region, performer)).flatten(),
+        ground: needs_ground.then(|| floor_under(region, performer)).flatten(),
     };
     region.animations.crowd.set_surroundings(actor, surroundings, region.now.seconds());
 }
@@ -71,15 +70,14 @@ fn point_of(region: &RegionState, target: GazeTarget) -> Option<Vec3> {
         GazeTarget::Point(point) => return Some(point),
         GazeTarget::Thing(key) => region.thing(key)?,
     };
-    let Placement { position, rotation } = region.placement_of(thing);
     Some(match thing {
-        Thing::Avatar(_) => position + rotation * HEAD_ABOVE_PELVIS,
-        Thing::Prim(_) => position,
+        Thing::Avatar(_) => region.ground_under(thing).compose(Placement::at(HEAD)).position,
+        Thing::Prim(_) => region.position_of(thing),
     })
 }
 
 /// The land or the prim under a performer, other than itself and its seat.
-fn ground_under(region: &mut RegionState, performer: Thing) -> Option<Plane> {
+fn floor_under(region: &mut RegionState, performer: Thing) -> Option<Plane> {
     let own_prim = match performer {
         Thing::Avatar(avatar) => region[avatar].seat_prim(),
         Thing::Prim(root) => Some(root),

@@ -212,10 +212,16 @@ pub struct Scripts {
 /// What an avatar does.
 pub enum AvatarAction {
     Touch(Link, Click),
-    Say { range: ChatRange, channel: i32, text: String },
+    Say {
+        range: ChatRange,
+        channel: i32,
+        text: String,
+    },
     Press(String),
     Type(String),
-    Answer { grants: bool },
+    Answer {
+        grants: bool,
+    },
     Sit(Link),
     Wear(String, i32),
     Remove(String),
@@ -224,6 +230,8 @@ pub enum AvatarAction {
     Rez(String, Option<Vec3>),
     MoveTo(Vec3),
     Look(Sight),
+    /// Whether it collapses, or else gets up.
+    Ragdoll(bool),
     Gait(Movement),
     Hold(i32, Duration),
     Bump(Link),

@@ -216,7 +216,7 @@ impl PrimToml {
 
     /// The `STATUS_*` bits that it asks for.
     pub fn status(&self) -> i32 {
-        i32::from(self.physical) * STATUS_PHYSICS | i32::from(self.phantom) * STATUS_PHANTOM
+        (i32::from(self.physical) * STATUS_PHYSICS) | (i32::from(self.phantom) * STATUS_PHANTOM)
     }
 
     pub fn rotation(&self) -> Quat {

@@ -162,6 +162,7 @@ impl Player<'_> {
             Rez(_, at) => region.rez(avatar, target, *at)?,
             MoveTo(position) => region.move_avatar(avatar, *position),
             Look(sight) => self.world.look(avatar, sight)?,
+            Ragdoll(is_limp) => region.set_ragdoll(avatar, *is_limp),
             Gait(movement) => region.set_gait(avatar, *movement),
             Bump(_) => region.collide(target, Obstacle::Avatar(avatar)),
             Pay(_, amount) => region.pay(avatar, target, *amount)?,

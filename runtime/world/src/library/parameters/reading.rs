@@ -3,7 +3,7 @@
 use super::sit_flags;
 use crate::library::prelude::*;
 use crate::model::parameters::table::{self, Rule};
-use crate::model::population::avatar::AVATAR_SIZE;
+use crate::model::physique::AVATAR_SIZE;
 
 /// Rules that cannot be read back.
 const WRITE_ONLY: [i32; 2] = [PRIM_PROJECTOR, PRIM_CAST_SHADOWS];

@@ -11,6 +11,8 @@ use crate::model::values::item;
 /// The kilograms in a lindogram, which is the region's unit of mass.
 pub(crate) const KILOGRAMS: f32 = 100.0;
 
+pub(crate) const FLESH: Surface = Surface { friction: 0.9, restitution: 0.3 };
+
 /// What `llSetPhysicsMaterial` sets for a whole object.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Material {
@@ -50,7 +52,7 @@ impl Material {
             PRIM_MATERIAL_STONE => (0.8, 0.4),
             PRIM_MATERIAL_METAL => (0.3, 0.4),
             PRIM_MATERIAL_GLASS => (0.2, 0.7),
-            PRIM_MATERIAL_FLESH => (0.9, 0.3),
+            PRIM_MATERIAL_FLESH => (FLESH.friction, FLESH.restitution),
             PRIM_MATERIAL_PLASTIC => (0.4, 0.7),
             PRIM_MATERIAL_RUBBER => (0.9, 0.9),
             _ => (0.6, 0.5),

@@ -2,16 +2,17 @@
 //!
 //! No number here is checked on loading. [`drift::bounded`] stands between them and the solver.
 
+pub mod anatomy;
 pub mod body;
 pub mod character;
 pub mod collision;
+pub mod doll;
 pub mod drift;
 pub mod drives;
 pub mod footprint;
 pub mod material;
 pub mod shape;
 pub mod vehicle;
-mod vehicle_presets;
 pub mod walker;
 
 use std::collections::BTreeMap;

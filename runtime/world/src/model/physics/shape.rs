@@ -10,7 +10,7 @@ use lslvm_physics::{Form, Part, Pose, Solid, Surface};
 use super::material::Material;
 use super::walker::KNEE_HEIGHT;
 use crate::model::ids::PrimId;
-use crate::model::population::avatar::{AVATAR_MASS, AVATAR_SIZE};
+use crate::model::physique::{AVATAR_MASS, AVATAR_SIZE};
 use crate::model::population::prim::Prim;
 use crate::model::space::Placement;
 use crate::model::values::item;

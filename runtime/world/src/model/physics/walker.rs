@@ -7,9 +7,10 @@ use lslvm_compiler::builtins::constants::*;
 use lslvm_physics::{Motion, STEP};
 use serde::{Deserialize, Serialize};
 
+use super::doll::{Doll, Rising};
 use super::drift::{Drift, share};
 use crate::model::border::portable;
-use crate::model::population::avatar::Movement;
+use crate::model::physique::Movement;
 
 /// The keys that carry an avatar along, and all that move it.
 pub(crate) const STRIDING_KEYS: i32 = CONTROL_FWD | CONTROL_BACK | CONTROL_LEFT | CONTROL_RIGHT;
@@ -42,11 +43,22 @@ pub(crate) struct Walker {
     pub is_on_foot: bool,
     /// Whether it is `Walking` only because of its keys.
     pub is_striding: bool,
+    /// While it has this, that is what physics moves, and the avatar is where its pelvis is.
+    #[serde(default)]
+    pub doll: Option<Box<Doll>>,
+    #[serde(default)]
+    pub rising: Option<Box<Rising>>,
 }
 
-portable!(Walker { drift, keys, level, is_on_foot, is_striding });
+portable!(Walker { drift, keys, level, is_on_foot, is_striding, doll, rising });
 
 impl Walker {
+    pub fn is_valid(&self) -> bool {
+        let Self { doll, rising, drift: _, keys: _, level: _, is_on_foot: _, is_striding: _ } =
+            self;
+        doll.iter().all(|doll| doll.is_valid()) && rising.iter().all(|it| it.doll.is_valid())
+    }
+
     /// Applies its keys for one step. In the air only a flyer can steer.
     pub fn steer(&mut self, motion: &mut Motion, movement: Movement) {
         let axis = |more: i32, less: i32| {

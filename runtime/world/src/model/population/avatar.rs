@@ -14,13 +14,12 @@ use crate::model::dialog::Dialog;
 use crate::model::ids::{ObjectId, PrimId};
 use crate::model::key::Key;
 use crate::model::permissions::Question;
+use crate::model::physics::doll::Doll;
 use crate::model::physics::walker::Walker;
+use crate::model::physique::Movement;
 use crate::model::space::Placement;
 use crate::model::validation::{KnownIds, Verdict};
 
-pub(crate) const AVATAR_SIZE: Vec3 = Vec3::new(0.45, 0.6, 1.9);
-/// In lindograms.
-pub(crate) const AVATAR_MASS: f32 = 1.7;
 pub(crate) const MAX_ATTACHMENTS: usize = 38;
 
 /// Who an avatar is, and what it brings along.
@@ -110,41 +109,6 @@ impl Seat {
     }
 }
 
-/// How an avatar is getting about.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Movement {
-    Standing,
-    Walking,
-    Running,
-    Flying,
-    Sitting,
-}
-
-impl Portable for Movement {}
-
-impl Movement {
-    /// The name of the movement state, as `llGetAnimation` gives it.
-    pub(crate) fn name(self) -> &'static str {
-        match self {
-            Movement::Standing => "Standing",
-            Movement::Walking => "Walking",
-            Movement::Running => "Running",
-            Movement::Flying => "Flying",
-            Movement::Sitting => "Sitting",
-        }
-    }
-
-    /// Second Life's usual speeds, in metres a second.
-    pub(crate) fn speed(self) -> f32 {
-        match self {
-            Movement::Standing | Movement::Sitting => 0.0,
-            Movement::Walking => 3.2,
-            Movement::Running => 5.13,
-            Movement::Flying => 16.0,
-        }
-    }
-}
-
 impl Avatar {
     pub(crate) fn new(key: Key, visitor: Visitor, group: Key, position: Vec3) -> Self {
         Self {
@@ -197,6 +161,11 @@ impl Avatar {
             && self.walker.as_ref().is_some_and(|walker| walker.drift.is_awake)
     }
 
+    /// Its ragdoll, while it has collapsed.
+    pub(crate) fn doll(&self) -> Option<&Doll> {
+        self.walker.as_ref()?.doll.as_deref()
+    }
+
     /// Whether a script's request for permissions waits for its answer.
     pub fn has_question(&self) -> bool {
         !self.questions.is_empty()
@@ -227,6 +196,7 @@ impl Avatar {
             attachments,
             overrides,
             questions,
+            walker,
             key: _,
             visitor: _,
             group: _,
@@ -237,12 +207,12 @@ impl Avatar {
             dialogs: _,
             held_keys: _,
             joined_experience: _,
-            walker: _,
             wound: _,
         } = self;
         let has_left = !present && seat.is_none() && attachments.is_empty();
         require(abroad.is_none() || has_left, "an avatar is in two places")?;
         require(attachments.len() <= MAX_ATTACHMENTS, "an avatar wears too many objects")?;
+        require(walker.iter().all(|walker| walker.is_valid()), "a ragdoll is impossible")?;
         questions.iter().try_for_each(|question| question.validate(known))?;
         overrides.values().try_for_each(|animation| animation.validate(known))
     }

@@ -119,6 +119,14 @@ impl RegionState {
         self.happenings.push(Happening { time: self.now, origin, kind });
     }
 
+    /// Reports something about an avatar, which no script has caused.
+    pub fn report_of_avatar(&mut self, avatar: AvatarId, kind: HappeningKind) {
+        let visitor = &self[avatar].visitor;
+        let (object, prim) = (visitor.label.as_str().into(), visitor.name.as_str().into());
+        let origin = Origin { object, prim, script: "".into(), file: "".into() };
+        self.happenings.push(Happening { time: self.now, origin, kind });
+    }
+
     pub fn origin(&self, id: ScriptId) -> Origin {
         let (script, prim) = (&self[id], &self[self[id].prim]);
         Origin {

@@ -1,10 +1,12 @@
 //! Where things are in the region, how fast they move, and how heavy they are.
 
 use glam::Vec3;
+use lslvm_animation::Bone;
+use lslvm_physics::Bounds;
 
 use super::RegionState;
-use crate::model::ids::{ObjectId, Thing};
-use crate::model::population::avatar::AVATAR_MASS;
+use crate::model::ids::{AvatarId, ObjectId, Thing};
+use crate::model::physique::{AVATAR_MASS, AVATAR_SIZE};
 use crate::model::space::Placement;
 
 impl RegionState {
@@ -58,6 +60,24 @@ impl RegionState {
                 _ => object.motion.as_ref().map_or(Vec3::ZERO, |motion| motion.velocity),
             },
         }
+    }
+
+    /// What the pose of an avatar, or of a root's skeleton, is relative to. One who stands has the soles
+    /// at the bottom of its box. A sitter's position, and an object's, is that of the pelvis.
+    pub fn ground_under(&self, thing: Thing) -> Placement {
+        let height = match thing {
+            Thing::Avatar(id) if !self[id].is_sitting() => AVATAR_SIZE.z / 2.0,
+            _ => Bone::PELVIS.offset().z,
+        };
+        self.placement_of(thing).compose(Placement::at(Vec3::NEG_Z * height))
+    }
+
+    /// The box round an avatar, or round its ragdoll.
+    pub fn bounds_of_avatar(&self, id: AvatarId) -> Bounds {
+        let middle = self.position_of(Thing::Avatar(id));
+        self[id]
+            .doll()
+            .map_or(Bounds::around(middle, AVATAR_SIZE / 2.0), |doll| doll.bounds(middle))
     }
 
     /// How fast physics or keyframes turn an object, in radians a second.

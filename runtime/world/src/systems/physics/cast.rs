@@ -1,17 +1,19 @@
 //! Who takes part in a step: all that is awake, and all that it may touch.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use glam::{BVec3, Vec3};
 use lslvm_compiler::builtins::constants::*;
-use lslvm_physics::{Body, Bounds, Presence, Role, STEP, Side};
+use lslvm_physics::{Body, Bounds, Joint, Presence, Role, STEP, Side};
 use slotmap::Key;
 
-use super::walking;
+use super::{limbs, walking};
 use crate::model::ids::{AvatarId, ObjectId, Thing};
 use crate::model::physics::drift::{STILL_SPEED, TOP_SPEED, bounded};
 use crate::model::physics::drives::{self, TOP_SPIN};
 use crate::model::physics::shape::{MOST_SHAPES, Shape};
+use crate::model::physics::walker::Walker;
 use crate::model::region::RegionState;
 
 /// The share of its spin that an object loses in a second.
@@ -25,13 +27,17 @@ pub(super) enum Player {
     Still(Arc<Shape>),
     Walker(AvatarId, bool),
     Bystander(AvatarId),
+    Limb(AvatarId),
 }
 
-/// The two lists are in the same order.
 #[derive(Default)]
 pub(super) struct Cast {
+    /// These two are in the same order.
     pub players: Vec<Player>,
     pub bodies: Vec<Body>,
+    pub joints: Vec<Joint>,
+    /// The ragdolls that the step may move, each with the indexes of its limbs.
+    pub dolls: Vec<(AvatarId, Range<usize>)>,
 }
 
 impl Cast {
@@ -41,7 +47,10 @@ impl Cast {
             let (body, shape, is_striving) = free_body(region, object);
             cast.add(Player::Mover(object, shape, is_striving), body);
         }
-        for avatar in region.present_avatars().collect::<Vec<_>>() {
+        let (lying, others): (Vec<_>, Vec<_>) = region
+            .present_avatars()
+            .partition(|&avatar| region[avatar].doll().is_some() && !region[avatar].is_awake());
+        for avatar in others {
             cast.add_avatar(region, avatar);
         }
         let is_brisk = |body: &Body| {
@@ -50,7 +59,8 @@ impl Cast {
             let gained = motion.acceleration.with_z(motion.acceleration.z.max(0.0)) * STEP;
             (motion.velocity + gained).length().max(motion.spin.length()) >= STILL_SPEED
         };
-        let mut sleepers = region.population.sleepers_within(&cast.reaches(is_brisk));
+        let brisk = cast.reaches(is_brisk);
+        let mut sleepers = region.population.sleepers_within(&brisk);
         sleepers.retain(|&object| {
             let is_solid =
                 region[object].is_physical() && !region[object].has_status(STATUS_PHANTOM);
@@ -60,8 +70,21 @@ impl Cast {
             let (body, shape, _) = free_body(region, object);
             cast.add(Player::Sleeper(object, shape), body);
         }
+        let is_within = |region: &RegionState, avatar, reaches: &[Bounds]| {
+            let bounds = region.bounds_of_avatar(avatar);
+            reaches.iter().any(|reach| reach.overlaps(bounds))
+        };
+        let (struck, lying): (Vec<_>, Vec<_>) =
+            lying.into_iter().partition(|&avatar| is_within(region, avatar, &brisk));
+        struck.into_iter().for_each(|avatar| cast.add_doll(region, avatar));
+        let reaches = cast.reaches(|_| true);
+        for avatar in lying.into_iter().filter(|&avatar| is_within(region, avatar, &reaches)) {
+            let (position, number) = (region[avatar].local().position, number_of(avatar));
+            let limbs = region[avatar].doll().map(|it| limbs::fixed_bodies(it, position, number));
+            limbs.into_iter().flatten().for_each(|limb| cast.add(Player::Limb(avatar), limb));
+        }
         sleepers.sort_unstable();
-        for object in region.population.still_within(&cast.reaches(|_| true)) {
+        for object in region.population.still_within(&reaches) {
             if sleepers.binary_search(&object).is_err()
                 && presence_of(region, object) != Presence::Phantom
             {
@@ -77,7 +100,9 @@ impl Cast {
             Player::Mover(_, shape, _) | Player::Sleeper(_, shape) | Player::Still(shape) => {
                 Thing::Prim(*shape.prims.get(side.part).unwrap_or(&shape.prims[0]))
             }
-            Player::Walker(avatar, _) | Player::Bystander(avatar) => Thing::Avatar(*avatar),
+            Player::Walker(avatar, _) | Player::Bystander(avatar) | Player::Limb(avatar) => {
+                Thing::Avatar(*avatar)
+            }
         }
     }
 
@@ -110,9 +135,24 @@ impl Cast {
         self.add(Player::Still(shape), body);
     }
 
+    fn add_doll(&mut self, region: &mut RegionState, id: AvatarId) {
+        let (driven, number) = (walking::driven(region, id).within_limits().motion, number_of(id));
+        let Some(Walker { drift, doll: Some(doll), .. }) = region[id].walker.as_deref() else {
+            return;
+        };
+        let first = self.bodies.len();
+        for limb in limbs::free_bodies(doll, driven, driven.velocity - drift.velocity, number) {
+            self.add(Player::Limb(id), limb);
+        }
+        self.joints.extend(limbs::joints(doll, number));
+        self.dolls.push((id, first..self.bodies.len()));
+    }
+
     fn add_avatar(&mut self, region: &mut RegionState, id: AvatarId) {
-        // Objects count up from zero, and avatars keep their slots for good.
-        let number = u64::MAX - u64::from(id.data().as_ffi() as u32);
+        let number = number_of(id);
+        if region[id].doll().is_some() {
+            return self.add_doll(region, id);
+        }
         if region[id].is_awake() {
             let (body, is_striving) = walking::body_of(region, id, number);
             return self.add(Player::Walker(id, is_striving), body);
@@ -127,6 +167,11 @@ impl Cast {
             self.add(Player::Bystander(id), Body::new(number, solid.clone(), Role::Fixed, pose));
         }
     }
+}
+
+/// The id of an avatar's body. Objects count up from zero, and avatars keep their slots for good.
+fn number_of(id: AvatarId) -> u64 {
+    u64::MAX - u64::from(id.data().as_ffi() as u32)
 }
 
 /// Also gives its shape, and whether a drive has yet to arrive.

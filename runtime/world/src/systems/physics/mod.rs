@@ -2,6 +2,8 @@
 
 mod cast;
 mod collisions;
+mod footing;
+mod limbs;
 mod walking;
 
 use glam::Vec3;
@@ -32,7 +34,7 @@ pub(crate) fn step(region: &mut RegionState) {
     enforce_limits(region);
     let mut cast = Cast::gather(region);
     let ground = ground_slab(region.land.ground);
-    let outcome = region.physics.simulation.step(&mut cast.bodies, &[], ground);
+    let outcome = region.physics.simulation.step(&mut cast.bodies, &cast.joints, ground);
 
     let mut is_held = vec![false; cast.bodies.len()];
     for side in outcome
@@ -51,8 +53,13 @@ pub(crate) fn step(region: &mut RegionState) {
             bodies::wake(region, object);
         }
     }
+    for (avatar, limbs) in &cast.dolls {
+        if !region[*avatar].is_awake() && limbs::is_astir(&cast.bodies[limbs.clone()]) {
+            bodies::loosen(region, *avatar);
+        }
+    }
     let mut meetings = collisions::meetings(region, &cast, &outcome.touches);
-    walking::find_footing(region, &mut cast, &outcome.touches, &mut meetings);
+    footing::find_footing(region, &mut cast, &outcome.touches, &mut meetings);
     collisions::report(region, meetings);
 
     for (index, (player, body)) in cast.players.iter().zip(&cast.bodies).enumerate() {
@@ -69,7 +76,18 @@ pub(crate) fn step(region: &mut RegionState) {
             Player::Walker(avatar, is_striving) => {
                 walking::move_avatar(region, avatar, body.motion, is_striving)
             }
-            Player::Sleeper(..) | Player::Still(..) | Player::Bystander(_) => {}
+            Player::Sleeper(..) | Player::Still(..) | Player::Bystander(_) | Player::Limb(_) => {}
+        }
+    }
+    for (avatar, limbs) in cast.dolls {
+        if !region[avatar].is_awake() {
+            continue;
+        }
+        if limbs.clone().any(|limb| outcome.jammed.binary_search(&limb).is_ok()) {
+            limbs::freeze(region, avatar, "it is in too thick a crowd");
+        } else {
+            let is_held = is_held[limbs.clone()].contains(&true);
+            limbs::move_doll(region, avatar, &cast.bodies[limbs], is_held);
         }
     }
     let has_walkers = region.population.avatars.values().any(|avatar| avatar.is_awake());

@@ -11,7 +11,7 @@ use crate::objects::check_item_name;
 
 type Rule = fn(&mut Parser<'_>) -> Parsed<AvatarAction>;
 
-const VERBS: [(&str, Rule); 26] = [
+const VERBS: [(&str, Rule); 28] = [
     ("touches", |parser| parser.touch()),
     ("says", |parser| parser.speech(ChatRange::Say)),
     ("whispers", |parser| parser.speech(ChatRange::Whisper)),
@@ -35,6 +35,8 @@ const VERBS: [(&str, Rule); 26] = [
         parser.cursor.require("to").and_then(|()| parser.cursor.vector()).map(AvatarAction::MoveTo)
     }),
     ("looks", |parser| parser.sight().map(AvatarAction::Look)),
+    ("collapses", |_| Ok(AvatarAction::Ragdoll(true))),
+    ("gets", |parser| parser.cursor.require("up").map(|()| AvatarAction::Ragdoll(false))),
     ("walks", |_| Ok(AvatarAction::Gait(Movement::Walking))),
     ("runs", |_| Ok(AvatarAction::Gait(Movement::Running))),
     ("flies", |_| Ok(AvatarAction::Gait(Movement::Flying))),

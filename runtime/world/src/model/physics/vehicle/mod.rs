@@ -3,6 +3,8 @@
 //! Friction and motors reproduce runs on the grid. The other laws are unmeasured: they follow OpenSim
 //! and Linden Lab's tutorial, and are tuned so that real vehicles can be driven.
 
+mod presets;
+
 use std::f32::consts::{PI, TAU};
 
 use glam::{Quat, Vec3};

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use lslvm_compiler::builtins::constants::*;
 
-use super::vehicle::{Law, Motor, Vehicle};
+use super::{Law, Motor, Vehicle};
 
 impl Vehicle {
     /// Gives `None` for what is not one of the five `VEHICLE_TYPE_*`.
