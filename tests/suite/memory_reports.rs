@@ -134,7 +134,7 @@ fn a_page_needs_no_other_file_and_keeps_text_as_text() {
         let page = read(&workdir.path("a.html"));
         assert!(page.contains("&lt;script&gt;alert(1)") && page.contains("<svg"), "{line}");
         assert!(
-            ["<script", "<i>", "http", "href", "Motion"]
+            ["<script>", "<i>", "http", "href", "Motion"]
                 .iter()
                 .all(|it| !page.replace("http-equiv", "").contains(it))
         );
@@ -146,5 +146,5 @@ fn a_page_needs_no_other_file_and_keeps_text_as_text() {
     dance.arg(workdir.path("b.html"));
     assert_eq!(finish(dance, "").status, 0);
     let page = read(&workdir.path("b.html"));
-    assert!(page.contains("type=\"range\"") && page.matches("data:image/png").count() > 20);
+    assert!(page.contains("<canvas") && page.contains("data:image/png"));
 }

@@ -25,7 +25,7 @@ pub use colours::{AWAKE, GRID, GROUND, SKY, WATER};
 pub use film::{Film, Land, MAX_FIGURES, MAX_PRIM_BYTES, MAX_PRIM_SIGHTINGS};
 pub use framing::{Framing, View};
 pub use mesh::Mesh;
-pub use png::stills;
+pub use png::still;
 pub use prop::{Look, MAX_FACES, Prim, Prop};
 pub use shape::{Outline, Path, Shape};
 pub use skeleton::{Figure, Role, Skeleton};

@@ -12,11 +12,10 @@ const SHEET_ROWS: usize = 4;
 /// The pixels between two cells.
 const GAP: usize = 2;
 
-/// A file for each of up to `most` frames, evenly spaced.
-pub fn stills(film: &Film, most: usize) -> Vec<Vec<u8>> {
-    let Ok(viewpoint) = Viewpoint::new(film, &Framing::default()) else { return Vec::new() };
-    let mut studio = Studio::new(film, &viewpoint, false);
-    film.spread(most as u32).filter_map(|frame| encode(&studio.draw(frame), SIZE).ok()).collect()
+/// A file of the middle frame, if there is anything to draw.
+pub fn still(film: &Film) -> Option<Vec<u8>> {
+    let viewpoint = Viewpoint::new(film, &Framing::default()).ok()?;
+    encode(&Studio::new(film, &viewpoint, false).draw(film.frames().end / 2), SIZE).ok()
 }
 
 pub fn contact_sheet(film: &Film, mut studio: Studio<'_>) -> io::Result<Vec<u8>> {

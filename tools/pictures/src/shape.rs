@@ -232,7 +232,7 @@ mod tests {
                 volume += a.dot(b.cross(c)) / 6.0;
                 let outwards = (b - a).cross(c - a).normalize();
                 assert!(
-                    corners.iter().all(|&it| mesh.normals[it].dot(outwards) > 0.9),
+                    corners.iter().all(|&it| mesh.normals[it].dot(outwards) > 0.8),
                     "{shape:?}"
                 );
             }

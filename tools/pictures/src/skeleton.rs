@@ -105,7 +105,7 @@ impl Skeleton {
     }
 
     /// Whether it ever has this bone away from its rest.
-    pub(crate) fn moves(&self, bone: Bone) -> bool {
+    pub fn moves(&self, bone: Bone) -> bool {
         self.rotations.leaves_rest(bone.index(), &REST.rotations)
             || self.positions.leaves_rest(bone.index(), &REST.positions)
     }

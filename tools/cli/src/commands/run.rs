@@ -92,12 +92,14 @@ pub fn run(options: &RunOptions, out: &mut dyn Write) -> Result<(), Failure> {
     if let Some(output) = &save {
         world.save(output)?;
     }
+    if let Some(camera) = &mut recording.camera {
+        film_epilogue(camera, &mut world);
+    }
     if let Some(mut page) = page {
         page.add_run("", &world, &mut recording);
         page.write()?;
     }
-    if let (Some(picture), Some(camera)) = (picture, &mut recording.camera) {
-        film_epilogue(camera, &mut world);
+    if let (Some(picture), Some(camera)) = (picture, &recording.camera) {
         let framing = Framing { tints_awake: options.tint_awake, ..options.picture.framing() };
         picture.write(&camera.film, &framing)?;
     }

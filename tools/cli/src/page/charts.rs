@@ -44,12 +44,15 @@ pub fn memory(samples: &[Sample], end: f64, stop: Option<f64>) -> Markup {
                 .map(|it| format!("H{:.1}V{:.1}", x(it.seconds), y(bytes(it))))
                 .collect::<String>()
     };
+    let mut steps = Vec::from_iter(samples.iter().map(|it| (it.seconds, it.used)));
+    steps.dedup_by_key(|&mut (_, used)| used);
     html! {
-        svg viewBox=(format!("-56 -10 {} {}", WIDTH + 66.0, HEIGHT + 32.0)) role="img" aria-label="memory over time" {
+        svg data-width=(WIDTH) data-steps=(serde_json::json!(steps)) viewBox=(format!("-56 -10 {} {}", WIDTH + 66.0, HEIGHT + 32.0)) role="img" aria-label="memory over time" {
             path.used d=(format!("{}V{HEIGHT}H{:.1}Z", line(|it| it.used), x(samples[0].seconds))) {}
             path.peak d=(line(|it| it.peak)) {}
             path.limit d=(line(|it| it.limit.into())) {}
             path.axis d=(format!("M0,0V{HEIGHT}H{WIDTH}")) {}
+            path.cursor d=(format!("M0,0V{HEIGHT}")) {}
             @if let Some(seconds) = stop { path.stop d=(format!("M{:.1},0V{HEIGHT}", x(seconds))) {} }
             @for bytes in [0, top / 2, top] { text.right x="-6" y=(y(bytes) + 4.0) { (grouped(bytes)) } }
             text x="0" y=(HEIGHT + 16.0) { "0 s" }

@@ -1,7 +1,10 @@
 //! `--report`: one HTML page that needs no other file. `maud` escapes all that is put in it.
 
 mod charts;
+mod footage;
 mod run;
+mod stage;
+mod timeline;
 
 use std::path::{Path, PathBuf};
 
@@ -15,6 +18,23 @@ pub use charts::Bar;
 /// The page can fetch nothing.
 const POLICY: &str =
     "default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
+
+/// Each comes after those that it imports.
+const MODULES: [&str; 13] = [
+    include_str!("script/maths.js"),
+    include_str!("script/dom.js"),
+    include_str!("script/clock.js"),
+    include_str!("script/camera.js"),
+    include_str!("script/footage.js"),
+    include_str!("script/shaders.js"),
+    include_str!("script/renderer.js"),
+    include_str!("script/gestures.js"),
+    include_str!("script/stage.js"),
+    include_str!("script/charts.js"),
+    include_str!("script/timeline.js"),
+    include_str!("script/transport.js"),
+    include_str!("script/main.js"),
+];
 
 pub struct Page {
     output: Output,
@@ -58,9 +78,16 @@ impl Page {
                 body {
                     h1 { (Printable(&self.title)) }
                     @for part in self.summaries.iter().chain(&self.runs) { (part) }
+                    @if !self.runs.is_empty() { script type="module" { (PreEscaped(script())) } }
                 }
             }
         };
         Ok(self.output.write(page.into_string().as_bytes())?)
     }
+}
+
+/// The modules as one. They share a scope then, so they need no imports.
+fn script() -> String {
+    let lines = MODULES.iter().flat_map(|module| module.split_inclusive('\n'));
+    lines.filter(|line| !line.starts_with("import ")).collect()
 }

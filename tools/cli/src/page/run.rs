@@ -1,57 +1,61 @@
-//! A run on the page: each script's memory, the motion, and what happened.
+//! A run on the page: its clock, the motion, what happened, and each script's memory.
 
-use base64::prelude::{BASE64_STANDARD, Engine};
-use lslvm_pictures::Film;
 use lslvm_scene::World;
 use lslvm_scene::wording::{Printable, grouped};
 use lslvm_world::{Happening, HappeningKind};
 use maud::{Markup, PreEscaped, html};
 
+use super::stage::stage;
+use super::timeline::add_timeline;
 use super::{Page, charts};
-use crate::output::{problems, text};
-use crate::recording::{Entry, Journal, Recording};
+use crate::output::text;
+use crate::recording::{Journal, Recording};
 
-const MAX_STILLS: usize = 150;
-
-/// The page's only script. The style sheet does the rest.
-const SCRUB: &str = "this.parentNode.style.setProperty('--frame', this.value)";
+/// World seconds in a real one.
+const SPEEDS: [f32; 6] = [0.1, 0.25, 0.5, 1.0, 2.0, 10.0];
 
 impl Page {
     /// The recording must have been made for a page. It gives up its journal's entries.
     pub fn add_run(&mut self, heading: &str, world: &World, recording: &mut Recording) {
         let Recording { journal: Some(journal), camera: Some(camera) } = recording else { return };
         journal.sample(&world.regions);
-        let film = Some(&camera.film).filter(|film| journal.has_motion || film.has_movement());
+        let is_played =
+            camera.film.frame_count() > 0 && (journal.has_motion || camera.film.has_movement());
+        let (start, mut end) = (world.epoch().seconds(), world.now().seconds());
+        if is_played {
+            end = end.max(camera.start + camera.film.duration());
+        }
         self.runs.push(html! {
+            (PreEscaped(r#"<section class="run">"#))
             @if !heading.is_empty() { h2 { (Printable(heading)) } }
-            h3 { "Memory" }
-            p.legend { span.used { "in use" } span.peak { "peak so far" } span.limit { "limit" } }
-            (memory(journal, world))
-            @if let Some(film) = film { h3 { "Motion" } (motion(film)) }
+            (transport(start, end, if is_played { start } else { end }))
+            @if is_played { h3 { "Motion" } (stage(camera)) }
             h3 { "Timeline" }
         });
-        self.add_timeline(journal, world);
-    }
-
-    /// Texts can be most of a page. So each row is a part of its own, which can use the memory that
-    /// the entries before it have freed.
-    fn add_timeline(&mut self, journal: &mut Journal, world: &World) {
-        let ending = html! {
-            (PreEscaped("</table>"))
-            @if journal.entries.is_empty() { p { "Nothing happened." } }
-            @if journal.left_out > 0 { p { "And " (grouped(journal.left_out)) " more." } }
-        };
-        self.runs.push(PreEscaped(r#"<table class="timeline">"#.into()));
-        for entry in journal.entries.drain(..) {
-            let mut row = row(&entry, world);
-            row.0.shrink_to_fit();
-            self.runs.push(row);
-        }
-        self.runs.push(ending);
+        add_timeline(&mut self.runs, journal, world);
+        self.runs.push(html! {
+            h3 { "Memory" }
+            p.legend { span.used { "in use" } span.peak { "peak so far" } span.limit { "limit" } }
+            (memory(journal, world, end))
+            (PreEscaped("</section>"))
+        });
     }
 }
 
-fn memory(journal: &Journal, world: &World) -> Markup {
+fn transport(start: f64, end: f64, shown: f64) -> Markup {
+    html! {
+        .transport {
+            button type="button" { "Play" }
+            input type="range" aria-label="time" autocomplete="off" step="any" min=(start) max=(end) value=(shown);
+            span.time {}
+            select aria-label="speed" autocomplete="off" {
+                @for speed in SPEEDS { option value=(speed) selected[speed == 1.0] { (speed) "×" } }
+            }
+        }
+    }
+}
+
+fn memory(journal: &Journal, world: &World, end: f64) -> Markup {
     let mut reports: Vec<_> = world.regions.memory_reports().collect();
     reports.sort_by_key(|report| report.serial);
     let charted = reports.iter().filter_map(|it| Some((it, journal.memory.get(&it.serial)?)));
@@ -69,40 +73,12 @@ fn memory(journal: &Journal, world: &World) -> Markup {
                         b { (Printable(&report.origin.object)) "." (Printable(&report.origin.script)) }
                         br;
                         "peak: " (text::peak(report))
+                        span.reading {}
                     }
-                    (charts::memory(samples, world.now().seconds(), stop(report.origin.clone())))
+                    (charts::memory(samples, end, stop(report.origin.clone())))
                 }
             }
         }
         @if left_out > 0 { p { "And " (grouped(left_out as u64)) " more scripts." } }
     }
-}
-
-fn motion(film: &Film) -> Markup {
-    let stills = lslvm_pictures::stills(film, MAX_STILLS);
-    html! {
-        .motion {
-            .screen { .reel {
-                @for png in &stills { img alt="" src={ "data:image/png;base64," (BASE64_STANDARD.encode(png)) }; }
-            } }
-            input type="range" aria-label="frame" autocomplete="off" value="0" max=(stills.len().saturating_sub(1)) oninput=(SCRUB);
-        }
-    }
-}
-
-fn row(entry: &Entry, world: &World) -> Markup {
-    let (seconds, kind, text) = match entry {
-        Entry::Action { seconds, text } => (*seconds, "action", Printable(text).to_string()),
-        Entry::Happening(happening @ Happening { time, origin, kind }) => {
-            let text = match kind {
-                HappeningKind::Fault(fault) => {
-                    let report = problems::fault(world.scripts().sources(), &origin.script, fault);
-                    anstream::adapter::strip_str(&report).to_string()
-                }
-                _ => text::happening(happening).to_string(),
-            };
-            (time.seconds(), kind.name(), text)
-        }
-    };
-    html! { tr class=(kind) { td { (format!("{seconds:.2} s")) } td { (kind) } td { (text) } } }
 }

@@ -10,7 +10,7 @@ use lslvm_scene::Observer;
 use lslvm_world::WorldTime;
 
 /// Frames a second, where only a report page wants the motion.
-const PAGE_FRAME_RATE: u16 = 10;
+const PAGE_FRAME_RATE: u16 = 25;
 
 pub struct Recording {
     pub journal: Option<Journal>,
