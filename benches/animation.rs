@@ -10,12 +10,13 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 use std::{env, fs, thread};
 
+use glam::Vec3;
 use lslvm_animation::*;
 use lslvm_vm::Interpreter;
 use lslvm_world::{Region, ScriptCode, Settings, Visitor, WorldTime};
 
 const AVATARS: usize = 1000;
-const FRAMES: u32 = 2000;
+const FRAMES: u32 = 500;
 const LOADED_CLIPS: usize = 200;
 
 /// What ACL counts for one bone at one frame, uncompressed.
@@ -26,14 +27,17 @@ fn main() {
     let path = PathBuf::from(named.unwrap_or("samples/parade/march.bvh".into()));
     let bvh = Bvh::read(&fs::read(&path).unwrap(), &|_| {}).unwrap();
     let motion = SourceMotion::new(&bvh, Reading::default()).unwrap();
-    let clip = |ease_in| {
+    let clip = |ease_in, constraints: &[Vec<u8>]| {
         let choices = Choices { loops: Some(true), ..Choices::default() };
         let mut file = Upload::new(&motion, Reducer::Viewer, choices, &|_| {}).unwrap().file;
         file.timing.ease_in = ease_in;
+        (file.constraint_count, file.constraints) =
+            (constraints.len() as i32, constraints.concat());
         Arc::new(Clip::new(&file))
     };
     // The second never finishes easing in, so that it hides nothing of the first.
-    let (whole, partial) = (clip(0.0), clip(1000.0));
+    let (whole, partial) = (clip(0.0, &[]), clip(1000.0, &[]));
+    let pinned = clip(0.0, &["L_FOOT", "R_FOOT"].map(kept_on_the_ground));
 
     println!("| {} | |\n|---|---|", path.display());
     println!("| Sampling a track | {:.1} ns |", sampling(&whole) * 1e9);
@@ -48,6 +52,11 @@ fn main() {
         merged * 1e6,
         apart / merged
     );
+    let plain = frame_time(&[&whole], Merging::default());
+    for (name, clip, looks) in [("a gaze", &whole, true), ("two constraints", &pinned, false)] {
+        let [full, low] = [Lod::FULL, Lod::BODY].map(|lod| layered_time(clip, looks, lod) / plain);
+        println!("| With {name} | {full:.1} times one clip's time; at level 1, {low:.1} times |");
+    }
     let [idle, loading] = worst_ticks(path).map(|time| time.as_secs_f64() * 1e3);
     println!("| Worst tick | {idle:.2} ms; while {LOADED_CLIPS} clips load, {loading:.2} ms |");
     for millimetres in [0.1, 0.25, 1.0, 5.0] {
@@ -98,6 +107,31 @@ fn frame_time(clips: &[&Arc<Clip>], merging: Merging) -> f64 {
         let (actor, now) = (crowd.add_actor(), 0.2 * index as f64 / AVATARS as f64);
         crowd.set_merging(actor, merging, now);
         (0..).zip(clips).for_each(|(key, &clip)| crowd.start(actor, key, clip.clone(), now));
+        actor
+    };
+    let actors: Vec<_> = (0..AVATARS).map(arrive).collect();
+    best_time(|now| actors.iter().for_each(|&actor| _ = black_box(crowd.pose(actor, now))))
+}
+
+/// A constraint as `.anim` stores it: a chain of two bones, to a plane, for as long as any clip lasts.
+fn kept_on_the_ground(volume: &str) -> Vec<u8> {
+    let times = [0.0_f32, 0.1, 60.0, 60.0].map(f32::to_le_bytes);
+    [format!("\x02\x01{volume:\0<28}{:\0<40}", "GROUND").as_bytes(), times.as_flattened()].concat()
+}
+
+/// Each frame is a step of the layers, and another for the pose that is asked for.
+fn layered_time(clip: &Arc<Clip>, looks: bool, lod: Lod) -> f64 {
+    let mut crowd = Crowd::default();
+    let ground = Some(Plane { point: Vec3::ZERO, normal: Vec3::Z });
+    let surroundings = Surroundings { look_at: Some(Vec3::ONE), ground, ..Surroundings::default() };
+    let arrive = |index| {
+        let (actor, now) = (crowd.add_actor(), 0.2 * index as f64 / AVATARS as f64);
+        crowd.set_lod(actor, lod, now);
+        crowd.start(actor, 0, clip.clone(), now);
+        if looks {
+            crowd.start_gaze(actor, index as u64, now);
+        }
+        crowd.set_surroundings(actor, surroundings, now);
         actor
     };
     let actors: Vec<_> = (0..AVATARS).map(arrive).collect();

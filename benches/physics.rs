@@ -73,7 +73,20 @@ fn in_rapier(layout: Layout, count: usize) -> Duration {
     start.elapsed() / FRAMES
 }
 
-fn least(time: impl Fn() -> Duration) -> f64 {
+/// A hundred avatars who have stood, or lain, for fifteen seconds. Also gives the time of an early step.
+fn crowd(collapses: bool) -> (Region, Duration) {
+    let mut region = Region::new(Settings::default());
+    for index in 0..100 {
+        let position = Some((spread(index) * 2.0).with_z(0.95));
+        let avatar = region.add_avatar(Visitor { position, ..Visitor::new(&format!("a{index}")) });
+        region.set_ragdoll(avatar, collapses);
+    }
+    let step = pass(&mut region, WorldTime::frames(FRAMES.into())) / FRAMES;
+    pass(&mut region, WorldTime::frames(14 * 45));
+    (region, step)
+}
+
+fn least(mut time: impl FnMut() -> Duration) -> f64 {
     (0..ROUNDS).map(|_| time()).min().expect("there are rounds").as_secs_f64()
 }
 
@@ -91,5 +104,12 @@ fn main() {
     println!(
         "\nAn hour of 1,000 that are asleep: {:.1?}",
         pass(&mut region, WorldTime::frames(45 * 3600))
+    );
+    let [(mut idle, _), (mut limp, step)] = [false, true].map(crowd);
+    let [idle, asleep] =
+        [&mut idle, &mut limp].map(|it| least(|| pass(it, WorldTime::frames(45 * 3600))));
+    println!(
+        "A step of 100 ragdolls: {step:.1?}. An hour of them asleep: {:.1} times an idle region's",
+        asleep / idle
     );
 }
