@@ -117,7 +117,7 @@ fn a_contact_sheet_has_a_figure_in_each_cell() {
         let place =
             |index: u32| (cell % 3 * width + index % width, cell / 3 * height + index / width);
         let pixels = (0..width * height).map(place).filter_map(|(x, y)| sheet.pixel(x, y));
-        // The left limbs are blue.
+        // The first figure is blue.
         assert!(
             pixels.filter(|it| it.blue() > it.red().saturating_add(100)).count() > 500,
             "{cell}"

@@ -29,6 +29,7 @@ mod mono;
 mod objects;
 mod outputs;
 mod physics;
+mod pictures;
 mod pools;
 mod preprocessor;
 mod private_names;
