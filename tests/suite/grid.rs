@@ -3,7 +3,7 @@
 use std::fs;
 
 use crate::support::{path, read};
-use crate::workdir::{BACKENDS, command, finish};
+use crate::workdir::{BACKENDS, Workdir, command, finish};
 
 /// Plays each script and scene of a folder on every back end, and returns how many there are. One
 /// with a `.expected` file must tell its owner those lines, and any other must pass as a test.
@@ -42,4 +42,22 @@ fn each_probe_of_the_world_says_what_it_said_on_the_grid() {
 #[test]
 fn each_probe_of_animation_does_as_the_viewer_would() {
     assert_eq!(replay_probes("tests/probes/animation", &[]), 2);
+}
+
+#[test]
+fn at_the_grids_pace_calls_take_as_long_as_they_did_there() {
+    assert_eq!(replay_probes("tests/probes/pace", &["--for", "10m", "--pace", "grid"]), 3);
+}
+
+#[test]
+fn the_pace_changes_no_price_of_memory_and_is_saved() {
+    let workdir = Workdir::with(read(&path("tests/probes/pace/straight.lsl")));
+    let peak = |line| workdir.lslvm(line).json().pop().unwrap()["peak"].as_u64().unwrap();
+    assert_eq!(
+        peak("run a.lsl --json"),
+        peak("run a.lsl --json --pace grid --for 500ms --save a.lslw")
+            .max(peak("run a.lslw --json"))
+    );
+    workdir.lslvm("run a.lslw").prints(0, "no loop: 1");
+    workdir.lslvm("run a.lsl").prints(0, "no loop: 0");
 }

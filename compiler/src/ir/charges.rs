@@ -32,7 +32,15 @@ impl Function {
         let is_counted = |instr: &&Instr| {
             !matches!(
                 instr,
-                Instr::Run { routine: Routine::Visit | Routine::Survey | Routine::CountKeys, .. }
+                Instr::Run {
+                    routine: Routine::Visit
+                        | Routine::Survey
+                        | Routine::CountKeys
+                        | Routine::Spend
+                        | Routine::SpendOnText
+                        | Routine::SpendOnList,
+                    ..
+                }
             )
         };
         let instrs = self.instrs().filter(is_counted).map(|instr| 1 + instr.operands().len());

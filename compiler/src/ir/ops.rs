@@ -118,6 +118,12 @@ pub enum Routine {
     /// Notes that its line made the operand, if it has one, and takes stock at a new peak of
     /// memory. It costs no fuel.
     Survey,
+    /// Uses up an integer's worth of fuel.
+    Spend,
+    /// Uses up a float's worth for each character of a text.
+    SpendOnText,
+    /// Uses up a float's worth for each item of a list.
+    SpendOnList,
 }
 
 impl IntOp {
@@ -265,6 +271,9 @@ impl Routine {
             }
             Routine::Assign => (vec![first.filter(|ty| ty.is_reference())?], first),
             Routine::Survey => (Vec::from_iter(first.filter(|ty| ty.is_reference())), None),
+            Routine::Spend => (vec![Ty::Int], None),
+            Routine::SpendOnText => (vec![Ty::Text, Ty::Float], None),
+            Routine::SpendOnList => (vec![Ty::List, Ty::Float], None),
             Routine::ConcatText => (vec![Ty::Text; 2], Some(Ty::Text)),
             Routine::ConcatLists => (vec![Ty::List; 2], Some(Ty::List)),
             Routine::MakeList(types) => (items(types)?, Some(Ty::List)),

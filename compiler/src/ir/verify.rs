@@ -65,6 +65,12 @@ impl Verified {
         self
     }
 
+    /// The module with instructions that take the time that Second Life would.
+    pub fn paced(mut self) -> Result<Self, VerifyError> {
+        self.0.add_prices();
+        self.0.verify()
+    }
+
     /// The module with instructions that survey its memory. A script cannot tell that they are there.
     pub fn surveyed(mut self) -> Result<Self, VerifyError> {
         self.0.add_surveys();

@@ -39,4 +39,4 @@ pub use output::{Contents, Output};
 pub use player::{Blessing, Checkpoint, Observer, Player, Regions, World, wait_for_clips};
 pub use problem::{Diagnostics, Place, Problem};
 pub use project::{Compilation, Dialect, PROJECT_TOML, Project, SourceFile, project_file_above};
-pub use settings::{BackendName, BuildSettings, MemoryChoice, ProfileName, WorldSettings};
+pub use settings::{BackendName, BuildSettings, MemoryChoice, Pace, ProfileName, WorldSettings};

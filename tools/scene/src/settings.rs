@@ -35,6 +35,7 @@ pub struct BuildSettings {
     pub memory: MemoryChoice,
     /// Whether scripts get the profile that they would have if `backend` were `None`.
     pub ignores_backend_profile: bool,
+    pub pace: Pace,
     /// Whether scripts count how often each line runs.
     pub counts_visits: bool,
     /// Whether every global can be set from outside, even one that nothing assigns.
@@ -71,7 +72,7 @@ impl MemoryChoice {
     }
 }
 
-// The command's help shows the comments on the variants of these two.
+// The command's help shows the comments on the variants of these three.
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Deserialize)]
 #[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
@@ -94,6 +95,16 @@ pub enum ProfileName {
     Lso,
     /// 65,536 bytes, priced as an estimate of Second Life's Mono
     Mono,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
+pub enum Pace {
+    /// Text and lists take little world time
+    #[default]
+    Quick,
+    /// They take as long as in Second Life, so that time-outs and full queues show
+    Grid,
 }
 
 impl BackendName {

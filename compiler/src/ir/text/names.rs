@@ -100,4 +100,7 @@ pub(super) const ROUTINES: Names<Routine> = &[
     ("invalid_program", Routine::InvalidProgram),
     ("visit", Routine::Visit),
     ("survey", Routine::Survey),
+    ("pace_fixed", Routine::Spend),
+    ("pace_by_text", Routine::SpendOnText),
+    ("pace_by_list", Routine::SpendOnList),
 ];

@@ -8,7 +8,7 @@ use super::{Implementation, Thunk, host, implementation, thunk};
 use crate::allowance::Allowance;
 use crate::backend::Interrupt;
 use crate::value::{Edit, ItemBuffer, List, Text, format, parse};
-use crate::{FaultKind, Str};
+use crate::{FaultKind, Item, Str};
 
 /// The operators that have one signature, and so are safe functions.
 const FIXED: &[(Routine, Implementation)] = &[
@@ -29,6 +29,9 @@ const FIXED: &[(Routine, Implementation)] = &[
     (Routine::Parse(Type::Rotation), implementation!(parse_rotation)),
     (Routine::InvalidProgram, implementation!(invalid_program)),
     (Routine::Visit, implementation!(visit)),
+    (Routine::Spend, implementation!(spend)),
+    (Routine::SpendOnText, implementation!(spend_on_text)),
+    (Routine::SpendOnList, implementation!(spend_on_list)),
 ];
 
 type Matcher = fn(&Routine) -> bool;
@@ -171,6 +174,18 @@ unsafe fn change_state(call: &mut Call) -> Interruptible {
     let state = StateId(unsafe { call.next_immediate() });
     call.set_next_state(state);
     Ok(())
+}
+
+fn spend(allowance: &Allowance, fuel: i32) {
+    allowance.spend_fuel(fuel.try_into().unwrap_or(0));
+}
+
+fn spend_on_text(allowance: &Allowance, text: &Str, rate: f32) {
+    spend(allowance, (text.piece().utf16_units as f32 * rate) as i32);
+}
+
+fn spend_on_list(allowance: &Allowance, items: &[Item], rate: f32) {
+    spend(allowance, (items.len() as f32 * rate) as i32);
 }
 
 fn count_keys(call: &mut Call) {

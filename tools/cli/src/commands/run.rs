@@ -141,11 +141,13 @@ fn open_world(
         None => World::new(project, settings),
     };
     let typed = options.world.settings(None);
-    let has_choices =
-        typed.build.memory != MemoryChoice::default() || typed.seed != 0 || typed.shuffle;
+    let has_choices = typed.build.memory != MemoryChoice::default()
+        || typed.seed != 0
+        || typed.shuffle
+        || options.world.pace.is_some();
     if saved.is_some() && has_choices {
         output::report(Problem::warning(
-            "what was saved keeps its memory profiles and limits, its seed and its order of turns",
+            "what was saved keeps its memory profiles and limits, its seed, its pace and its order of turns",
         ));
     }
     if options.interactive {

@@ -9,8 +9,8 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, value_parser};
 use lslvm_compiler::Lint;
 use lslvm_scene::{
-    BackendName, BuildSettings, Dialect, Files, MemoryChoice, ProfileName, Project, WorldSettings,
-    typed,
+    BackendName, BuildSettings, Dialect, Files, MemoryChoice, Pace, ProfileName, Project,
+    WorldSettings, typed,
 };
 use lslvm_vm::MAX_LIMIT;
 use lslvm_world::HappeningKind;
@@ -92,6 +92,9 @@ pub struct WorldOptions {
     /// Seeds random numbers, keys and --shuffle [default: 0]
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
+    /// How much world time text, lists and the library take [default: quick]
+    #[arg(long, value_enum)]
+    pub pace: Option<Pace>,
     /// Run the scripts in a new order each frame, to expose races
     #[arg(long)]
     pub shuffle: bool,
@@ -113,6 +116,7 @@ impl WorldOptions {
             dialect: self.dialect.or(&project.dialect),
             duration: self.duration.or(project.duration),
             seed: self.seed.or(project.seed),
+            pace: self.pace.or(project.pace),
             shuffle: self.shuffle || project.shuffle,
             strict: self.strict || project.strict,
             trace: self.trace || project.trace,
@@ -123,7 +127,12 @@ impl WorldOptions {
     pub fn settings(&self, backend: Option<BackendName>) -> WorldSettings {
         let (backend, memory) = (backend.map(Into::into), self.limits.choice());
         WorldSettings {
-            build: BuildSettings { backend, memory, ..BuildSettings::default() },
+            build: BuildSettings {
+                backend,
+                memory,
+                pace: self.pace.unwrap_or_default(),
+                ..BuildSettings::default()
+            },
             seed: self.seed.unwrap_or(0),
             traces: self.trace,
             shuffle: self.shuffle,

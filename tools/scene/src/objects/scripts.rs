@@ -4,12 +4,14 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use lslvm_compiler::ir::VerifyError;
 use lslvm_compiler::{Options, Source};
 use lslvm_engine::internal::{CompiledScript, Executable};
 use lslvm_vm::{Profile, Program};
 use lslvm_world::ScriptCode;
 
 use super::prim_toml::{Bytes, ItemSettings};
+use crate::Pace;
 use crate::{BackendName, BuildSettings, Compilation, Error, Problem, Project, Warning};
 
 #[derive(Clone, Default)]
@@ -144,10 +146,14 @@ fn compile(
     if !diagnostics.list.is_empty() {
         warnings.push(Warning::Compiler(diagnostics));
     }
+    let cannot = |verb: &str, cause: VerifyError| {
+        Error::Mistake(Problem::new(format_args!("cannot {verb} `{}`: {cause}", file.path())))
+    };
     if settings.surveyed.is_some() {
-        module = module.surveyed().map_err(|cause| {
-            Error::Mistake(Problem::new(format_args!("cannot survey `{}`: {cause}", file.path())))
-        })?;
+        module = module.surveyed().map_err(|cause| cannot("survey", cause))?;
+    }
+    if settings.pace == Pace::Grid {
+        module = module.paced().map_err(|cause| cannot("pace", cause))?;
     }
     if settings.opens_globals {
         module = module.with_open_globals();
