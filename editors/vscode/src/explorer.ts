@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import * as vscode from "vscode";
 import { command, messageOf } from "./command.js";
 import { debugScene } from "./debugger.js";
-import { findTests, play, type Result } from "./scenes.js";
+import { decode, findTests, play, type Result } from "./scenes.js";
 
 const SCENES = "**/*.[sS][cC][eE][nN][eE]";
 
@@ -55,8 +55,8 @@ class Explorer {
         scene.description = vscode.workspace.asRelativePath(uri);
         this.controller.items.add(scene);
         try {
-            // A document is decoded as the editor shows it, which a scene in UTF-16 needs.
-            const tests = findTests((await vscode.workspace.openTextDocument(uri)).getText());
+            // Opening it as a document would have the language server check every scene.
+            const tests = findTests(decode(await vscode.workspace.fs.readFile(uri)));
             const items = new Map<string, vscode.TestItem>();
             for (const { name, line } of tests) {
                 const item = this.testOf(scene, name);

@@ -1,4 +1,5 @@
 // Finds a scene's tests and plays them. Nothing here needs VS Code, so Node alone can test it.
+import { isUtf8 } from "node:buffer";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { dirname, resolve } from "node:path";
@@ -26,6 +27,14 @@ export interface Result {
 
 const TEST_LINE = /^\s*test\s+(?:"((?:\\.|[^\\"])*)"|[“”]((?:\\.|[^\\"”])*)["”]|„((?:\\.|[^\\"“”])*)["“”])(?:\s+#.*|\s*)$/;
 const ESCAPES: Partial<Record<string, string>> = { "\\n": "\n", "\\t": "\t", '\\"': '"', "\\\\": "\\", "\\${": "${" };
+
+/** Reads the encodings that the command does. UTF-16 shows in its mark, or in the zero byte of a first ASCII letter. */
+export function decode(bytes: Uint8Array): string {
+    const [first, second] = bytes;
+    if (second === 0 || (first === 0xff && second === 0xfe)) return new TextDecoder("utf-16le").decode(bytes);
+    if (first === 0 || (first === 0xfe && second === 0xff)) return new TextDecoder("utf-16be").decode(bytes);
+    return new TextDecoder(isUtf8(bytes) ? "utf-8" : "windows-1252").decode(bytes);
+}
 
 /** The tests whose names are plain text in quotes. Only playing the scene tells the others' names. */
 export function findTests(text: string): NamedTest[] {

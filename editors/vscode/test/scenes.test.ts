@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { delimiter, dirname, join, relative, resolve } from "node:path";
 import { after, test } from "node:test";
 import { findProgram } from "../src/program.js";
-import { findTests, play, type Result } from "../src/scenes.js";
+import { decode, findTests, play, type Result } from "../src/scenes.js";
 
 const built = resolve("../..", process.env.CARGO_TARGET_DIR ?? "target", "debug/lslvm");
 const lslvm = findProgram(built, "") ?? assert.fail(`${built} is not built`);
@@ -39,6 +39,17 @@ test("tests are found under the names that the command gives them", async () => 
     assert.deepEqual(found.map(({ line }) => line), [3, 5, 7, 9, 11]);
     const played = await resultsOf(write("names.scene", ...lines));
     assert.deepEqual(found.map(({ name }) => name), played.map(({ test }) => test));
+});
+
+test("a name is the same in each encoding", async () => {
+    const text = 'test "café"\nend\n';
+    const wide = [text, `\ufeff${text}`].flatMap((each) => [Buffer.from(each, "utf16le"), Buffer.from(each, "utf16le").swap16()]);
+    const scene = join(folder, "encoded.scene");
+    for (const bytes of [Buffer.from(`\ufeff${text}`), Buffer.from(text, "latin1"), ...wide]) {
+        writeFileSync(scene, bytes);
+        assert.deepEqual(findTests(decode(bytes)), [{ name: "café", line: 0 }]);
+        assert.deepEqual((await resultsOf(scene)).map(({ test }) => test), ["café"]);
+    }
 });
 
 test("a name with a variable is known only by playing", async () => {
