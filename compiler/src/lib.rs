@@ -59,6 +59,8 @@ impl From<Result<ir::Verified, Diagnostic>> for Compilation {
 pub struct Options {
     /// Whether the IR counts how often each statement runs. A script cannot tell.
     pub counts_visits: bool,
+    /// Whether the IR has [probes](ir::Probes), for a debugger or a profiler. A script cannot tell.
+    pub has_probes: bool,
     /// Whether to warn where LSO would differ from Mono.
     pub warns_of_lso: bool,
     /// Whether to warn of what is allowed, and is probably not meant.

@@ -20,6 +20,7 @@ mod ops;
 mod optimise;
 mod pace;
 mod primitive;
+pub(crate) mod probes;
 mod stack_prices;
 mod survey;
 mod text;
@@ -33,6 +34,7 @@ pub use liveness::{BlockReads, Liveness, Reads};
 pub use ops::{Comparison, FloatOp, IntOp, Op, Routine, float_to_int};
 pub use pace::MICROSECONDS_PER_FUEL;
 pub use primitive::Primitive;
+pub use probes::{Probe, Probes};
 pub use stack_prices::StackPrices;
 pub(crate) use text::is_routine;
 pub use text::parse;
@@ -97,6 +99,8 @@ pub struct Module {
     pub measured: Option<u32>,
     /// Whether a global may be set from outside, so that none counts as a constant.
     pub has_open_globals: bool,
+    /// Only if it was compiled to be watched.
+    pub probes: Option<Box<Probes>>,
     /// Verifying works it out from the rest.
     pub footprint: Footprint,
     /// Whether it was read from the IR's text, as all stored code is, and not lowered from LSL.

@@ -4,6 +4,7 @@
 //! the variable that the result is about to be stored in, and writes there directly if it can.
 
 use super::Lowering;
+use crate::ir::probes::ProbedSite;
 use crate::ir::{
     Constant, FunctionId, Instr, LiteralId, Op, Operand, Place, Register, Routine, Site, SiteId, Ty,
 };
@@ -18,6 +19,9 @@ impl Lowering<'_, '_> {
             position: self.source.position(span),
             pending_bytes: self.pending_bytes,
         });
+        if let Some(probes) = &mut self.module.probes {
+            probes.sites.push(ProbedSite { offset: span.start, probe: None });
+        }
         SiteId(self.module.sites.len() as u32 - 1)
     }
 

@@ -4,7 +4,7 @@ use super::Lowering;
 use super::emit::Hint;
 use crate::check::{Binding, Effects, Variable};
 use crate::ir::{
-    FunctionId, GlobalId, Instr, LINKAGE_BYTES, Op, Operand, Place, Register, Routine, Ty,
+    FunctionId, GlobalId, Instr, LINKAGE_BYTES, Op, Operand, Place, Probe, Register, Routine, Ty,
 };
 use crate::syntax::ast::{ExprId, ExprKind};
 use crate::{Span, Type, descend};
@@ -222,6 +222,7 @@ impl Lowering<'_, '_> {
                     operands,
                     site,
                 });
+                self.probe(Probe::Return, span);
                 result.map(|(_, value)| value)
             }
             _ => unreachable!("a call is bound to a function"),

@@ -9,6 +9,7 @@ mod conditions;
 mod emit;
 mod expressions;
 mod operators;
+mod probes;
 mod statements;
 
 use rustc_hash::FxHashMap;
@@ -18,7 +19,7 @@ use crate::diagnostic::Diagnostics;
 use crate::footprint::{lso, mono};
 use crate::ir::{
     self, Constant, Function, FunctionId, Global, Instr, LiteralId, Liveness, Module, Op, Operand,
-    Place, Register, Ty,
+    Place, Probe, Register, Ty,
 };
 use crate::syntax::ast::{Procedure, Script};
 use crate::unit::Unit;
@@ -45,6 +46,7 @@ pub fn lower(
         imports: analysis.imports.clone(),
         states: states(script, analysis),
         mono_shared: Some(assembly.shared),
+        probes: options.has_probes.then(Box::default),
         ..Module::default()
     };
     let mut literal_ids = FxHashMap::default();
@@ -109,6 +111,8 @@ struct Lowering<'a, 's> {
     allocations: u32,
     /// How many loops enclose the statement being lowered.
     loop_depth: u32,
+    /// The offset at which the innermost block ends.
+    scope_end: u32,
 }
 
 impl<'a, 's> Lowering<'a, 's> {
@@ -136,6 +140,7 @@ impl<'a, 's> Lowering<'a, 's> {
                 .collect(),
             ..Function::default()
         };
+        probes::add_function(module, facts, procedure.parameters.len());
         Self {
             script,
             analysis,
@@ -152,16 +157,18 @@ impl<'a, 's> Lowering<'a, 's> {
             pending_bytes: 0,
             allocations: 0,
             loop_depth: 0,
+            scope_end: 0,
         }
     }
 
     fn procedure(mut self, procedure: &Procedure<'s>) -> Function {
         let site = self.site(procedure.name.span);
         self.blocks.push(Instr::Enter(site));
-        self.visit(procedure.name.span);
+        self.visit(Probe::Entry, procedure.name.span);
         self.statement(procedure.body);
         let mut closing_brace = self.script[procedure.body].span;
         closing_brace.start = closing_brace.end - 1;
+        self.probe(Probe::Statement, closing_brace);
         self.return_default(closing_brace);
 
         let mut function = Function { blocks: self.blocks.finish(), ..self.function };

@@ -5,7 +5,7 @@
 
 use super::Lowering;
 use super::blocks::Label;
-use crate::ir::{Exit, Instr, Operand, Place, Register, Routine, StateId};
+use crate::ir::{Exit, Instr, Operand, Place, Probe, Register, Routine, StateId};
 use crate::syntax::ast::{ExprId, StmtId, StmtKind};
 use crate::{Span, descend};
 
@@ -30,7 +30,7 @@ impl Lowering<'_, '_> {
             self.script[id].kind,
             StmtKind::Empty | StmtKind::Block(_) | StmtKind::Label(_)
         ) {
-            self.visit(span);
+            self.visit(Probe::Statement, span);
         }
         descend(|| match &self.script[id].kind {
             StmtKind::Empty => {}
@@ -45,8 +45,13 @@ impl Lowering<'_, '_> {
                     None => self.constant(&declaration.ty.default_value(), local, span),
                 };
                 self.copy(value, local, span);
+                self.open_scope(target, span);
             }
-            StmtKind::Block(body) => body.iter().for_each(|&stmt| self.statement(stmt)),
+            StmtKind::Block(body) => {
+                let outer_end = std::mem::replace(&mut self.scope_end, span.end);
+                body.iter().for_each(|&stmt| self.statement(stmt));
+                self.scope_end = outer_end;
+            }
             &StmtKind::If { condition, then, otherwise } => {
                 self.if_else(condition, then, otherwise)
             }
@@ -75,12 +80,6 @@ impl Lowering<'_, '_> {
                 self.return_default(span);
             }
         })
-    }
-
-    pub(super) fn visit(&mut self, span: Span) {
-        if self.options.counts_visits {
-            self.perform(Routine::Visit, Vec::new(), span);
-        }
     }
 
     fn effects_of(&mut self, exprs: &[ExprId]) {
@@ -133,6 +132,7 @@ impl Lowering<'_, '_> {
         self.loop_depth += 1;
         self.statement(body);
         self.effects_of(steps);
+        self.probe(Probe::Turn, self.script[condition].span);
         self.condition(condition, head, end);
         self.loop_depth -= 1;
         self.make_loop_head(head, self.allocations > allocations_before, span);

@@ -53,6 +53,8 @@ pub(crate) enum Interrupt {
     Reset,
     /// Memory has a new peak for the ledger to survey. The script then goes on.
     Survey,
+    /// The host wants a look at it. The script then goes on.
+    Probe,
     /// With the site to blame, if it is not the routine's own.
     Fault(Box<FaultKind>, Option<SiteId>),
 }

@@ -3,7 +3,7 @@
 use lslvm_compiler::builtins::Builtin;
 use lslvm_compiler::{Rotation, Type, Value, Vector};
 
-use crate::Item;
+use crate::{Fault, Halted, Item};
 
 /// The world, as one script sees it. Its methods must not panic: that would abort the process,
 /// since no unwinding may cross machine code.
@@ -40,6 +40,14 @@ pub trait Host {
 
     /// A function that needs no world has met a mistake, which the script survives.
     fn complain(&mut self, _text: &str) {}
+
+    /// Whether a script that has probes is to stop at them, for [`Host::watch`].
+    fn is_watching(&self) -> bool {
+        false
+    }
+
+    /// The script is at a probe, or has met this fault. A host that watches must give no spare slices.
+    fn watch(&mut self, _script: Halted<'_>, _fault: Option<&Fault>) {}
 
     /// LSL's `print`. Only a fault in the reply counts, since a script cannot wait there.
     fn print(&mut self, text: &str) -> Reply;

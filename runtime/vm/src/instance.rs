@@ -16,8 +16,8 @@ use crate::program::SiteKind;
 use crate::random::Random;
 use crate::slot::Slot;
 use crate::{
-    Backend, Breakdown, DoesNotFit, Fault, FaultKind, Host, Item, Ledger, MAX_LIMIT, MemoryUsage,
-    Program, SpareSlices,
+    Backend, Breakdown, DoesNotFit, Fault, FaultKind, Halted, Host, Item, Ledger, MAX_LIMIT,
+    MemoryUsage, Program, SpareSlices,
 };
 
 /// How a slice of running ended.
@@ -39,7 +39,8 @@ pub struct Instance {
     pub(crate) context: Context,
     pub(crate) state: StateId,
     pub(crate) faulted: bool,
-    /// The fuel taken from slices so far, which leaves out what the context still owes.
+    /// The fuel taken from slices so far, which leaves out what the context still owes. While it runs,
+    /// this has the whole of its slice.
     pub(crate) fuel_paid: u64,
 }
 
@@ -135,7 +136,7 @@ impl Instance {
     }
 
     pub fn memory(&self) -> MemoryUsage {
-        self.context.heap.meter.usage(self.context.calls.frames.last().map_or(0, |top| top.stack))
+        self.halted().memory()
     }
 
     /// The memory limit that the instance was made with, which a script can lower but not pass.
@@ -223,14 +224,14 @@ impl Instance {
                 &mut *host,
             ))
         });
+        self.fuel_paid += u64::from(*fuel);
         let outcome = self.drive(backend);
         let context = &mut self.context;
         context.host = None;
         context.spares.settle(host);
-        let given = u64::from(*fuel) + context.spares.fuel_taken();
         *fuel = context.fuel.max(0) as u32;
         context.fuel = context.fuel.min(0);
-        self.fuel_paid += given - u64::from(*fuel);
+        self.fuel_paid = self.fuel_paid + context.spares.fuel_taken() - u64::from(*fuel);
         outcome
     }
 
@@ -292,6 +293,10 @@ impl Instance {
                 self.context.update_ledger();
                 return None;
             }
+            Some(Interrupt::Probe) => {
+                self.show_to_host(None);
+                return None;
+            }
             None => {}
         }
         match self.context.program.site_kind(top.site) {
@@ -312,9 +317,18 @@ impl Instance {
 
     fn fault(&mut self, kind: FaultKind, cause: Option<SiteId>) -> Outcome {
         let fault = self.context.fault_report(kind, cause);
+        self.show_to_host(Some(&fault));
         self.release_everything();
         self.faulted = true;
         Outcome::Faulted(fault)
+    }
+
+    #[cold]
+    fn show_to_host(&mut self, fault: Option<&Fault>) {
+        let Some(mut host) = self.context.host else { return };
+        let fuel_used = self.fuel_paid.saturating_add_signed(-self.context.fuel);
+        // SAFETY: `run` has borrowed the host for longer than this, and no routine is using it.
+        unsafe { host.as_mut() }.watch(Halted { fuel_used, ..self.halted() }, fault);
     }
 
     fn release_top_frame(&mut self) {

@@ -8,6 +8,7 @@ mod allowance;
 pub mod backend;
 mod call_stack;
 mod fault;
+mod halted;
 mod host;
 mod instance;
 mod interpreter;
@@ -30,6 +31,7 @@ mod value;
 
 pub use backend::Backend;
 pub use fault::{CallSite, CallStackTrace, CollisionReport, Fault, FaultKind};
+pub use halted::Halted;
 pub use host::{Argument, Host, ItemRef, Items, Reply};
 pub use instance::{Instance, Outcome};
 pub use interpreter::Interpreter;

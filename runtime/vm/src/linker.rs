@@ -7,7 +7,7 @@ use lslvm_compiler::Value;
 use lslvm_compiler::ir::{Import, Verified};
 
 use crate::stored::{self, Unloadable};
-use crate::{Backend, Profile, Program, Reply};
+use crate::{Backend, Interpreter, Profile, Program, Reply};
 
 /// One of a host's own functions. It must not panic, and its script cannot sleep in it.
 pub type Native = Arc<dyn Fn(Vec<Value>) -> Reply + Send + Sync>;
@@ -70,7 +70,11 @@ impl Linker {
     fn finish(&self, mut program: Program) -> Result<Arc<dyn Backend>, Unloadable> {
         let natives = program.module().imports.iter().map(|import| self.native(import));
         program.natives = natives.collect::<Result<_, _>>()?;
-        let backend = (self.make_backend)(program.into()).map_err(Unloadable::Backend)?;
+        // Machine code keeps no variable that it has done with.
+        let backend = match program.has_probes() {
+            true => Arc::new(Interpreter::new(program.into())),
+            false => (self.make_backend)(program.into()).map_err(Unloadable::Backend)?,
+        };
         self.remember(&backend);
         Ok(backend)
     }

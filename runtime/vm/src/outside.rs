@@ -28,10 +28,7 @@ pub enum Unsettable {
 impl Instance {
     /// What the global of that name holds now.
     pub fn global(&self, name: &str) -> Option<Value> {
-        let program = &self.context.program;
-        let (id, ty) = find_global(program.module(), name)?;
-        // SAFETY: these are the global's own slots, and it keeps the type of its initial value.
-        Some(unsafe { Heap::get(self.context.globals().add(program.global_slot(id)), ty) })
+        self.halted().global(name)
     }
 
     /// Assigns a global, and charges for its value as an assignment would.

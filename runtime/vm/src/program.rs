@@ -69,6 +69,10 @@ pub(crate) enum SiteKind {
 impl Program {
     pub fn new(module: impl Into<Arc<Verified>>, profile: Profile) -> Self {
         let module = module.into();
+        // Whoever watches must find every variable in its place.
+        if module.probes.is_some() {
+            return Self::lay_out(module.priced(profile.stack_prices(&module)), module, profile);
+        }
         let mut program =
             Self::lay_out(module.optimised(profile.stack_prices(&module)), module, profile);
         let Self { module, layouts, global_slots, shortcuts, .. } = &mut program;
@@ -163,6 +167,11 @@ impl Program {
     }
 
     #[inline]
+    pub fn has_probes(&self) -> bool {
+        self.module.probes.is_some()
+    }
+
+    #[inline]
     pub fn profile(&self) -> Profile {
         self.profile
     }
@@ -233,6 +242,7 @@ impl Program {
     pub fn may_suspend(&self, instr: &Instr) -> bool {
         match *instr {
             Instr::Call { .. } | Instr::Run { routine: Routine::Survey, .. } => true,
+            Instr::Run { routine: Routine::Visit, .. } => self.has_probes(),
             Instr::Run { routine: Routine::Library(builtin), .. } => {
                 needs_host(builtin) || self.forced_delay(builtin) > 0.0
             }

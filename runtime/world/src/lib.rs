@@ -50,6 +50,7 @@ pub use model::refusal::Refusal;
 pub use model::setup::{Pool, Settings};
 pub use model::space::{Placement, REGION_CENTRE};
 pub use model::time::WorldTime;
+pub use model::watching::{Moment, ScriptWatcher, SharedWatcher};
 pub use model::web::HttpFixture;
 pub use systems::contacts::Obstacle;
 pub use systems::crossing::Traveller;

@@ -22,6 +22,7 @@ const EXEMPT: &[(&str, &str)] = &[
     ("is_idle", "no call leads to it"),
     ("restart", "no call leads to it"),
     ("sit_on_link", "it looks at 256 prims at most, once for each avatar who is not seated"),
+    ("scripts", "only a debugger asks for them"),
     ("disturb_everything", "no call leads to it"),
     ("performer", "it is the viewer's work, and a call leads to it only for an avatar"),
     ("bounds_with_sitters", "whether `disturb_within` asks for it must not change the fuel"),

@@ -38,6 +38,8 @@ pub struct BuildSettings {
     pub pace: Pace,
     /// Whether scripts count how often each line runs.
     pub counts_visits: bool,
+    /// Whether scripts can be debugged and profiled.
+    pub has_probes: bool,
     /// Whether every global can be set from outside, even one that nothing assigns.
     pub opens_globals: bool,
     /// Surveys the scripts' memory under this profile, even those that are too large for it.

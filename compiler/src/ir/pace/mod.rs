@@ -2,6 +2,7 @@
 
 mod prices;
 
+use super::probes::ProbedSite;
 use super::{
     Block, BlockId, Constant, Exit, Function, Instr, Module, Operand, Place, Routine, SiteId, Ty,
 };
@@ -86,6 +87,9 @@ impl Module {
     /// A new site in the same place.
     pub(super) fn twin(&mut self, site: SiteId) -> SiteId {
         self.sites.push(self[site]);
+        if let Some(probes) = &mut self.probes {
+            probes.sites.push(ProbedSite { probe: None, ..probes.sites[site.index()] });
+        }
         SiteId(self.sites.len() as u32 - 1)
     }
 }

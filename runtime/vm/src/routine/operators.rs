@@ -196,8 +196,12 @@ fn invalid_program(call: &mut Call) -> Interruptible {
     Err(call.interrupt(Interrupt::Fault(FaultKind::InvalidProgram.into(), None)))
 }
 
-fn visit(call: &mut Call) {
+fn visit(call: &mut Call) -> Interruptible {
+    if call.program().has_probes() && call.host().is_watching() {
+        return Err(call.interrupt(Interrupt::Probe));
+    }
     call.program().count_visit(call.site());
+    Ok(())
 }
 
 /// # Safety

@@ -6,6 +6,8 @@ use super::Region;
 use crate::library::host::LibraryRunner;
 use crate::model::happening::Happening;
 use crate::model::time::WorldTime;
+use crate::model::watching::{Moment, SharedWatcher};
+use crate::systems::moments::RegionMoment;
 use crate::systems::scheduler::Ending;
 use crate::systems::{restart, scheduler};
 
@@ -54,6 +56,15 @@ impl Region {
     /// tell, and it is not saved.
     pub fn set_tracing(&mut self, traces: bool) {
         self.state.traces = traces;
+    }
+
+    /// Sets who is told of the scripts as they run. It is not saved.
+    pub fn set_watcher(&mut self, watcher: Option<SharedWatcher>) {
+        self.state.watcher = watcher;
+    }
+
+    pub fn moment(&self) -> impl Moment {
+        RegionMoment { region: &self.state, running: None }
     }
 
     /// Restarts the region, which takes no time.

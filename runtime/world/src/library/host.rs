@@ -2,7 +2,7 @@
 
 use lslvm_compiler::builtins::Builtin;
 use lslvm_compiler::{Type, Value};
-use lslvm_vm::{Argument, Backend, Host, Instance, Outcome, Reply, SpareSlices};
+use lslvm_vm::{Argument, Backend, Fault, Halted, Host, Instance, Outcome, Reply, SpareSlices};
 
 use super::call::Call;
 use super::table::binding_of;
@@ -13,8 +13,10 @@ use crate::model::key::Key;
 use crate::model::notation::written_library_call;
 use crate::model::region::RegionState;
 use crate::model::values::IntoValue;
+use crate::model::watching::SharedWatcher;
+use crate::systems::moments::RegionMoment;
 use crate::systems::scheduler::{self, ScriptRunner};
-use crate::systems::{errors, pools};
+use crate::systems::{errors, pools, scripts};
 
 /// Runs scripts for the scheduler, with the library answering their calls.
 pub(crate) struct LibraryRunner;
@@ -29,17 +31,40 @@ impl ScriptRunner for LibraryRunner {
         fuel: &mut u32,
         spares: SpareSlices,
     ) -> Outcome {
-        instance.run_with_spares(backend, &mut ScriptHost { region, script }, fuel, spares)
+        if let Some(watcher) = region.watcher.clone() {
+            return run_watched(&watcher, ScriptHost::new(region, script), instance, backend, fuel);
+        }
+        instance.run_with_spares(backend, &mut ScriptHost::new(region, script), fuel, spares)
     }
+}
+
+#[cold]
+fn run_watched(
+    watcher: &SharedWatcher,
+    mut host: ScriptHost<'_>,
+    instance: &mut Instance,
+    backend: &dyn Backend,
+    fuel: &mut u32,
+) -> Outcome {
+    watcher.lock().resumes(&host.region.origin(host.script), instance.halted());
+    host.wants_probes = watcher.lock().wants_probes();
+    let outcome = instance.run(backend, &mut host, fuel);
+    watcher.lock().pauses(instance.halted(), &outcome);
+    outcome
 }
 
 /// The region, as the virtual machine sees it while one script runs.
 struct ScriptHost<'a> {
     region: &'a mut RegionState,
     script: ScriptId,
+    wants_probes: bool,
 }
 
-impl ScriptHost<'_> {
+impl<'a> ScriptHost<'a> {
+    fn new(region: &'a mut RegionState, script: ScriptId) -> Self {
+        Self { region, script, wants_probes: false }
+    }
+
     /// A function that needs no world comes here only while it is stubbed.
     #[cold]
     fn trace(&mut self, function: Builtin, arguments: &[Argument<'_>]) {
@@ -117,6 +142,23 @@ impl Host for ScriptHost<'_> {
 
     fn pass_slices(&mut self, count: u64) {
         scheduler::pass_slices(self.region, self.script, count);
+    }
+
+    fn is_watching(&self) -> bool {
+        self.wants_probes
+    }
+
+    fn watch(&mut self, script: Halted<'_>, fault: Option<&Fault>) {
+        let region = &*self.region;
+        if let Some(watcher) = &region.watcher {
+            let number = scripts::report_serial(region, &region[self.script]);
+            watcher.lock().probe(
+                &RegionMoment { region, running: Some(script) },
+                number,
+                script,
+                fault,
+            );
+        }
     }
 
     fn print(&mut self, text: &str) -> Reply {

@@ -64,4 +64,5 @@ pub mod time;
 pub mod timer;
 pub mod validation;
 pub mod values;
+pub mod watching;
 pub mod web;

@@ -73,11 +73,13 @@ impl Class {
 
 impl EventQueue {
     /// An event that finds the queue full is lost.
-    pub fn push(&mut self, raised: &RaisedEvent, due: WorldTime) {
+    /// Gives `false` if the event is lost, since the queue is full.
+    pub fn push(&mut self, raised: &RaisedEvent, due: WorldTime) -> bool {
         let class = Class::of(raised.event);
         let may_merge = class != Class::Message || raised.event == Event::CONTROL;
-        if may_merge && self.merge(raised) || self.waiting.len() >= CAPACITY {
-            return;
+        let is_merged = may_merge && self.merge(raised);
+        if is_merged || self.waiting.len() >= CAPACITY {
+            return is_merged;
         }
         let mut place = self.waiting.len();
         for earlier in self.waiting.iter_mut().rev() {
@@ -90,6 +92,7 @@ impl EventQueue {
         // Most scripts never have more than one waiting.
         self.waiting.reserve_exact(usize::from(self.waiting.capacity() == 0));
         self.waiting.insert(place, Waiting { raised: raised.clone(), due, overtaken: 0 });
+        true
     }
 
     /// Puts an event ahead of all others.

@@ -173,6 +173,7 @@ fn to_stored<'a>(
         meter: _,
         happenings: _,
         traces: _,
+        watcher: _,
         originals: _,
         population,
         assets,
@@ -279,6 +280,7 @@ fn from_stored<'a>(
         meter: CallMeter::default(),
         happenings: Vec::new(),
         traces: false,
+        watcher: None,
         originals: BTreeMap::new(),
         population: Population {
             roster: Roster::of(&avatars),

@@ -58,6 +58,7 @@ fn validate_parts(region: &mut RegionState) -> Verdict {
         meter: _,
         happenings: _,
         traces: _,
+        watcher: _,
         listeners: _,
         physics: _,
         combat: _,

@@ -136,9 +136,12 @@ pub(crate) fn queue(region: &mut RegionState, id: ScriptId, raised: &RaisedEvent
     // Each script that handles the event copies its text, which is quicker than working on it.
     region.meter.charge(Work::Text(raised.arguments.iter().map(text_length).sum::<usize>() / 4));
     script.collect_tick(region.now);
-    script.run_state.queue.push(raised, due);
+    let is_kept = script.run_state.queue.push(raised, due);
     if script.turn.is_none_or(|turn| turn.time > due.max(script.asleep_until).next_frame()) {
         book_turn(region, id);
+    }
+    if let Some(watcher) = &region.watcher {
+        watcher.lock().queues(&region.origin(id), region[id].run_state.queue.len(), !is_kept);
     }
 }
 

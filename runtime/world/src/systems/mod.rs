@@ -30,6 +30,7 @@ pub mod inventory;
 pub mod linking;
 pub mod loading;
 pub mod mail;
+pub mod moments;
 pub mod money;
 pub mod motion;
 pub mod movement;

@@ -138,6 +138,7 @@ fn compile(
     let options = Options {
         extensions: project.dialect.extensions || item.extensions,
         counts_visits: settings.counts_visits,
+        has_probes: settings.has_probes,
         ..project.dialect.compiler_options()
     };
     let Compilation { output, diagnostics } = project.compile(&file, options);

@@ -86,9 +86,15 @@ impl Player<'_> {
         }
         let is_watched = self.world.paced_from.is_some()
             || self.observers.iter().any(|observer| observer.watches_every_frame());
-        let World { regions, needs, .. } = &mut *self.world;
-        regions.all.iter_mut().for_each(|region| region.set_tracing(needs.traces));
+        let World { regions, needs, script_watcher, .. } = &mut *self.world;
+        for region in &mut regions.all {
+            region.set_tracing(needs.traces);
+            region.set_watcher(script_watcher.clone());
+        }
         let flow = regions.step(deadline, if is_watched { Progress::Steps } else { wanted });
+        if script_watcher.as_ref().is_some_and(|watcher| watcher.lock().has_abandoned()) {
+            return Err(Error::Observer(std::io::ErrorKind::Interrupted.into()));
+        }
         let has_replied = self.publish()?;
         // A reply may have given the scripts more to do.
         Ok(if has_replied { ControlFlow::Continue(()) } else { flow })

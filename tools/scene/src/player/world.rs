@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use lslvm_animation::ClipId;
 use lslvm_engine::Backend;
-use lslvm_world::{Happening, HappeningKind, Region, Settings, WorldTime};
+use lslvm_world::{Happening, HappeningKind, Region, Settings, SharedWatcher, WorldTime};
 
 use super::replies::Reply;
 use super::transcript::Blessing;
@@ -24,6 +24,8 @@ pub struct World {
     pub settings: WorldSettings,
     /// Set this to pace the world by the wall's clock. It is the moment that stands for the epoch.
     pub paced_from: Option<Instant>,
+    /// Set this before any script is built, to give them probes and have them watched.
+    pub script_watcher: Option<SharedWatcher>,
     /// The transcripts that its lines have written or confirmed, if the settings bless them.
     pub blessings: Vec<Blessing>,
     pub(crate) project: Project,
@@ -58,6 +60,7 @@ impl World {
             regions: Regions::new(vec![region]),
             settings,
             paced_from: None,
+            script_watcher: None,
             // A program counts its lines' visits, so it must not be shared with another world.
             project: Project { pipeline: project.pipeline.fresh(), ..project.clone() },
             blessings: Vec::new(),
@@ -92,6 +95,7 @@ impl World {
         Self {
             regions,
             watcher,
+            script_watcher: self.script_watcher.clone(),
             project: self.project.clone(),
             blessings: self.blessings.clone(),
             loaded: self.loaded.clone(),
@@ -192,7 +196,8 @@ impl World {
     }
 
     pub(super) fn build_settings(&self) -> BuildSettings {
-        BuildSettings { opens_globals: self.needs.open_globals, ..self.settings.build }
+        let has_probes = self.script_watcher.is_some();
+        BuildSettings { opens_globals: self.needs.open_globals, has_probes, ..self.settings.build }
     }
 
     /// The back end for scripts that are restored.

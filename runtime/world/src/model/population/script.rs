@@ -177,7 +177,7 @@ impl Script {
         for raised in std::mem::take(&mut self.run_state.arrival) {
             match raised.event {
                 Event::ON_REZ => self.run_state.queue.push_first(raised, now),
-                _ => self.run_state.queue.push(&raised, now),
+                _ => _ = self.run_state.queue.push(&raised, now),
             }
         }
         self.run_state.queue.pop(now)

@@ -26,6 +26,7 @@ use super::population::prim::Prim;
 use super::population::script::Script;
 use super::setup::{Settings, Setup};
 use super::time::WorldTime;
+use super::watching::SharedWatcher;
 use super::web::Web;
 
 /// All the state of one region. Indexing it by an id gives the object, prim, script, avatar or code
@@ -47,6 +48,7 @@ pub(crate) struct RegionState {
     pub happenings: Vec<Happening>,
     /// Whether each handler and library call is a happening. It is the observer's choice.
     pub traces: bool,
+    pub watcher: Option<SharedWatcher>,
 
     pub population: Population,
     pub assets: Assets,
@@ -77,6 +79,7 @@ impl RegionState {
             meter: CallMeter::default(),
             happenings: Vec::new(),
             traces: false,
+            watcher: None,
             population: Population::default(),
             assets: Assets::default(),
             originals: BTreeMap::new(),
