@@ -33,6 +33,7 @@ mod pictures;
 mod pools;
 mod preprocessor;
 mod private_names;
+mod profile;
 mod projects;
 mod real_memory;
 mod recordings;

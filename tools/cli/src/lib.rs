@@ -36,6 +36,7 @@ pub fn main() -> ExitCode {
             commands::check(options, files, out)
         }),
         Command::Memory(options) => commands::memory(options, out),
+        Command::Profile(options) => commands::profile(options, out),
         Command::Bench(options) => commands::bench(options, out),
         Command::Anim(command) => commands::anim(command, out),
         Command::Build(options) => commands::build(options, out),

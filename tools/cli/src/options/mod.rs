@@ -39,6 +39,8 @@ pub enum Command {
     Check(CheckOptions),
     /// Run, and explain where each script's memory went
     Memory(MemoryOptions),
+    /// Run, and explain where the scripts' time went
+    Profile(ProfileOptions),
     /// Time the back ends on scripts, folders or scenes
     Bench(BenchOptions),
     /// Work on BVH and .anim files
@@ -107,6 +109,22 @@ pub struct MemoryOptions {
     pub backend: Option<BackendName>,
     #[command(flatten)]
     pub world: WorldOptions,
+    #[command(flatten)]
+    pub report: ReportOption,
+}
+
+#[derive(Args)]
+pub struct ProfileOptions {
+    /// A script, an object's folder, or a `.scene` file
+    pub path: PathBuf,
+    /// Whose memory profile the scripts get; their fuel is the same on all [default: auto]
+    #[arg(long, value_enum)]
+    pub backend: Option<BackendName>,
+    #[command(flatten)]
+    pub world: WorldOptions,
+    /// Write each stack of calls with its fuel, as flame graph tools read them
+    #[arg(long, value_name = "FILE")]
+    pub folded: Option<PathBuf>,
     #[command(flatten)]
     pub report: ReportOption,
 }

@@ -1,6 +1,7 @@
 //! `--report`: one HTML page that needs no other file. `maud` escapes all that is put in it.
 
 mod charts;
+mod flames;
 mod footage;
 mod run;
 mod stage;
@@ -14,6 +15,7 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use crate::failure::Failure;
 pub use charts::Bar;
+pub use flames::Flame;
 
 /// The page can fetch nothing.
 const POLICY: &str =
@@ -62,6 +64,10 @@ impl Page {
 
     pub fn add_bars(&mut self, heading: &str, bars: &[Bar]) {
         self.summaries.push(html! { h2 { (Printable(heading)) } (charts::bars(bars)) });
+    }
+
+    pub fn add_flames(&mut self, root: &Flame) {
+        self.summaries.push(flames::flames(root));
     }
 
     pub fn write(self) -> Result<(), Failure> {
