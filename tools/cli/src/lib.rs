@@ -41,6 +41,10 @@ pub fn main() -> ExitCode {
         Command::Anim(command) => commands::anim(command, out),
         Command::Build(options) => commands::build(options, out),
         Command::Dump(options) => commands::dump(options, out),
+        Command::Dap(_) => {
+            commands::dap();
+            Ok(())
+        }
         &Command::Completions { shell } => commands::completions(shell, out),
     };
     match outcome.and(out.flush().map_err(Failure::from)) {

@@ -52,8 +52,11 @@ pub fn run(options: &RunOptions, out: &mut dyn Write) -> Result<(), Failure> {
         .map(|path| Picture::new(&project, path, inputs, rate))
         .transpose()?;
 
-    let (prompt, mut above_prompt) =
-        options.interactive.then(|| Prompt::open(options.realtime)).transpose()?.unzip();
+    let (prompt, mut above_prompt) = options
+        .interactive
+        .then(|| Prompt::open(options.realtime, options.world.json))
+        .transpose()?
+        .unzip();
     let out = match &mut above_prompt {
         Some(Some(above_prompt)) => above_prompt,
         _ => out,
@@ -62,6 +65,7 @@ pub fn run(options: &RunOptions, out: &mut dyn Write) -> Result<(), Failure> {
         Printer::new(out, options.world.json, options.interactive || options.realtime)
             .showing(shown);
     let mut world = open_world(&project, settings, options, saved)?;
+    world.script_watcher = prompt.as_ref().map(|prompt| prompt.debugging.watcher());
     let mut recording =
         Recording::new(page.is_some(), picture.as_ref().map(|_| rate), world.epoch());
     if let Some(camera) = recording.camera.as_mut().filter(|_| picture.is_some()) {

@@ -50,8 +50,17 @@ pub enum Command {
     Build(BuildOptions),
     /// Show a stage of compilation
     Dump(DumpOptions),
+    /// Be an editor's debugger, on standard input and output
+    Dap(ServerOptions),
     /// Print a script that makes a shell complete lslvm's arguments
     Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Args)]
+pub struct ServerOptions {
+    /// Ignored: there is no other transport, but some editors name it
+    #[arg(long)]
+    stdio: bool,
 }
 
 #[derive(Args)]

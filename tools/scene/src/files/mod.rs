@@ -16,8 +16,8 @@ pub use interrupts::defer_interrupts_while_writing;
 pub use memory::InMemory;
 pub(crate) use names::{SCRIPT_FORMS, is_header, is_notecard};
 pub use names::{extension, is_litter, is_scene, is_script};
-pub(crate) use search::{entries, follow, in_any_case, tidy};
-pub use search::{files_under, or_here, stem, with_suggestion};
+pub(crate) use search::{entries, follow, in_any_case};
+pub use search::{files_under, or_here, stem, tidy, with_suggestion};
 
 /// A tree of files. This crate reaches no file in any other way.
 pub trait Files: Send + Sync {

@@ -105,7 +105,7 @@ pub(crate) fn follow(files: &dyn Files, folder: &Path, name: &Path) -> Option<Pa
 }
 
 /// The same path, without the `.` and `..` that it can do without.
-pub(crate) fn tidy(files: &dyn Files, path: &Path) -> PathBuf {
+pub fn tidy(files: &dyn Files, path: &Path) -> PathBuf {
     path.components().fold(PathBuf::new(), |path, part| step(files, path, part))
 }
 

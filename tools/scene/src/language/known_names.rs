@@ -24,7 +24,7 @@ pub struct KnownNames {
 
 impl KnownNames {
     /// Whether an avatar or an object has this name.
-    pub(crate) fn contains(&self, name: &str) -> bool {
+    pub fn contains(&self, name: &str) -> bool {
         self.avatars.contains(name) || self.objects.contains(name)
     }
 

@@ -128,6 +128,11 @@ impl Scene {
         })
     }
 
+    /// A named test counts as one line.
+    pub fn line_count(&self) -> usize {
+        self.steps.len()
+    }
+
     pub fn tests(&self) -> impl Iterator<Item = &Test> {
         self.steps.iter().filter_map(|step| match &step.statement {
             Statement::Test(test) => Some(test),

@@ -31,6 +31,7 @@ mod watches;
 mod world;
 
 use std::io;
+use std::ops::ControlFlow;
 
 pub use clips::wait_for_clips;
 use lslvm_world::Refusal;
@@ -110,17 +111,27 @@ impl<'a> Player<'a> {
         scene: &'s Scene,
         at_test: &mut AtTest<'_, 's>,
     ) -> Result<(), Error> {
+        self.begin(scene)?;
+        self.play_each(&scene.steps, at_test)
+    }
+
+    /// Readies the world for a scene, whose lines can then be played one by one.
+    pub fn begin(&mut self, scene: &Scene) -> Result<(), Error> {
         self.warn(scene.warnings.iter().cloned())?;
         self.world.needs.add(scene);
         self.world.names.cast.extend(&scene.cast);
-        self.play_steps(&scene.steps, at_test)
+        self.begin_steps(&scene.steps);
+        Ok(())
     }
 
-    fn play_steps<'s>(
-        &mut self,
-        steps: &'s [Step],
-        at_test: &mut AtTest<'_, 's>,
-    ) -> Result<(), Error> {
+    /// Plays one of the lines that [`Scene::line_count`] counts, and says whether the scene goes on.
+    pub fn play_line(&mut self, scene: &Scene, index: usize) -> Result<ControlFlow<()>, Error> {
+        self.play_first(&scene.steps[index..], &mut |player, step, test| {
+            player.play_test_aside(step, test)
+        })
+    }
+
+    fn begin_steps(&mut self, steps: &[Step]) {
         self.world.watcher.keep_all(self.world.needs.history);
         if self.world.names.objects.is_empty() {
             self.world.watcher.open(steps);
@@ -129,27 +140,43 @@ impl<'a> Player<'a> {
             Statement::Never(filter) => Some((filter.clone(), step.trail.clone())),
             _ => None,
         }));
-        for (index, step) in steps.iter().enumerate() {
-            let performed = match &step.statement {
-                Statement::Test(test) => at_test(self, step, test).map_err(Stop::Error),
-                _ => self.perform(step, &steps[index + 1..]),
-            };
-            let Err(stop) = performed.and_then(|()| Ok(self.world.take_breaches()?)) else {
-                continue;
-            };
-            self.world.watcher.abandon();
-            return match stop {
-                Stop::Unmet(problem) => Err(Error::Unmet(step.trail.locate(problem))),
-                Stop::TimeUp => match steps[index..].iter().find(|it| self.is_needed(it)) {
-                    Some(unplayed) => Err(Error::OutOfTime(unplayed.trail.place.clone())),
-                    None => Ok(()),
-                },
-                Stop::Error(error) => {
-                    Err(step.trail.locate_error(&*self.world.project.files, error))
-                }
-            };
+    }
+
+    fn play_each<'s>(
+        &mut self,
+        steps: &'s [Step],
+        at_test: &mut AtTest<'_, 's>,
+    ) -> Result<(), Error> {
+        for index in 0..steps.len() {
+            if self.play_first(&steps[index..], at_test)?.is_break() {
+                break;
+            }
         }
         Ok(())
+    }
+
+    fn play_first<'s>(
+        &mut self,
+        steps: &'s [Step],
+        at_test: &mut AtTest<'_, 's>,
+    ) -> Result<ControlFlow<()>, Error> {
+        let step = &steps[0];
+        let performed = match &step.statement {
+            Statement::Test(test) => at_test(self, step, test).map_err(Stop::Error),
+            _ => self.perform(step, &steps[1..]),
+        };
+        let Err(stop) = performed.and_then(|()| Ok(self.world.take_breaches()?)) else {
+            return Ok(ControlFlow::Continue(()));
+        };
+        self.world.watcher.abandon();
+        match stop {
+            Stop::Unmet(problem) => Err(Error::Unmet(step.trail.locate(problem))),
+            Stop::TimeUp => match steps.iter().find(|it| self.is_needed(it)) {
+                Some(unplayed) => Err(Error::OutOfTime(unplayed.trail.place.clone())),
+                None => Ok(ControlFlow::Break(())),
+            },
+            Stop::Error(error) => Err(step.trail.locate_error(&*self.world.project.files, error)),
+        }
     }
 
     /// Whether it is an error if the time limit cuts a step off.

@@ -44,7 +44,8 @@ impl Player<'_> {
 
     /// Plays a test's own lines, in the world of its [`Checkpoint`].
     pub fn play_test(&mut self, test: &Test) -> Result<(), Error> {
-        self.play_steps(&test.steps, &mut |_, _, _| unreachable!("no test is inside another"))?;
+        self.begin_steps(&test.steps);
+        self.play_each(&test.steps, &mut |_, _, _| unreachable!("no test is inside another"))?;
         self.play_aftermath()
     }
 

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use lslvm_vm::MemoryUsage;
-use lslvm_world::{AvatarId, Ending, MemoryReport, PrimId, Refusal, Region, WorldTime};
+use lslvm_world::{AvatarId, Ending, MemoryReport, Moment, PrimId, Refusal, Region, WorldTime};
 
 const MAX_REGIONS: usize = 256;
 
@@ -42,6 +42,11 @@ impl Regions {
         &mut self.all[self.focus]
     }
 
+    /// The region in focus, as a debugger sees it.
+    pub fn moment(&self) -> impl Moment {
+        self.focused().moment()
+    }
+
     pub fn first_mut(&mut self) -> &mut Region {
         &mut self.all[0]
     }
@@ -71,7 +76,7 @@ impl Regions {
         self.all.iter().enumerate().find_map(|(index, region)| Some((index, resident(region)?)))
     }
 
-    pub(crate) fn next_time(&self) -> Option<WorldTime> {
+    pub fn next_time(&self) -> Option<WorldTime> {
         self.all.iter().filter_map(Region::next_time).min()
     }
 

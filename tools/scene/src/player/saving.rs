@@ -6,7 +6,7 @@ use std::path::Path;
 use glam::Vec3;
 use lslvm_engine::internal::{CrossingError, receive, send};
 use lslvm_vm::stored::{Kind, Unloadable, require};
-use lslvm_world::{AvatarId, PrimId, Refusal, Region, Traveller};
+use lslvm_world::{AvatarId, Moment, PrimId, Refusal, Region, Traveller};
 
 use super::{Regions, Stop, World};
 use crate::files::stored;
@@ -40,6 +40,16 @@ impl World {
         let file = Region::save_world(&self.regions.all);
         let regions = self.project.pipeline.restore_world(&file, self.backend());
         Ok(self.with_regions(Regions::new(regions.map_err(unreadable_own_bytes)?)))
+    }
+
+    /// A copy that goes on exactly as this one will, with its expectations in progress. There is none
+    /// while some happening has yet to be passed on.
+    pub fn snapshot(&self) -> Option<Self> {
+        let is_settled =
+            self.regions.all.iter().all(|region| region.moment().happenings().is_empty());
+        let mut copy = is_settled.then(|| self.fork().ok())??;
+        (copy.watcher, copy.regions.focus) = (self.watcher.clone(), self.regions.focus);
+        Some(copy)
     }
 
     /// Saves the whole world, or its first object if the extension is that of a saved object.

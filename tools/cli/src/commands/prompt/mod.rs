@@ -2,9 +2,11 @@
 //!
 //! The line editor has a thread of its own, so that the world can run while it waits.
 
+mod debugging;
+
 use std::io::{self, IsTerminal, Write};
 use std::path::Path;
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
 use std::time::Duration;
@@ -14,6 +16,7 @@ use rustyline::error::ReadlineError;
 use rustyline::history::MemHistory;
 use rustyline::{CompletionType, Config, Context, Editor, ExternalPrinter};
 
+use self::debugging::{Debugging, Keyboard};
 use crate::failure::{Failure, SCRIPT_FAILED};
 use crate::output;
 
@@ -28,12 +31,12 @@ Type a line of a scene. Tab completes a word, and `quit` or Ctrl-D ends.
   ann touches door               ann says \"open\" on 1        ann presses \"OK\"
   ann sits on chair              ann stands                  ann pays vendor 10
   ann grants                     send door 1 \"text\"          expect chat \"*open*\"
-  show door.lock                 call door.lock f(1)         put door lock.lsl";
+  show door.lock                 call door.lock f(1)         put door lock.lsl
+  break lock.lsl:12 [if COND]    unbreak [lock.lsl:12]       step, print EXPRESSION";
 
 pub struct Prompt {
-    /// Asks the editor for one more line, and says whether that is inside a block.
-    asks: Sender<bool>,
-    lines: Receiver<String>,
+    keyboard: Keyboard,
+    pub debugging: Debugging,
     names: Arc<Mutex<KnownNames>>,
 }
 
@@ -50,7 +53,7 @@ struct Completion(Arc<Mutex<KnownNames>>);
 
 impl Prompt {
     /// In real time the world writes while the user types, so it also gives a writer for that.
-    pub fn open(realtime: bool) -> Result<(Self, Option<AbovePrompt>), Failure> {
+    pub fn open(realtime: bool, is_json: bool) -> Result<(Self, Option<AbovePrompt>), Failure> {
         let unusable =
             |error| Error::unreadable(Path::new("the terminal"), io::Error::other(error));
         let config =
@@ -74,7 +77,8 @@ impl Prompt {
                 }
             }
         });
-        Ok((Self { asks, lines, names }, above))
+        let keyboard = Keyboard { asks, lines: Arc::new(Mutex::new(lines)) };
+        Ok((Self { debugging: Debugging::new(keyboard.clone(), is_json), keyboard, names }, above))
     }
 
     /// Plays lines until there are no more. A line that is not understood is only reported; one
@@ -108,6 +112,7 @@ impl Prompt {
             match lines.trim() {
                 "quit" | "exit" => break,
                 "help" | "?" => output::note(HELP),
+                line if self.debugging.obey(line, player.world) => {}
                 _ => {
                     let scene = player.world.parse(file);
                     has_acted = scene.as_ref().is_ok_and(Scene::has_effect);
@@ -142,13 +147,15 @@ impl Prompt {
         judge: &mut Judge<'_>,
     ) -> Result<Option<String>, Failure> {
         let is_over = player.world.is_out_of_time() && io::stdin().is_terminal();
-        if is_over || self.asks.send(is_in_block).is_err() {
+        if is_over || self.keyboard.asks.send(is_in_block).is_err() {
             return Ok(None);
         }
         loop {
             *self.names.lock().unwrap_or_else(PoisonError::into_inner) = player.world.known_names();
-            let Some(started) = player.world.paced_from else { return Ok(self.lines.recv().ok()) };
-            let line = self.lines.recv_timeout(POLL_INTERVAL);
+            let Some(started) = player.world.paced_from else {
+                return Ok(self.keyboard.lines().recv().ok());
+            };
+            let line = self.keyboard.lines().recv_timeout(POLL_INTERVAL);
             let now = player.world.epoch().after(started.elapsed().into()).next_frame();
             judge(player.catch_up(now).and_then(|()| player.world.take_breaches()))?;
             if line != Err(RecvTimeoutError::Timeout) {
