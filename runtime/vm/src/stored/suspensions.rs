@@ -52,8 +52,13 @@ impl Program {
         if let Some(awaited) = instr.callee().and(instr.result()).and_then(Place::register) {
             read.remove(&awaited);
         }
-        let matters =
-            |register: &Register| function[*register].is_reference() || read.contains_key(register);
+        // A debugger shows a variable even after its last use.
+        let watched = if self.has_probes() { function.local_names.len() } else { 0 };
+        let matters = |register: &Register| {
+            function[*register].is_reference()
+                || read.contains_key(register)
+                || register.index() < watched
+        };
         let registers = (0..valid as u32).map(Register).filter(matters).collect();
         Some(Suspension { callee: instr.callee(), registers })
     }

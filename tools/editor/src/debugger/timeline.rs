@@ -158,10 +158,12 @@ impl<F: Frontend> Timeline<F> {
         let end = self.state.deadline.max(self.state.world.now());
         // The last action may have caused something that has yet to be passed on.
         self.play(|player, _| player.run_on(player.world.now()));
-        let State { world, has_failed, deadline, .. } = &mut self.state;
+        let State { world, has_failed, deadline, typed_lines, .. } = &mut self.state;
         let has_failed = *has_failed || world.has_faulted() || world.breaches().next().is_some();
         *deadline = end.after(self.target.duration.into());
-        lock(&self.debugger).tick(&world.regions.moment(), None, Some(Reason::End { has_failed }));
+        // In a replay it is no end if a line was typed after it.
+        let cause = (*typed_lines == self.typed.len()).then_some(Reason::End { has_failed });
+        lock(&self.debugger).tick(&world.regions.moment(), None, cause);
     }
 
     /// Gives `None` if it fails, which the user is told.
