@@ -30,6 +30,14 @@ fn deep_nesting_does_not_overflow_the_threads_stack() {
 }
 
 #[test]
+fn comments_in_a_row_do_not_overflow_the_threads_stack() {
+    let script = on_entry(&format!("{} llOwnerSay(\"1\");", "/* */ //\n".repeat(200_000)));
+    assert_says(&script, 1);
+    let script = format!("#define A\n{}{}", "/**/".repeat(200_000), on_entry(""));
+    Workdir::with(script).lslvm("check --preprocess a.lsl").prints(0, "ok");
+}
+
+#[test]
 fn deep_recursion_does_not_overflow_the_threads_stack() {
     let depth =
         "integer depth(integer n) { if (n) return depth(n - 1) + 1; llSleep(1); return 0; }";
