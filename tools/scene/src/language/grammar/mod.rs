@@ -100,8 +100,8 @@ impl Parser<'_> {
 
     pub fn try_avatar(&mut self) -> Option<String> {
         let first = self.names.avatars.first().map_or(OWNER, String::as_str);
-        let choices =
-            self.worth_trying(&self.names.avatars).map(|name| (name, name)).chain([(OWNER, first)]);
+        let owner = (!self.names.avatars.contains(OWNER)).then_some((OWNER, first));
+        let choices = self.worth_trying(&self.names.avatars).map(|name| (name, name)).chain(owner);
         self.cursor.choose_named("an avatar", choices).map(str::to_owned)
     }
 
