@@ -60,7 +60,26 @@ pub enum Warning {
     Other(Problem),
 }
 
+impl Warning {
+    pub fn problems(&self) -> Vec<Problem> {
+        match self {
+            Warning::Compiler(diagnostics) => diagnostics.problems(),
+            Warning::Other(problem) => vec![problem.clone()],
+        }
+    }
+}
+
 impl Error {
+    /// Each thing that is wrong, with its place if it has one.
+    pub fn problems(&self) -> Vec<Problem> {
+        match self {
+            Error::Compile(diagnostics) => diagnostics.problems(),
+            Error::Mistake(problem) => vec![problem.clone()],
+            Error::Several(errors) => errors.iter().flat_map(Error::problems).collect(),
+            other => vec![Problem::new(other)],
+        }
+    }
+
     pub fn unreadable(path: &Path, cause: io::Error) -> Self {
         Self::Unreadable { file: path.display().to_string(), cause }
     }

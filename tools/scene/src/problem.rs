@@ -4,12 +4,14 @@ use std::fmt::Display;
 use std::ops::Range;
 use std::sync::Arc;
 
-use lslvm_compiler::{Diagnostic, Position, Severity, Source, Span};
+use lslvm_compiler::{Diagnostic, Lint, Position, Severity, Source, Span};
 
 /// One error or warning: its cause and, where they are known, its place and the way out.
 #[derive(Clone, Debug)]
 pub struct Problem {
     pub severity: Severity,
+    /// A compiler's warning has a name.
+    pub lint: Option<Lint>,
     pub message: String,
     pub place: Option<Place>,
     pub notes: Vec<String>,
@@ -35,6 +37,7 @@ impl Problem {
     pub fn new(message: impl Display) -> Self {
         Self {
             severity: Severity::Error,
+            lint: None,
             message: message.to_string(),
             place: None,
             notes: Vec::new(),
@@ -69,6 +72,11 @@ impl Place {
     pub fn position(&self) -> Position {
         self.file.position(self.span)
     }
+
+    /// Those just after its end.
+    pub fn end(&self) -> Position {
+        self.file.position(Span { start: self.span.end, ..self.span })
+    }
 }
 
 impl Diagnostics {
@@ -81,6 +89,10 @@ impl Diagnostics {
     pub fn problem(&self, diagnostic: &Diagnostic) -> Problem {
         let place = Place { file: self.file_of(diagnostic).clone(), span: diagnostic.span };
         let problem = Problem::new(&diagnostic.message).at(place).help(diagnostic.help.clone());
-        Problem { severity: diagnostic.severity, ..problem }
+        Problem { severity: diagnostic.severity, lint: diagnostic.lint, ..problem }
+    }
+
+    pub fn problems(&self) -> Vec<Problem> {
+        self.list.iter().map(|diagnostic| self.problem(diagnostic)).collect()
     }
 }

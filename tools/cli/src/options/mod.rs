@@ -242,9 +242,20 @@ pub struct CheckOptions {
     /// Write one JSON object for each file
     #[arg(long)]
     pub json: bool,
+    /// Write only the diagnostics, a line each
+    #[arg(long, value_enum, conflicts_with = "json")]
+    pub format: Option<CheckFormat>,
     /// Check again whenever a file that was read changes
     #[arg(long)]
     pub watch: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum CheckFormat {
+    /// file:line:column: severity: message
+    Short,
+    /// Annotations for GitHub's workflows
+    Github,
 }
 
 impl CheckOptions {

@@ -1,5 +1,6 @@
 //! `lslvm check`.
 
+mod listing;
 mod scene;
 mod size;
 mod table;
@@ -9,12 +10,12 @@ use std::io::Write;
 use std::path::Path;
 use std::sync::Arc;
 
-use lslvm_compiler::{Lint, Options, Severity};
+use lslvm_compiler::{Options, Severity};
 use lslvm_scene::files::is_scene;
 use lslvm_scene::wording::grouped;
-use lslvm_scene::{Compilation, Diagnostics, Error, Files, ItemSettings, Place, Problem, Project};
+use lslvm_scene::{Compilation, Error, Files, ItemSettings, Problem, Project};
 use lslvm_vm::Profile;
-use serde_json::{Value, json};
+use serde_json::json;
 use size::Size;
 use targets::{Checker, Finder, Target};
 
@@ -43,7 +44,7 @@ pub fn check(
         })
     });
     match &rows[..] {
-        _ if options.json => {}
+        _ if options.json || options.format.is_some() => {}
         [] => {}
         [row] => table::write_one(row, out)?,
         _ => table::write_all(&rows, memory, out)?,
@@ -75,12 +76,14 @@ fn check_script(
     let module = module.map(|module| item.applied_to(module));
     let size = module.as_ref().map(|module| Size::of(module, |it| item.limit_under(it, memory)));
     if options.json {
-        let mut line = json!({ "file": file.path(), "ok": module.is_some(), "diagnostics": diagnostics_json(&diagnostics) });
+        let mut line = json!({ "file": file.path(), "ok": module.is_some(), "diagnostics": listing::as_json(&diagnostics.problems()) });
         if let Some((module, size)) = module.zip(size.as_ref()) {
             size.add_to(&mut line, module);
         }
         json::line(out, &line)?;
         out.flush()?;
+    } else if let Some(format) = options.format {
+        listing::write(format, file.path(), &diagnostics.problems(), out)?;
     } else {
         output::note_all(&problems::diagnostics(&diagnostics));
     }
@@ -92,10 +95,19 @@ fn check_script(
     }
     if let Some(profile) = profile {
         let admitted = profile.admit(size.footprint, size.limit(profile));
-        admitted.map_err(|cause| Error::TooLarge { file: file.path().into(), cause })?;
+        if let Err(cause) = admitted {
+            let problem = Problem::new(Error::TooLarge { file: file.path().into(), cause });
+            return Err(refuse(file.path(), problem, options, out));
+        }
     }
     let own_profile = profile.or(item.own_profile()).unwrap_or(Profile::Mono);
-    require_free(file.path(), size, own_profile, options)
+    require_free(file.path(), size, own_profile, options, out)
+}
+
+/// Fails a script for its size, which is listed too if diagnostics are.
+fn refuse(file: &str, problem: Problem, options: &CheckOptions, out: &mut dyn Write) -> Failure {
+    let Some(format) = options.format else { return Failure::failed(problem) };
+    listing::write(format, file, &[problem], out).map_or_else(Failure::from, |()| Failure::SCRIPT)
 }
 
 fn require_free(
@@ -103,6 +115,7 @@ fn require_free(
     size: &Size,
     profile: Profile,
     options: &CheckOptions,
+    out: &mut dyn Write,
 ) -> Result<(), Failure> {
     let Some(least) = options.min_free else { return Ok(()) };
     let free = size.free(profile);
@@ -115,32 +128,11 @@ fn require_free(
     let message =
         format!("`{file}` {found} under `{profile}`, and `--min-free` asks for {}", grouped(least));
     let help = "`lslvm memory`, on its object's folder, shows where it goes".to_owned();
-    Err(Failure::failed(Problem::new(message).help(Some(help))))
+    Err(refuse(file, Problem::new(message).help(Some(help)), options, out))
 }
 
 fn denied_warnings(file: &str) -> Failure {
     Failure::failed(Problem::new(format_args!(
         "`{file}` has warnings, and `--deny-warnings` is given"
     )))
-}
-
-fn diagnostics_json(diagnostics: &Diagnostics) -> Vec<Value> {
-    diagnostics
-        .list
-        .iter()
-        .map(|found| problem_json(&diagnostics.problem(found), found.lint))
-        .collect()
-}
-
-fn problem_json(problem: &Problem, lint: Option<Lint>) -> Value {
-    let position = problem.place.as_ref().map(Place::position);
-    json!({
-        "severity": if problem.severity == Severity::Error { "error" } else { "warning" },
-        "line": position.map(|position| position.line),
-        "column": position.map(|position| position.column),
-        "message": problem.message,
-        "help": problem.help,
-        "file": problem.place.as_ref().map(|place| place.file.name()),
-        "name": lint.map(<&str>::from),
-    })
 }

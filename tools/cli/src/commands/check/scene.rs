@@ -4,13 +4,11 @@ use std::io::Write;
 use std::path::Path;
 
 use lslvm_scene::wording::Printable;
-use lslvm_scene::{
-    BuildSettings, DryRun, Error, KnownNames, Problem, Project, Scene, Scripts, Warning,
-};
+use lslvm_scene::{BuildSettings, DryRun, Error, KnownNames, Project, Scene, Scripts, Warning};
 use lslvm_vm::MAX_LIMIT;
-use serde_json::{Value, json};
+use serde_json::json;
 
-use super::{Size, denied_warnings, diagnostics_json, problem_json, require_free};
+use super::{Size, denied_warnings, listing, require_free};
 use crate::failure::{self, Failure};
 use crate::options::CheckOptions;
 use crate::output::{self, json, problems};
@@ -37,13 +35,16 @@ pub fn check_scene(
     };
 
     let name = path.display().to_string();
+    let found =
+        warnings.iter().flat_map(Warning::problems).chain(errors.iter().flat_map(Error::problems));
+    let found = Vec::from_iter(found);
     if options.json {
-        let listed =
-            warnings.iter().flat_map(warning_json).chain(errors.iter().flat_map(error_json));
         json::line(
             out,
-            &json!({ "file": name, "ok": errors.is_empty(), "diagnostics": Value::from_iter(listed) }),
+            &json!({ "file": name, "ok": errors.is_empty(), "diagnostics": listing::as_json(&found) }),
         )?;
+    } else if let Some(format) = options.format {
+        listing::write(format, &name, &found, out)?;
     } else {
         warnings.iter().for_each(|warning| output::note_all(&problems::warning(warning)));
         writeln!(
@@ -55,29 +56,15 @@ pub fn check_scene(
     }
     out.flush()?;
     match Error::if_any(errors).map_err(Failure::from) {
-        Err(failure) if options.json => Err(Failure::reported(failure.status())),
+        Err(failure) if options.json || options.format.is_some() => {
+            Err(Failure::reported(failure.status()))
+        }
         Ok(()) if options.deny_warnings && !warnings.is_empty() => Err(denied_warnings(&name)),
         Ok(()) => failure::for_each(scripts.linked(), |script| {
             let program = script.program();
             let size = Size::of(program.module(), |_| script.limit);
-            require_free(&script.file, &size, program.profile(), options)
+            require_free(&script.file, &size, program.profile(), options, out)
         }),
         failed => failed,
-    }
-}
-
-fn warning_json(warning: &Warning) -> Vec<Value> {
-    match warning {
-        Warning::Compiler(diagnostics) => diagnostics_json(diagnostics),
-        Warning::Other(problem) => vec![problem_json(problem, None)],
-    }
-}
-
-fn error_json(error: &Error) -> Vec<Value> {
-    match error {
-        Error::Compile(diagnostics) => diagnostics_json(diagnostics),
-        Error::Mistake(problem) => vec![problem_json(problem, None)],
-        Error::Several(errors) => errors.iter().flat_map(error_json).collect(),
-        other => vec![problem_json(&Problem::new(other), None)],
     }
 }
