@@ -12,6 +12,7 @@ pub mod geometry;
 pub mod ir;
 mod lint;
 mod lower;
+pub mod outline;
 mod preprocess;
 mod savings;
 mod source;
@@ -27,7 +28,7 @@ pub use lint::{Lint, Lints};
 pub use preprocess::{Preprocessor, Resolver, SavedScript, check_define};
 pub use savings::Saving;
 pub use source::{Line, Position, Source, Span};
-pub use syntax::string_literals;
+pub use syntax::{is_name, string_literals};
 pub use value::{Type, Value};
 pub use vocabulary::Vocabulary;
 

@@ -6,7 +6,7 @@
 pub mod ast;
 mod chain;
 mod errors;
-mod lexer;
+pub mod lexer;
 
 lalrpop_util::lalrpop_mod!(
     #[allow(clippy::all)]
