@@ -41,6 +41,8 @@ export class LanguageServer {
             // Standard input and output are the default. Naming them would add `--stdio` to the arguments.
             { command: command(), args: ["lsp"] },
             {
+                // The server would otherwise show each size twice: as a lens, and as a hint.
+                initializationOptions: { sizes: "lenses" },
                 documentSelector: ["lsl", "lslvm-scene"].flatMap((language) => ["file", "untitled"].map((scheme) => ({ language, scheme }))),
                 synchronize: { fileEvents: this.files },
                 outputChannel: this.output,

@@ -41,6 +41,7 @@ pub fn main() -> ExitCode {
         Command::Anim(command) => commands::anim(command, out),
         Command::Build(options) => commands::build(options, out),
         Command::Dump(options) => commands::dump(options, out),
+        Command::Lsp(options) => commands::lsp(options),
         Command::Dap(_) => {
             commands::dap();
             Ok(())

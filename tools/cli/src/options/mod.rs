@@ -50,10 +50,22 @@ pub enum Command {
     Build(BuildOptions),
     /// Show a stage of compilation
     Dump(DumpOptions),
+    /// Be an editor's language server, on standard input and output
+    Lsp(LspOptions),
     /// Be an editor's debugger, on standard input and output
     Dap(ServerOptions),
     /// Print a script that makes a shell complete lslvm's arguments
     Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Args)]
+pub struct LspOptions {
+    #[command(flatten)]
+    pub limits: LimitOptions,
+    #[command(flatten)]
+    pub dialect: DialectOptions,
+    #[command(flatten)]
+    server: ServerOptions,
 }
 
 #[derive(Args)]

@@ -87,6 +87,26 @@ impl<'a> Expander<'a> {
         names: KnownNames,
     ) -> Result<Scene, Error> {
         outline::refuse_if_longer(&file, MAX_LINES).map_err(Error::Mistake)?;
+        let expander = Self::through(project, file, folder, names);
+        Error::if_any(expander.mistakes.into_iter().map(Error::Mistake))?;
+        let included = expander.outlines.into_keys().collect();
+        Ok(Scene {
+            steps: expander.steps,
+            warnings: expander.warnings,
+            included,
+            cast: Cast::default(),
+        })
+    }
+
+    /// The names that a file's lines give, whatever mistakes they have.
+    pub fn names_in(project: &'a Project, file: SourceFile, folder: &Path) -> KnownNames {
+        match outline::refuse_if_longer(&file, MAX_LINES) {
+            Ok(()) => Self::through(project, file, folder, KnownNames::default()).names,
+            Err(_) => KnownNames::default(),
+        }
+    }
+
+    fn through(project: &'a Project, file: SourceFile, folder: &Path, names: KnownNames) -> Self {
         let mut expander = Self {
             project,
             names,
@@ -105,14 +125,7 @@ impl<'a> Expander<'a> {
         };
         let outline = Outline::of(file);
         expander.expand_lines(&outline, folder, 0..outline.lines.len());
-        Error::if_any(expander.mistakes.into_iter().map(Error::Mistake))?;
-        let included = expander.outlines.into_keys().collect();
-        Ok(Scene {
-            steps: expander.steps,
-            warnings: expander.warnings,
-            included,
-            cast: Cast::default(),
-        })
+        expander
     }
 
     fn expand_lines(&mut self, outline: &Outline, folder: &Path, indexes: Range<usize>) {

@@ -107,6 +107,11 @@ impl Scene {
         }
     }
 
+    /// The names that a line after these could use. They may have mistakes, and leave blocks open.
+    pub fn names_after(project: &Project, lines: SourceFile, folder: &Path) -> KnownNames {
+        Expander::names_in(project, lines, folder)
+    }
+
     /// The files that a scene's own lines include, even if it has mistakes.
     pub fn files_included_by(project: &Project, path: &Path) -> Vec<PathBuf> {
         let Ok(file) = project.read_text(path) else { return Vec::new() };
@@ -126,6 +131,10 @@ impl Scene {
                 None | Some(Statement::Action(_) | Statement::Setup(Setup::Object(_)))
             )
         })
+    }
+
+    pub fn warnings(&self) -> &[Warning] {
+        &self.warnings
     }
 
     /// A named test counts as one line.
