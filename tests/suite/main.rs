@@ -11,6 +11,7 @@ mod damaged;
 mod diagnostics;
 mod dialects;
 mod dumped_source;
+mod editor;
 mod exercise;
 mod expressions;
 mod firestorm_saved;
