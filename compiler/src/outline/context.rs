@@ -74,6 +74,7 @@ pub fn expecting_at(text: &str, offset: u32) -> Expecting {
     }
     match last.map(|(token, _)| token) {
         Some(Token::Type(_) | Token::At) => Expecting::Nothing,
+        Some(Token::Float(_)) if gap.is_empty() => Expecting::Nothing,
         Some(Token::Dot) => Expecting::Component,
         Some(Token::State) => Expecting::State,
         Some(Token::Jump) => Expecting::Label,

@@ -17,6 +17,8 @@ pub struct Outline {
     /// Both are in the order of the text.
     pub symbols: Vec<Symbol>,
     pub mentions: Vec<Mention>,
+    /// What each `#include` has between its quotes or its angle brackets.
+    pub includes: Vec<Span>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

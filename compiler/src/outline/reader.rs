@@ -85,7 +85,8 @@ impl<'s> Reader<'s> {
         let (gap_start, start) = (self.end_before(first) as usize, self.span(first).start as usize);
         let before = self.text[gap_start..start].trim_end_matches([' ', '\t']).strip_suffix('#')?;
         let before = before.trim_end_matches([' ', '\t']);
-        (before.ends_with('\n') || first == 0 && before.is_empty()).then_some(())?;
+        (before.ends_with('\n') || before.ends_with("*/") || first == 0 && before.is_empty())
+            .then_some(())?;
         let mut breaks = self.text[start..].match_indices('\n').map(|(at, _)| start + at);
         let end =
             breaks.find(|&at| !self.text[..at].ends_with('\\')).unwrap_or(self.text.len()) as u32;
@@ -110,16 +111,22 @@ impl<'s> Reader<'s> {
                     index += 1;
                 }
             }
-            (Some(Token::Name("include" | "error" | "warning" | "pragma")), _) => index = after,
+            (Some(Token::Name("include")), Some(Token::String(_) | Token::Less)) => {
+                let start = self.span(index).start + 1;
+                let length = self.text[start as usize..end as usize].find(['"', '>']);
+                self.outline
+                    .includes
+                    .extend(length.map(|length| Span { start, end: start + length as u32 }));
+                index = after;
+            }
+            (Some(Token::Name("error" | "warning" | "pragma")), _) => index = after,
             _ => {}
         }
         for index in index..after {
-            if let (Some(Token::Name(name)), false) =
-                (self.at(index), self.at(index - 1) == Some(Token::Dot))
-            {
-                self.outline
-                    .mentions
-                    .push(Mention { span: self.span(index), local: parameters.get(name).copied() });
+            let Some(Token::Name(name)) = self.at(index) else { continue };
+            let local = parameters.get(name).copied();
+            if local.is_some() || self.at(index - 1) != Some(Token::Dot) {
+                self.outline.mentions.push(Mention { span: self.span(index), local });
             }
         }
         Some(after)
@@ -203,6 +210,9 @@ impl<'s> Reader<'s> {
             Some(Token::Dot) => return,
             Some(Token::Type(_)) => {
                 self.end_declaration(self.end_before(index - 1));
+                if let local @ Some(_) = self.declared_in_this_block(name) {
+                    return self.outline.mentions.push(Mention { span, local });
+                }
                 let kind = match self.procedure {
                     Some(_) => Kind::Local,
                     None if is_called => Kind::Function,
@@ -229,6 +239,14 @@ impl<'s> Reader<'s> {
                 .filter(|_| !is_called),
         };
         self.outline.mentions.push(Mention { span, local });
+    }
+
+    /// A second declaration can only be in another branch of an `#if`, so it is of the same variable.
+    fn declared_in_this_block(&self, name: &str) -> Option<usize> {
+        let (&variable, &first) =
+            self.visible.get(name)?.last().zip(self.blocks.last()?.first())?;
+        (variable >= first && self.outline.symbols[variable].kind == Kind::Local)
+            .then_some(variable)
     }
 
     fn end_declaration(&mut self, end: u32) {

@@ -152,3 +152,45 @@ fn check_writes_a_line_for_each_diagnostic() {
     let found = &workdir.lslvm("check --json a.lsl").json()[0]["diagnostics"][0];
     assert_eq!([&found["end_line"], &found["end_column"]], [2, 16]);
 }
+
+#[test]
+fn a_header_is_checked_in_a_whole_script_even_before_it_is_saved() {
+    let script =
+        format!("integer g;\n#include \"b.lsl\"\n#include \"new.lsl\"\n{}", on_entry("f();"));
+    let workdir =
+        Workdir::with("f() { g = 1; }").and("b.lsl", "#include \"a.lsl\"").and("z.lsl", script);
+    let mut server = Server::on(workdir);
+    assert!(server.diagnostics("z.lsl")[0]["message"].to_string().contains("new.lsl"));
+    server.open("z.lsl");
+    let document =
+        json!({ "uri": server.uri("new.lsl"), "languageId": "lsl", "version": 1, "text": "" });
+    server.tell("textDocument/didOpen", json!({ "textDocument": document }));
+    assert_eq!(
+        ["a.lsl", "b.lsl", "z.lsl"].map(|name| server.diagnostics(name).to_string()),
+        ["[]"; 3]
+    );
+}
+
+#[test]
+fn several_edits_in_one_change_apply_in_any_order() {
+    let edit = |start, end, text| {
+        let [start, end] =
+            [start, end].map(|character: u32| json!({ "line": 0, "character": character }));
+        json!({ "range": { "start": start, "end": end }, "text": text })
+    };
+    let mut server = Server::on(Workdir::with("key a; key b; key c;"));
+    let edits = [edit(18, 19, "three"), edit(4, 5, "one"), edit(13, 14, "two"), edit(13, 13, "_")];
+    server.tell("textDocument/didChange", json!({ "textDocument": { "uri": server.uri("a.lsl"), "version": 2 }, "contentChanges": edits }));
+    assert_eq!(each(&server.at("documentSymbol", ""), "name"), json!(["one", "_two", "three"]));
+}
+
+#[cfg(unix)]
+#[test]
+fn includes_are_found_beside_a_link() {
+    let script = format!("#include \"h.lsl\"\n{}", on_entry("f();"));
+    let workdir = Workdir::with("").and("real/b.lsl", script).and("object/h.lsl", "f() {}");
+    std::os::unix::fs::symlink("../real/b.lsl", workdir.path("object/b.lsl")).unwrap();
+    let mut server = Server::on(workdir);
+    server.open("object/b.lsl");
+    assert_eq!(server.diagnostics("object/b.lsl"), json!([]));
+}

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::each;
 use super::server::Server;
-use crate::support::{on_entry, read, scripts_in};
+use crate::support::{on_entry, path, read, scripts_in};
 use crate::workdir::Workdir;
 
 /// `half` does not parse.
@@ -170,5 +170,43 @@ fn giving_each_local_a_name_of_its_own_changes_no_code() {
             }
         }
         assert!(before.is_none() || code(&text) == before, "{script:?}:\n{text}");
+    }
+}
+
+/// Gives how many edits each file gets, or the refusal.
+fn rename(workdir: Workdir, around: &str, name: &str) -> String {
+    let mut server = Server::on(workdir);
+    let answer = server.ask_at("rename", "a.lsl", around, json!({ "newName": name }));
+    let Some(changes) = answer["changes"].as_object() else { return answer["message"].to_string() };
+    let mut counts = Vec::from_iter(changes.iter().map(|(uri, edits)| {
+        format!("{} {}", server.name_of(uri), edits.as_array().unwrap().len())
+    }));
+    counts.sort();
+    counts.join(", ")
+}
+
+#[test]
+fn a_rename_minds_the_preprocessor() {
+    let header = "#define SHOW llOwnerSay((string)n)\n/* x */ #define GET(v, c) v.c\n";
+    let branches = "\n#ifdef A\ninteger x = 1;\n#else\ninteger x = 2;\n#endif\nx;";
+    let including = |body| {
+        format!(
+            "integer n;\n#include \"none.lsl\"\n#ifdef A\n#include <h.lsl>\n#endif\n{}",
+            on_entry(body)
+        )
+    };
+    let saved = read(&path("tests/cases/firestorm/saved.lsl"));
+    for (script, around, name, wanted) in [
+        (including("integer k; SHOW;"), "|k;", "n", "a macro has `n`"),
+        (including("integer k;"), "|k;", "GET", "a macro has `GET`"),
+        (including("integer n; SHOW;"), "{ integer |n", "m", "a macro has `n`"),
+        (including("integer n; SHOW;"), "integer |n", "m", "a macro has `n`"),
+        (including("SHOW;"), "integer |n", "m", "a.lsl 1, h.lsl 1"),
+        (including(branches), "|x;", "y", "a.lsl 3"),
+        (header.into(), "v.|c", "part", "a.lsl 2"),
+        (saved, "//lsl2\n\n\ninteger |total", "sum", "saved by Firestorm"),
+    ] {
+        let found = rename(Workdir::with(&script).and("h.lsl", header), around, name);
+        assert!(found.contains(wanted), "{script}: {found}");
     }
 }

@@ -10,7 +10,7 @@ use lslvm_scene::{
 };
 use lslvm_vm::{MAX_LIMIT, Profile};
 use lsp_types::{
-    Diagnostic, DiagnosticSeverity, DiagnosticTag, NumberOrString, PublishDiagnosticsParams,
+    Diagnostic, DiagnosticSeverity, DiagnosticTag, NumberOrString, PublishDiagnosticsParams, Uri,
 };
 
 use super::sizes::Sizes;
@@ -24,6 +24,8 @@ pub struct Checks {
     done: BTreeMap<PathBuf, Checked>,
     /// The files that have changed since, and whether each has only been typed in.
     changed: BTreeMap<PathBuf, bool>,
+    /// What the editor last called each file, since one that is closed has yet to be cleared.
+    uris: HashMap<PathBuf, Uri>,
 }
 
 #[derive(Default)]
@@ -79,7 +81,11 @@ impl Checks {
         affected.into_iter().map(|file| self.diagnostics_of(&file, workspace)).collect()
     }
 
-    fn diagnostics_of(&self, file: &Path, workspace: &Workspace<'_>) -> PublishDiagnosticsParams {
+    fn diagnostics_of(
+        &mut self,
+        file: &Path,
+        workspace: &Workspace<'_>,
+    ) -> PublishDiagnosticsParams {
         let mut diagnostics = Vec::new();
         // Two scripts may find the same in a file that both include.
         for diagnostic in
@@ -90,7 +96,8 @@ impl Checks {
             }
         }
         let open = workspace.open.get(file);
-        let uri = open.map_or_else(|| uri_of(file), |document| document.text.uri.clone());
+        self.uris.extend(open.map(|document| (file.into(), document.text.uri.clone())));
+        let uri = self.uris.get(file).cloned().unwrap_or_else(|| uri_of(file));
         PublishDiagnosticsParams {
             uri,
             diagnostics,
@@ -134,7 +141,7 @@ fn check_script(
     checked: &mut Checked,
 ) -> Result<Vec<Problem>, Error> {
     let options = workspace.options(path);
-    let (file, item) = (options.project.read_script(path)?, &options.item);
+    let (file, item) = (options.project.read_script(&workspace.as_opened(path))?, &options.item);
     let profile = item
         .own_profile()
         .or(options.memory.profile)
@@ -176,7 +183,7 @@ fn check_scene(
     is_typed: bool,
 ) -> Result<Vec<Problem>, Error> {
     let options = workspace.options(path);
-    let scene = Scene::read(&options.project, path, KnownNames::default())?;
+    let scene = Scene::read(&options.project, &workspace.as_opened(path), KnownNames::default())?;
     if is_typed {
         return Ok(scene.warnings().iter().flat_map(Warning::problems).collect());
     }

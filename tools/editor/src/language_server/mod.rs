@@ -6,6 +6,7 @@
 mod checking;
 mod descriptions;
 mod names;
+mod renaming;
 mod requests;
 mod sizes;
 mod text;
@@ -76,6 +77,8 @@ impl Server<'_> {
                 self.publish_diagnostics();
                 respond(id, self.answer(method, parameters))
             }
+            // It is a response.
+            None if message.get("result").or(message.get("error")).is_some() => {}
             None => respond(id, Err((INVALID_REQUEST, "the message has no method".into()))),
         }
     }
@@ -87,10 +90,14 @@ impl Server<'_> {
         }
         let Self { workspace, checks, .. } = self;
         match method {
-            DidOpenTextDocument::METHOD => checks.note_change(
-                workspace.open(read::<DidOpenTextDocument>(parameters)?.text_document),
-                false,
-            ),
+            DidOpenTextDocument::METHOD => {
+                let path = workspace.open(read::<DidOpenTextDocument>(parameters)?.text_document);
+                // It may be what another file has failed to include.
+                if !path.exists() {
+                    workspace.open.keys().for_each(|path| checks.note_change(path.clone(), true));
+                }
+                checks.note_change(path, false)
+            }
             DidChangeTextDocument::METHOD => {
                 let change = read::<DidChangeTextDocument>(parameters)?;
                 let document = change.text_document;

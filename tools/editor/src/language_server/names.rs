@@ -4,11 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::rc::Rc;
 
+use lslvm_compiler::Span;
 use lslvm_compiler::outline::{Kind, Mention, Symbol};
-use lslvm_compiler::{Span, is_name};
-use lsp_types::{
-    DocumentSymbol, Location, SymbolKind, TextDocumentPositionParams, TextEdit, WorkspaceEdit,
-};
+use lsp_types::{DocumentSymbol, Location, SymbolKind, TextDocumentPositionParams};
 
 use super::descriptions::Description;
 use super::text::Text;
@@ -72,60 +70,14 @@ impl Name {
         found
     }
 
-    pub fn require_renameable(&self, workspace: &mut Workspace<'_>) -> Result<(), String> {
-        match self.declaration(workspace).map(|(text, symbol)| text.outline().symbols[symbol].kind)
-        {
-            Some(kind) if kind != Kind::Handler && self.as_str() != "default" => Ok(()),
-            _ => Err(format!("`{}` is not a name that the script has chosen", self.as_str())),
-        }
-    }
-
-    /// It refuses a name that is in use anywhere near, since either could hide the other.
-    pub fn rename(
-        &self,
-        workspace: &mut Workspace<'_>,
-        new: &str,
-    ) -> Result<WorkspaceEdit, String> {
-        self.require_renameable(workspace)?;
-        if !is_name(new) || Description::of_built_in(new).is_some() {
-            return Err(format!("`{new}` is no name, or is one that LSL has taken"));
-        }
-        let symbols = &self.text.outline().symbols;
-        let near = self
-            .mention
-            .local
-            .and_then(|local| symbols[local].parent)
-            .map(|parent| symbols[parent].extent.range());
-        let mut changes = Vec::new();
-        for text in self.files(workspace) {
-            let mut others = text.outline().mentions.iter().filter(|it| {
-                near.as_ref().is_none_or(|near| near.contains(&(it.span.start as usize)))
-            });
-            if let Some(clash) =
-                others.find(|it| text.slice(it.span) == new && new != self.as_str())
-            {
-                let line = text.position(clash.span.start).line + 1;
-                return Err(format!(
-                    "`{new}` is in use already, at line {line} of {}",
-                    text.path().display()
-                ));
-            }
-            let edits = Vec::from_iter(
-                self.mentions_in(&text).map(|span| TextEdit::new(text.range(span), new.into())),
-            );
-            changes.extend((!edits.is_empty()).then(|| (text.uri.clone(), edits)));
-        }
-        Ok(WorkspaceEdit::new(changes.into_iter().collect()))
-    }
-
-    fn mentions_in<'a>(&'a self, text: &'a Text) -> impl Iterator<Item = Span> {
+    pub fn mentions_in<'a>(&'a self, text: &'a Text) -> impl Iterator<Item = Span> {
         let is_same =
             |it: &&Mention| it.local == self.mention.local && text.slice(it.span) == self.as_str();
         text.outline().mentions.iter().filter(is_same).map(|mention| mention.span)
     }
 
     /// Those of every script that is linked to this name's by a file which mentions it.
-    fn files(&self, workspace: &mut Workspace<'_>) -> Vec<Rc<Text>> {
+    pub fn files(&self, workspace: &mut Workspace<'_>) -> Vec<Rc<Text>> {
         let own = identity(self.text.path());
         let mut files = BTreeMap::from([(own.clone(), self.text.clone())]);
         let mut scripts = BTreeSet::new();

@@ -85,7 +85,11 @@ fn in_script(workspace: &mut Workspace<'_>, text: &Text, offset: u32) -> Vec<Com
         Expecting::Component => {
             return ["x", "y", "z", "s"].map(|name| item(name, ItemKind::FIELD)).into();
         }
-        Expecting::Anything if is_in(Kind::State) && !is_in(Kind::Handler) => {
+        Expecting::Anything
+            if is_in(Kind::State)
+                && !is_in(Kind::Handler)
+                && call_at(text.as_str(), offset).is_none() =>
+        {
             let handler = |event: CompletionItem| CompletionItem {
                 insert_text: event.detail.clone(),
                 ..event

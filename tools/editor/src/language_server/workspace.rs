@@ -10,7 +10,7 @@ use lslvm_scene::files::{extension, files_under, is_scene, is_script};
 use lslvm_scene::{
     Dialect, Error, Files, ItemSettings, MemoryChoice, PrimToml, Project, project_file_above,
 };
-use lsp_types::{TextDocumentContentChangeEvent, TextDocumentItem, Uri};
+use lsp_types::{Position, Range, TextDocumentContentChangeEvent, TextDocumentItem, Uri};
 
 use super::text::{Text, path_of, uri_of};
 use crate::overlay::{Overlay, identity};
@@ -79,14 +79,22 @@ impl<'a> Workspace<'a> {
         changes: Vec<TextDocumentContentChangeEvent>,
     ) -> Option<PathBuf> {
         let path = identity(&path_of(uri));
-        let mut text = self.open.get(&path)?.text.clone();
+        let mut indexed = self.open.get(&path)?.text.clone();
+        // Many edits usually come last to first, and then the positions of one text serve for all.
+        let (mut edited, mut first_edited) = (indexed.as_str().to_owned(), None);
         for TextDocumentContentChangeEvent { range, text: new, .. } in changes {
-            let (old, whole) = (text.as_str(), [0, text.as_str().len()]);
-            let [start, end] = range
-                .map_or(whole, |range| [range.start, range.end].map(|it| text.offset(it) as usize));
-            text = self
-                .replace_text(uri.clone(), [&old[..start], &new, &old[end.max(start)..]].concat());
+            let range =
+                range.unwrap_or(Range { end: Position::new(u32::MAX, 0), ..Range::default() });
+            if first_edited.is_some_and(|first| indexed.offset(range.end.max(range.start)) >= first)
+            {
+                indexed = self.replace_text(uri.clone(), edited);
+                edited = indexed.as_str().to_owned();
+            }
+            let [start, end] = [range.start, range.end].map(|it| indexed.offset(it));
+            edited.replace_range(start as usize..end.max(start) as usize, &new);
+            first_edited = Some(start);
         }
+        let text = self.replace_text(uri.clone(), edited);
         let document = self.open.get_mut(&path)?;
         (document.text, document.version) = (text, version);
         Some(path)
@@ -108,16 +116,25 @@ impl<'a> Workspace<'a> {
         self.open.get(&identity(&path_of(uri)))
     }
 
-    /// The open document, if this source is one.
+    /// The way by which the editor has reached a file, since includes are looked for beside a link.
+    pub fn as_opened(&self, path: &Path) -> PathBuf {
+        self.open.get(path).map_or(path, |document| document.text.path()).into()
+    }
+
+    /// The open document, if this source is one. Of a script that Firestorm has saved it may be only a half.
     pub fn text_of(&self, source: &Arc<Source>) -> Rc<Text> {
         let path = Path::new(source.name());
         let open = self.open.get(&identity(path)).map(|document| document.text.clone());
-        open.unwrap_or_else(|| Text::new(source.clone(), uri_of(path)).into())
+        let uri = open.as_ref().map_or_else(|| uri_of(path), |text| text.uri.clone());
+        open.filter(|text| text.as_str() == source.text())
+            .unwrap_or_else(|| Text::new(source.clone(), uri).into())
     }
 
     pub fn options(&mut self, path: &Path) -> Rc<Options> {
         let files: Arc<dyn Files> = self.overlay.clone();
+        let opened = self.as_opened(path);
         let find = || {
+            let path = &*opened;
             let mut errors = Vec::new();
             let found = (self.find_options)(path, &files).map_err(|error| errors.push(error));
             let (project, memory) =
@@ -131,17 +148,28 @@ impl<'a> Workspace<'a> {
         self.options.entry(path.into()).or_insert_with(find).clone()
     }
 
-    /// The script, and then all that it includes.
+    /// The script, and then all that it includes, in any branch and after any mistake.
     pub fn texts_in(&mut self, script: &Path) -> Vec<Rc<Text>> {
-        let options = self.options(script);
-        let Ok(file) = options.project.read_text(script) else { return Vec::new() };
-        let includes = file.source.text().contains("include");
-        let sources = if includes {
-            options.project.preprocess(&file).diagnostics.files
-        } else {
-            vec![file.source]
-        };
-        sources.iter().map(|source| self.text_of(source)).collect()
+        let (project, script) = (&self.options(script).project, self.as_opened(script));
+        let Ok(file) = project.read_text(&script) else { return Vec::new() };
+        if !file.source.text().contains("include") {
+            return vec![self.text_of(&file.source)];
+        }
+        let mut texts = Vec::from_iter(
+            project.preprocess(&file).diagnostics.files.iter().map(|it| self.text_of(it)),
+        );
+        let (mut seen, mut unread) =
+            (BTreeSet::from_iter(texts.iter().map(|it| identity(it.path()))), texts.clone());
+        while let Some(text) = unread.pop() {
+            let names = text.outline().includes.iter().map(|&name| text.slice(name));
+            for file in names.filter_map(|name| project.read_included(&script, name, text.path())) {
+                let found =
+                    seen.insert(identity(file.path().as_ref())).then(|| self.text_of(&file.source));
+                texts.extend(found.clone());
+                unread.extend(found);
+            }
+        }
+        texts
     }
 
     /// The scripts in its project, or else in the editor's folder, that include a file.
@@ -171,9 +199,12 @@ impl<'a> Workspace<'a> {
         if self.open.get(path).is_none_or(|document| document.text.top_level("default").is_some()) {
             return path.into();
         }
-        let includers = self.includers_of(path);
-        let open = includers.iter().find(|script| self.open.contains_key(*script));
-        open.or(includers.first()).cloned().unwrap_or(path.into())
+        let mut includers = Vec::from_iter(self.includers_of(path));
+        includers.sort_by_key(|script| !self.open.contains_key(script));
+        let is_whole = |script: &&PathBuf| {
+            self.texts_in(script).iter().any(|text| text.top_level("default").is_some())
+        };
+        includers.iter().find(is_whole).cloned().unwrap_or(path.into())
     }
 
     fn included_by(&mut self, script: &Path) -> BTreeSet<PathBuf> {

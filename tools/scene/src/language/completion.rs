@@ -17,8 +17,9 @@ pub fn complete(line: &str, names: &KnownNames) -> (usize, Vec<String>) {
         is_thorough: true,
     };
     _ = parser.line();
-    // What was tried before a mistake does not belong at the end.
-    let mut words = if parser.cursor.peek().is_none() { parser.cursor.tried } else { Vec::new() };
+    // What was tried before a mistake or a comment does not belong at the end.
+    let is_at_end = line[parser.cursor.offset()..start].trim().is_empty();
+    let mut words = if is_at_end { parser.cursor.tried } else { Vec::new() };
     let typed = line[start..].trim_start_matches('"');
     words.retain(|word| word.trim_start_matches('"').starts_with(typed));
     words.sort();
@@ -52,7 +53,7 @@ mod tests {
         assert_eq!(offers("expect dialog \"*\" with b"), "buttons ");
         assert_eq!(offers("raise door touch_"), "touch_end touch_start ");
         assert_eq!(offers("stub llGetUn"), "llGetUnixTime ");
-        assert_eq!(offers("ann dances do"), "");
+        assert_eq!([offers("ann dances do"), offers("ann # t")], ["", ""]);
         assert_eq!(
             complete("ann presses \"Sit d", &known),
             (12, names::<Vec<_>>(&["\"Sit down\" "]))

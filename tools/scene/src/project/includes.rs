@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::{Bounds, Project};
+use super::{Bounds, Project, SourceFile};
 use crate::files::follow;
 use crate::{Files, typed};
 
@@ -55,6 +55,12 @@ impl<'a> Finder<'a> {
 }
 
 impl Project {
+    /// What a script would get from an `#include` of `name` in the file `from`.
+    pub fn read_included(&self, script: &Path, name: &str, from: &Path) -> Option<SourceFile> {
+        let file = self.read_text(&Finder::new(self, script).find(name, from).ok()?).ok()?;
+        Some(file.original().unwrap_or(file))
+    }
+
     /// A script that cannot be read includes nothing.
     pub fn included_by(&self, scripts: &[PathBuf]) -> Included<'_> {
         let scripts = scripts.iter().flat_map(|path| self.read_text(path));
