@@ -96,8 +96,11 @@ fn check_script(
     if let Some(profile) = profile {
         let admitted = profile.admit(size.footprint, size.limit(profile));
         if let Err(cause) = admitted {
-            let problem = Problem::new(Error::TooLarge { file: file.path().into(), cause });
-            return Err(refuse(file.path(), problem, options, out));
+            let error = Error::TooLarge { file: file.path().into(), cause };
+            return Err(match options.format {
+                Some(_) => refuse(file.path(), Problem::new(error), options, out),
+                None => error.into(),
+            });
         }
     }
     let own_profile = profile.or(item.own_profile()).unwrap_or(Profile::Mono);
