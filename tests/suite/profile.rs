@@ -35,7 +35,10 @@ fn fuel_and_calls_are_counted_by_function_and_line() {
         assert_eq!(figures("down"), json!([4, 4, 37]));
         assert_eq!(figures("state_entry"), json!([1, 1, 30_039]));
         let lines = &row(&rows, "leaf", &["lines"])[0];
-        assert_eq!([&lines[2]["line"], &lines[2]["fuel"]], [3, 30_030]);
+        assert_eq!(
+            [&lines[2]["line"], &lines[2]["fuel"], &lines[2]["visits"]],
+            [3, 30_030, 30_034]
+        );
     }
 }
 

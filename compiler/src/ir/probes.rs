@@ -35,6 +35,8 @@ pub enum Probe {
     Entry,
     /// Before a statement, or the brace that ends a function.
     Statement,
+    /// The same, for the first statement of a loop's body.
+    Pass,
     /// Before a loop's condition is tested again.
     Turn,
     /// After a call of one of the script's functions.

@@ -31,6 +31,13 @@ impl Lowering<'_, '_> {
         self.module.probes.iter_mut().for_each(|probes| probes.sites[site].probe = Some(probe));
     }
 
+    /// Marks the first statement of a loop's body, whose sites start at `first_site`.
+    pub(super) fn mark_pass(&mut self, first_site: usize) {
+        let sites =
+            self.module.probes.iter_mut().flat_map(|probes| &mut probes.sites[first_site..]);
+        sites.filter_map(|site| site.probe.as_mut()).take(1).for_each(|probe| *probe = Probe::Pass);
+    }
+
     /// A local can be named from the end of its declaration.
     pub(super) fn open_scope(&mut self, local: u32, declaration: Span) {
         if let Some(locals) = self.module.probes.as_mut().and_then(|it| it.locals.last_mut()) {

@@ -130,7 +130,9 @@ impl Lowering<'_, '_> {
         self.make_loop_head(head, false, span);
         let allocations_before = self.allocations;
         self.loop_depth += 1;
+        let first_site = self.module.sites.len();
         self.statement(body);
+        self.mark_pass(first_site);
         self.effects_of(steps);
         self.probe(Probe::Turn, self.script[condition].span);
         self.condition(condition, head, end);

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use lslvm_compiler::Line;
 use lslvm_compiler::ir::{FunctionId, Probe};
+use lslvm_editor::debugger::Lines;
 use lslvm_vm::{Fault, Halted, Outcome, Program};
 use lslvm_world::{Moment, Origin, ScriptWatcher};
 
@@ -37,6 +38,7 @@ pub struct ScriptTally {
     pub functions: Vec<FunctionTally>,
     /// A tree of calls, each after its caller. The first stands for the script.
     pub stacks: Vec<Stack>,
+    lines: Lines,
 }
 
 #[derive(Clone, Default)]
@@ -130,8 +132,14 @@ impl ScriptWatcher for Tally {
         let known = self.indexes.entry((name.clone(), Arc::as_ptr(program).addr()));
         self.running.script = *known.or_insert_with(|| {
             let functions = vec![FunctionTally::default(); program.module().functions.len()];
-            let stacks = vec![Stack::default()];
-            self.scripts.push(ScriptTally { name, program: program.clone(), functions, stacks });
+            let (stacks, lines) = (vec![Stack::default()], Lines::of(program.module()));
+            self.scripts.push(ScriptTally {
+                name,
+                program: program.clone(),
+                functions,
+                stacks,
+                lines,
+            });
             self.scripts.len() - 1
         });
         self.running.fuel_used = halted.fuel_used;
@@ -146,9 +154,12 @@ impl ScriptWatcher for Tally {
         self.charge_up_to(halted.fuel_used.saturating_sub(is_entry.into()));
         self.follow(halted, halted.depth() - usize::from(is_entry));
         if let Some((function, line)) = self.running.place {
-            let function = &mut self.scripts[self.running.script].functions[function.index()];
+            let script = &mut self.scripts[self.running.script];
+            let is_visit =
+                halted.top_site().is_some_and(|site| script.lines.stands_for_its_line(site));
+            let function = &mut script.functions[function.index()];
             function.calls += u64::from(is_entry);
-            function.lines.entry(line).or_default().visits += u64::from(probe != Probe::Return);
+            function.lines.entry(line).or_default().visits += u64::from(is_visit);
         }
     }
 
