@@ -216,7 +216,7 @@ fn no_message_ends_the_adapter() {
         let refusal = adapter.ask("launch", json!({ "program": program }));
         assert!(refusal.as_str().unwrap().contains(cause), "{refusal}");
     }
-    adapter.ask("launch", json!({ "program": "a.lsl" }));
+    adapter.ask("launch", json!({ "program": "a.lsl", "stopOnEntry": true }));
     adapter.break_at(
         "a.lsl",
         json!([{ "line": 0 }, { "line": u32::MAX }, { "line": 15, "condition": "((" }]),
@@ -241,4 +241,78 @@ fn no_message_ends_the_adapter() {
     adapter.break_at("a.lsl", json!([{ "line": 15, "condition": "((" }]));
     assert_eq!(adapter.go("continue"), "breakpoint a.lsl:15");
     assert!(adapter.console.last().unwrap().starts_with("the condition `((` has a mistake"));
+}
+
+const CLOCK: &str = "integer count;
+default {
+    state_entry() { llSetTimerEvent(10); }
+    timer() {
+        llOwnerSay((string)(++count));
+    }
+}";
+
+fn said(adapter: &Adapter) -> Vec<&str> {
+    adapter.happenings.iter().map(|line| line.rsplit(' ').next().unwrap()).collect()
+}
+
+#[test]
+fn a_typed_action_is_played_within_a_wait_and_within_its_test() {
+    let scene = "object o a.lsl\ntest \"a\"\nwait 35s\nend\ntest \"b\"\nwait 15s\nend";
+    let arguments = json!({ "program": "a.scene", "args": ["--for", "39s"] });
+    let mut adapter = Adapter::launch(Workdir::with(CLOCK).and("a.scene", scene), arguments);
+    adapter.break_at("a.lsl", json!([{ "line": 5 }]));
+    adapter.go("configurationDone");
+    adapter.evaluate("set o.a global count to 50");
+    for (way, count) in [
+        ("continue", "50"),
+        ("continue", "51"),
+        ("reverseContinue", "50"),
+        ("reverseContinue", "0"),
+        ("continue", "50"),
+    ] {
+        assert_eq!([adapter.go(way), adapter.evaluate("count")], ["breakpoint a.lsl:5", count]);
+    }
+    adapter.break_at("a.lsl", json!([]));
+    assert_eq!(adapter.go("continue"), "exit 0");
+    assert_eq!(said(&adapter)[..4], ["1", "51", "52", "1"]);
+}
+
+#[test]
+fn a_failed_line_ends_the_run_but_a_failed_test_stops_no_other() {
+    let failing = "expect owner_say \"no\" within 15s";
+    for (lines, wanted) in [
+        (format!("{failing}\nwait 1m"), 1),
+        (format!("test \"a\"\n{failing}\nend\ntest \"b\"\nwait 25s\nend"), 3),
+    ] {
+        let workdir = Workdir::with(CLOCK).and("a.scene", format!("object o a.lsl\n{lines}"));
+        let mut adapter = Adapter::launch(workdir, json!({ "program": "a.scene" }));
+        assert_eq!(
+            (adapter.go("configurationDone"), adapter.happenings.len()),
+            ("exit 1".into(), wanted)
+        );
+    }
+}
+
+#[test]
+fn a_world_in_which_no_line_runs_can_be_paused() {
+    let script = on_entry("llSensorRepeat(\"nobody\", \"\", AGENT, 1, 1, 0.05);");
+    let workdir = Workdir::with(script).and("a.scene", "object o a.lsl\nwait 10000h");
+    let mut adapter =
+        Adapter::launch(workdir, json!({ "program": "a.scene", "stopOnEntry": true }));
+    adapter.go("configurationDone");
+    adapter.ask("continue", Value::Null);
+    assert_eq!(adapter.go("pause"), "pause idle:0");
+}
+
+#[test]
+fn breakpoints_land_where_the_code_is() {
+    let script = "#define N 3\ndropped() {\n    llSleep(1);\n}\ndefault { state_entry() {\n    integer i = 7; list l;\n    for (i = 0; i < N; ++i) l[i] = i;\n    llSay(0,\n        llGetDate());\n} }";
+    let mut adapter = Adapter::launch(Workdir::with(script), json!({ "program": "a.lsl" }));
+    let placed = adapter.break_at(
+        "a.lsl",
+        json!([{ "line": 3 }, { "line": 7, "logMessage": "{i}" }, { "line": 9 }]),
+    );
+    assert_eq!(each(&placed, "verified"), json!([false, true, true]));
+    assert_eq!(adapter.go("configurationDone"), "breakpoint a.lsl:8");
+    assert_eq!(adapter.console, ["7", "0", "1", "2"]);
 }

@@ -1,5 +1,6 @@
 //! Requests, responses and events.
 
+use std::collections::VecDeque;
 use std::sync::mpsc::{Receiver, TryRecvError};
 
 use serde::Deserialize;
@@ -21,10 +22,16 @@ pub struct Request {
 
 pub struct Connection {
     incoming: Receiver<Incoming>,
+    /// Those that [`Self::is_closing`] has passed over.
+    postponed: VecDeque<Request>,
     last_seq: u64,
 }
 
 impl Request {
+    pub fn is_last(&self) -> bool {
+        matches!(&*self.command, "disconnect" | "terminate")
+    }
+
     pub fn parsed<T: DeserializeOwned>(&self) -> Result<T, String> {
         T::deserialize(&self.arguments)
             .map_err(|cause| format!("`{}` has wrong arguments: {cause}", self.command))
@@ -33,21 +40,38 @@ impl Request {
 
 impl Connection {
     pub fn open() -> Self {
-        Self { incoming: framing::read_standard_input(), last_seq: 0 }
+        Self { incoming: framing::read_standard_input(), postponed: VecDeque::new(), last_seq: 0 }
     }
 
     /// Gives `None` once the client has gone.
     pub fn wait(&mut self) -> Option<Request> {
-        loop {
-            let incoming = self.incoming.recv().ok()?;
-            if let Some(request) = self.request_in(incoming) {
-                return Some(request);
-            }
+        while self.postponed.is_empty() {
+            let request = self.incoming.recv().map(|incoming| self.request_in(incoming)).ok()?;
+            self.postponed.extend(request);
         }
+        self.postponed.pop_front()
     }
 
     /// Gives what [`Self::wait`] would, unless that would have to wait.
     pub fn poll(&mut self) -> Option<Option<Request>> {
+        self.postponed.pop_front().map(Some).or_else(|| self.receive())
+    }
+
+    /// Answers only a request to end, and keeps any other for later.
+    pub fn is_closing(&mut self) -> bool {
+        while let Some(next) = self.receive() {
+            match next {
+                Some(request) if !request.is_last() => self.postponed.push_back(request),
+                last => {
+                    last.inspect(|request| self.answer(request, Ok(Value::Null)));
+                    return true;
+                }
+            }
+        }
+        false
+    }
+
+    fn receive(&mut self) -> Option<Option<Request>> {
         match self.incoming.try_recv() {
             Ok(incoming) => self.request_in(incoming).map(Some),
             Err(TryRecvError::Disconnected) => Some(None),

@@ -85,7 +85,7 @@ pub fn serve(Hooks { open, show }: Hooks) {
                 Ok(Value::Null)
             }
             "threads" => Ok(json!({ "threads": [] })),
-            "disconnect" | "terminate" => {
+            _ if request.is_last() => {
                 return adapter.connection.answer(&request, Ok(Value::Null));
             }
             _ => adapter.configure(&request, &mut breakpoints),
@@ -169,7 +169,7 @@ impl Adapter {
             "stepBack" => Some(script.map_or(Resume::ReverseContinue, Resume::StepBack)),
             "reverseContinue" => Some(Resume::ReverseContinue),
             "pause" => Some(Resume::Pause),
-            "disconnect" | "terminate" => Some(Resume::Quit),
+            _ if request.is_last() => Some(Resume::Quit),
             _ => None,
         };
         let answer = match &*request.command {
@@ -194,9 +194,11 @@ impl Adapter {
     fn take_line(&mut self, request: &Request, stop: &mut Stop<'_>, mistake: String) -> Answer {
         let is_typed =
             request.arguments["context"].as_str().is_none_or(|context| context == "repl");
-        let (Some(line), Some(project), true) =
-            (request.arguments["expression"].as_str(), &self.project, is_typed)
-        else {
+        let (Some(line), Some(project), true) = (
+            request.arguments["expression"].as_str().filter(|it| !it.trim().is_empty()),
+            &self.project,
+            is_typed,
+        ) else {
             return Err(mistake);
         };
         // The lines that wait may give names that this one uses.
@@ -277,6 +279,10 @@ impl Frontend for Adapter {
                 return Some(resume);
             }
         }
+    }
+
+    fn has_quit(&mut self) -> bool {
+        self.connection.is_closing()
     }
 
     fn say(&mut self, text: &str) {

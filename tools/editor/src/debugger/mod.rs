@@ -30,6 +30,11 @@ pub trait Frontend: Send + 'static {
         None
     }
 
+    /// Comes in place of [`Self::poll`] while the run is being taken back.
+    fn has_quit(&mut self) -> bool {
+        false
+    }
+
     fn say(&mut self, text: &str);
 
     /// Each comes once, however often the run passes it.
@@ -119,8 +124,10 @@ pub struct Debugger<F> {
     now: Progress,
     /// How far the user has been told of things. A replay stays silent up to there.
     told: Progress,
-    /// The lines that have been typed since the timeline last looked, with how far the run was then.
+    /// The lines that have been typed, with how far the run was then.
     typed: Vec<(String, Progress)>,
+    /// The turn after which they have changed the future, unless the timeline has heard of that.
+    changed_after: Option<u64>,
     names: KnownNames,
 }
 
@@ -129,8 +136,9 @@ struct Progress {
     ticks: u64,
     /// How many happenings and messages the player has passed on.
     news: u64,
-    /// How many turns the timeline has begun.
+    /// How many chances there have been to play a typed line, and how many were taken.
     turns: u64,
+    typed_lines: usize,
 }
 
 impl<F: Frontend> Debugger<F> {
@@ -144,6 +152,7 @@ impl<F: Frontend> Debugger<F> {
             now: Progress::default(),
             told: Progress::default(),
             typed: Vec::new(),
+            changed_after: None,
             names: KnownNames::default(),
         }
     }
@@ -175,7 +184,7 @@ impl<F: Frontend> Debugger<F> {
         self.told.ticks = self.told.ticks.max(ticks);
         let script = running.map(|(number, _)| number);
         match (&mut self.course, reason) {
-            (Course::Search { .. }, None | Some(Reason::End { .. })) => {}
+            (Course::Search { .. }, Some(Reason::End { .. })) => {}
             (Course::Search { found, .. }, Some(reason)) => *found = Some((ticks, reason)),
             (_, Some(reason)) => self.stop(moment, script, &reason),
             (_, None) if ticks.is_multiple_of(TICKS_BETWEEN_POLLS) => self.poll(moment, script),
@@ -253,13 +262,28 @@ impl<F: Frontend> Debugger<F> {
     }
 
     fn poll(&mut self, moment: &dyn Moment, script: Option<u64>) {
-        if matches!(self.course, Course::Forward(_)) {
-            match self.visit(moment, script, F::poll) {
-                Some(Resume::Pause) => self.pause(),
-                Some(Resume::Quit) => (self.course, self.has_abandoned) = (Course::Quit, true),
-                _ => {}
+        let resume = match self.course {
+            _ if self.has_abandoned => None,
+            // A whole turn has gone by, and no script has come to a line.
+            Course::Forward(Goal::AnyLine(Reason::Pause)) if script.is_none() => {
+                return self.stop(moment, None, &Reason::Pause);
             }
+            Course::Forward(_) => self.visit(moment, script, F::poll),
+            _ => self.frontend.has_quit().then_some(Resume::Quit),
+        };
+        match resume {
+            Some(Resume::Pause) => self.pause(),
+            Some(Resume::Quit) => (self.course, self.has_abandoned) = (Course::Quit, true),
+            _ => {}
         }
+    }
+
+    /// Gives the front end a turn while no script runs, and then the typed line that is due, if any.
+    fn begin_turn(&mut self, moment: &dyn Moment) -> Option<String> {
+        self.poll(moment, None);
+        self.now.turns += 1;
+        let (line, typed) = self.typed.get(self.now.typed_lines)?;
+        (typed.turns < self.now.turns).then(|| line.clone())
     }
 
     fn visit<T>(
@@ -279,7 +303,11 @@ impl<F: Frontend> Debugger<F> {
                 news: self.now.news + shown(moment.happenings()).count() as u64,
                 ..self.now
             };
-            self.typed.extend(typed.into_iter().map(|line| (line, self.now)));
+            let now = self.now;
+            self.typed.retain(|(_, then)| (then.turns, then.ticks) <= (now.turns, now.ticks));
+            self.typed.extend(typed.into_iter().map(|line| (line, now)));
+            self.changed_after =
+                Some(self.changed_after.map_or(now.turns, |turn| turn.min(now.turns)));
         }
         result
     }

@@ -37,15 +37,14 @@ pub struct Timeline<F> {
     snapshots: Vec<(State, Progress)>,
     /// The ticks between two snapshots.
     spacing: u64,
-    /// Each is played in the first free turn after the one in which it was typed.
-    typed: Vec<(String, Progress)>,
 }
 
 struct State {
     world: World,
-    /// How many of the scene's lines, and of the typed ones, have been played.
+    /// How many of the scene's lines have been played.
     scene_lines: usize,
-    typed_lines: usize,
+    /// Whether the last line has failed, so that the run ends as it stands.
+    is_cut_short: bool,
     deadline: WorldTime,
     has_failed: bool,
 }
@@ -59,27 +58,20 @@ impl<F: Frontend> Timeline<F> {
             WorldSettings { traces: false, reloads: false, ..target.settings },
         );
         world.script_watcher = Some(SharedWatcher(debugger.clone()));
-        world.expect_any_line();
+        world.expect_any_action();
         let state = State {
             world,
             scene_lines: 0,
-            typed_lines: 0,
+            is_cut_short: false,
             deadline: target.duration.into(),
             has_failed: false,
         };
-        Self {
-            debugger,
-            target,
-            state,
-            snapshots: Vec::new(),
-            spacing: FIRST_SPACING,
-            typed: Vec::new(),
-        }
+        Self { debugger, target, state, snapshots: Vec::new(), spacing: FIRST_SPACING }
     }
 
     /// Returns when the front end quits.
     pub fn run(mut self) {
-        self.play(|player, scene| player.begin(scene));
+        self.play(false, |player, scene| player.begin(scene));
         loop {
             self.play_until_abandoned();
             let course = std::mem::replace(&mut self.debugger().course, Course::Quit);
@@ -90,16 +82,20 @@ impl<F: Frontend> Timeline<F> {
 
     /// Sets the course for the last stop before a tick, or else for the start.
     fn go_back(&mut self, goal: &Goal, mut before: u64) {
+        self.forget_replaced_future();
         for index in (0..self.snapshots.len()).rev() {
             let start = self.snapshots[index].1.ticks;
             if start + 1 < before {
                 self.restore(index, Course::Search { goal: goal.clone(), before, found: None });
                 self.play_until_abandoned();
                 let course = std::mem::replace(&mut self.debugger().course, Course::Quit);
-                if let Course::Search { found: Some((tick, reason)), .. } = course {
-                    return self.restore(index, Course::Replay(tick, reason));
+                match course {
+                    Course::Search { found: None, .. } => before = start + 1,
+                    Course::Search { found: Some((tick, reason)), .. } => {
+                        return self.restore(index, Course::Replay(tick, reason));
+                    }
+                    _ => return,
                 }
-                before = start + 1;
             }
         }
         self.restore(0, Course::Forward(Goal::AnyLine(Reason::Entry)));
@@ -117,61 +113,62 @@ impl<F: Frontend> Timeline<F> {
     fn play_until_abandoned(&mut self) {
         while !self.debugger().has_abandoned {
             self.take_snapshot_if_due();
-            self.debugger().poll(&self.state.world.regions.moment(), None);
-            self.take_typed_lines();
-            self.take_turn();
-            self.take_typed_lines();
+            let typed = self.debugger().begin_turn(&self.state.world.regions.moment());
+            if !self.debugger().has_abandoned {
+                self.take_turn(typed);
+            }
         }
     }
 
     /// Plays one line, or one frame, or else says that the run has ended.
-    fn take_turn(&mut self) {
-        let turn = self.debugger().now.turns;
-        self.debugger().now.turns += 1;
+    fn take_turn(&mut self, typed: Option<String>) {
         let state = &mut self.state;
         let limit = self.target.settings.time_limit.map_or(state.deadline, WorldTime::from);
-        let next_time = state.world.regions.next_time().filter(|&time| time <= limit);
-        if let Some((line, _)) =
-            self.typed.get(state.typed_lines).filter(|(_, typed)| typed.turns <= turn)
-        {
-            state.typed_lines += 1;
-            let scene = state.world.parse(SourceFile::of_text("console", line));
-            self.play(|player, _| player.play(&scene?));
+        let next_time =
+            state.world.regions.next_time().filter(|&time| time <= limit && !state.is_cut_short);
+        if let Some(line) = typed {
+            let scene = state.world.parse(SourceFile::of_text("console", &line));
+            self.debugger().now.typed_lines += 1;
+            self.play(true, |player, _| player.play(&scene?));
             self.state.deadline =
                 self.state.deadline.max(self.state.world.now().after(REACTION_TIME.into()));
-            self.debugger().names = self.state.world.known_names();
         } else if state.scene_lines < self.target.scene.line_count() {
             let index = state.scene_lines;
-            let goes_on = self
-                .play(|player, scene| player.play_line(scene, index))
-                .is_some_and(|flow| flow.is_continue());
+            let flow = self.play(true, |player, scene| player.play_line(scene, index));
+            // A test that fails stops no other.
+            let goes_on = flow.map_or(self.target.scene.is_test(index), |flow| flow.is_continue());
             self.state.scene_lines = if goes_on { index + 1 } else { usize::MAX };
-            self.debugger().names = self.state.world.known_names();
+            self.state.is_cut_short |= flow.is_none();
         } else if let Some(time) = next_time {
-            self.play(|player, _| player.run_on(time));
+            self.play(false, |player, _| player.run_on(time));
+            return;
         } else {
-            self.end();
+            return self.end();
         }
+        self.debugger().names = self.state.world.known_names();
     }
 
     fn end(&mut self) {
         let end = self.state.deadline.max(self.state.world.now());
         // The last action may have caused something that has yet to be passed on.
-        self.play(|player, _| player.run_on(player.world.now()));
-        let State { world, has_failed, deadline, typed_lines, .. } = &mut self.state;
+        self.play(false, |player, _| player.run_on(player.world.now()));
+        let State { world, has_failed, deadline, is_cut_short, .. } = &mut self.state;
         let has_failed = *has_failed || world.has_faulted() || world.breaches().next().is_some();
-        *deadline = end.after(self.target.duration.into());
+        (*deadline, *is_cut_short) = (end.after(self.target.duration.into()), false);
+        let mut debugger = lock(&self.debugger);
         // In a replay it is no end if a line was typed after it.
-        let cause = (*typed_lines == self.typed.len()).then_some(Reason::End { has_failed });
-        lock(&self.debugger).tick(&world.regions.moment(), None, cause);
+        let cause = (debugger.now.typed_lines == debugger.typed.len())
+            .then_some(Reason::End { has_failed });
+        debugger.tick(&world.regions.moment(), None, cause);
     }
 
     /// Gives `None` if it fails, which the user is told.
     fn play<T>(
         &mut self,
+        is_line: bool,
         play: impl FnOnce(&mut Player<'_>, &Scene) -> Result<T, Error>,
     ) -> Option<T> {
-        let mut relay = Relay(&self.debugger);
+        let mut relay = Relay { debugger: &self.debugger, is_line };
         let played = play(
             &mut Player::new(&mut self.state.world, [&mut relay as &mut dyn Observer]),
             &self.target.scene,
@@ -184,16 +181,14 @@ impl<F: Frontend> Timeline<F> {
     }
 
     /// A line that is typed in the past replaces the future.
-    fn take_typed_lines(&mut self) {
-        let typed = std::mem::take(&mut self.debugger().typed);
-        for (line, now) in typed {
-            self.typed.retain(|(_, typed)| (typed.turns, typed.ticks) <= (now.turns, now.ticks));
-            self.snapshots.retain(|(_, taken)| taken.turns <= now.turns);
-            self.typed.push((line, now));
+    fn forget_replaced_future(&mut self) {
+        if let Some(turn) = lock(&self.debugger).changed_after.take() {
+            self.snapshots.retain(|(_, taken)| taken.turns <= turn);
         }
     }
 
     fn take_snapshot_if_due(&mut self) {
+        self.forget_replaced_future();
         let now = self.debugger().now;
         if self.snapshots.last().is_none_or(|(_, last)| now.ticks >= last.ticks + self.spacing) {
             self.snapshots.extend(self.state.copy().map(|state| (state, now)));
@@ -220,17 +215,31 @@ fn lock<F>(debugger: &Mutex<Debugger<F>>) -> MutexGuard<'_, Debugger<F>> {
 }
 
 /// Passes what the player tells on to the front end.
-struct Relay<'a, F>(&'a Mutex<Debugger<F>>);
+struct Relay<'a, F> {
+    debugger: &'a Mutex<Debugger<F>>,
+    /// One line may last for hours, so it has turns within it.
+    is_line: bool,
+}
 
 impl<F: Frontend> Observer for Relay<'_, F> {
     fn happening(&mut self, happening: &Happening, _: Option<&str>, _: &Scripts) -> io::Result<()> {
-        lock(self.0).tell(|frontend| frontend.happening(happening));
+        lock(self.debugger).tell(|frontend| frontend.happening(happening));
         Ok(())
+    }
+
+    fn interjection(&mut self, world: &World) -> Option<Scene> {
+        let mut debugger = self.is_line.then(|| lock(self.debugger))?;
+        let line = debugger.begin_turn(&world.regions.moment())?;
+        let scene =
+            world.parse(SourceFile::of_text("console", &line)).ok().filter(Scene::is_instant)?;
+        debugger.now.typed_lines += 1;
+        Some(scene)
     }
 
     fn warning(&mut self, warning: &Warning) -> io::Result<()> {
         if let Warning::Other(problem) = warning {
-            lock(self.0).tell(|frontend| frontend.say(&format!("warning: {}", problem.message)));
+            lock(self.debugger)
+                .tell(|frontend| frontend.say(&format!("warning: {}", problem.message)));
         }
         Ok(())
     }

@@ -142,6 +142,17 @@ impl Scene {
         self.steps.len()
     }
 
+    pub fn is_test(&self, line: usize) -> bool {
+        matches!(self.steps[line].statement, Statement::Test(_))
+    }
+
+    /// Whether it has only actions that take no time.
+    pub fn is_instant(&self) -> bool {
+        self.steps.iter().all(
+            |step| matches!(&step.statement, Statement::Action(action) if !action.takes_time()),
+        )
+    }
+
     pub fn tests(&self) -> impl Iterator<Item = &Test> {
         self.steps.iter().filter_map(|step| match &step.statement {
             Statement::Test(test) => Some(test),

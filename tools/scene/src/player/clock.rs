@@ -95,7 +95,8 @@ impl Player<'_> {
         if script_watcher.as_ref().is_some_and(|watcher| watcher.lock().has_abandoned()) {
             return Err(Error::Observer(std::io::ErrorKind::Interrupted.into()));
         }
-        let has_replied = self.publish()?;
+        let has_replied =
+            self.publish()? | (self.world.script_watcher.is_some() && self.interject()?);
         // A reply may have given the scripts more to do.
         Ok(if has_replied { ControlFlow::Continue(()) } else { flow })
     }

@@ -80,6 +80,10 @@ impl Player<'_> {
 struct Aside<'a>(&'a mut dyn Observer);
 
 impl Observer for Aside<'_> {
+    fn interjection(&mut self, world: &World) -> Option<Scene> {
+        self.0.interjection(world)
+    }
+
     fn happening(
         &mut self,
         happening: &Happening,

@@ -4,7 +4,7 @@ use std::io;
 
 use lslvm_world::{Happening, WorldTime};
 
-use crate::{Regions, Scripts, Warning};
+use crate::{Regions, Scene, Scripts, Warning, World};
 
 /// An error from any method ends the play, as [`Error::Observer`](crate::Error::Observer).
 pub trait Observer {
@@ -34,6 +34,11 @@ pub trait Observer {
     /// Whether [`Observer::at_rest`] must come between every two frames in which a script runs.
     fn watches_every_frame(&self) -> bool {
         false
+    }
+
+    /// While scripts are watched, this comes after each task. It may give [instant](Scene::is_instant) lines to play now.
+    fn interjection(&mut self, _world: &World) -> Option<Scene> {
+        None
     }
 
     /// The world stands still while clips load. `done` is from 0 to 1, or `None` once it is over.

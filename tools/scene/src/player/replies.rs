@@ -9,7 +9,7 @@ use crate::language::step::Statement;
 use crate::language::trail::Trail;
 use crate::language::variables::Variable;
 use crate::wording::happening_line;
-use crate::{Error, Problem};
+use crate::{Error, Problem, Warning};
 
 pub(super) struct Reply {
     pub filter: Filter,
@@ -34,6 +34,28 @@ impl Player<'_> {
                 Err(reply.trail.locate_error(&*self.world.project.files, error))
             }
         }
+    }
+
+    /// Does the actions that an observer has for this moment, and gives whether there were any.
+    /// One that cannot be done is no failure of the scene.
+    pub(super) fn interject(&mut self) -> Result<bool, Error> {
+        let Some(lines) = self.observers.iter_mut().find_map(|it| it.interjection(self.world))
+        else {
+            return Ok(false);
+        };
+        let focus = self.world.regions.focus;
+        for step in &lines.steps {
+            let Statement::Action(action) = &step.statement else { continue };
+            self.world.focus_on(action.subject());
+            let problems = match self.carry_out(action) {
+                Ok(()) | Err(Stop::TimeUp) => Vec::new(),
+                Err(Stop::Unmet(problem)) => vec![problem],
+                Err(Stop::Error(error)) => error.problems(),
+            };
+            self.warn(problems.into_iter().map(Warning::Other))?;
+        }
+        self.world.regions.focus = focus;
+        Ok(true)
     }
 
     fn do_reply(&mut self, reply: &Reply, seen: &Seen) -> Result<(), Stop> {

@@ -88,6 +88,11 @@ impl World {
         self.watcher.keep_all(true);
     }
 
+    /// The same, but a line can look back only a little, so that copies of the world stay small.
+    pub fn expect_any_action(&mut self) {
+        self.needs = Needs { history: false, ..Needs::ALL };
+    }
+
     /// The same world, but for its regions. No expectation is in progress there.
     pub(super) fn with_regions(&self, regions: Regions) -> Self {
         let mut watcher = self.watcher.clone();
