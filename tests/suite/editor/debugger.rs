@@ -192,10 +192,11 @@ fn the_console_takes_a_scenes_lines_and_each_script_is_a_thread() {
 
 #[test]
 fn an_endless_loop_can_be_paused() {
-    let arguments = json!({ "program": "a.lsl", "args": ["--for", "100h"] });
+    let arguments = json!({ "program": "a.lsl", "args": ["--for", "100h"], "stopOnEntry": true });
     let mut adapter =
         Adapter::launch(Workdir::with(on_entry("integer n; while (TRUE) ++n;")), arguments);
-    adapter.ask("configurationDone", Value::Null);
+    adapter.go("configurationDone");
+    adapter.ask("continue", Value::Null);
     assert_eq!(adapter.go("pause"), "pause a.lsl:1");
     adapter.ask("disconnect", Value::Null);
     assert!(adapter.pipe.child.wait().unwrap().success());
