@@ -29,6 +29,8 @@ fn the_nearest_file_above_gives_options_and_the_command_line_wins() {
         "memory p/src/deep",
         "dump source p/src/deep/a.lsl",
         "build p/src/deep/a.lsl",
+        "profile p/src/deep",
+        #[cfg(feature = "jit")]
         "bench p/src/deep --runs 1",
     ] {
         let run = workdir.lslvm(line);
