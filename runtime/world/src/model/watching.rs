@@ -14,6 +14,10 @@ pub trait Moment {
     fn scripts(&self) -> Vec<(u64, Origin, Halted<'_>)>;
     /// What has happened and has yet to be taken.
     fn happenings(&self) -> &[Happening];
+
+    fn script(&self, number: u64) -> Option<Halted<'_>> {
+        Some(self.scripts().into_iter().find(|&(own, ..)| own == number)?.2)
+    }
 }
 
 pub trait ScriptWatcher: Send {

@@ -73,8 +73,7 @@ fn index_of(number: &Value) -> Option<usize> {
 }
 
 fn halted<'a>(stop: &Stop<'a>, script: u64) -> Result<Halted<'a>, String> {
-    let found = stop.moment.scripts().into_iter().find(|&(number, ..)| number == script);
-    Ok(found.ok_or(GONE)?.2)
+    Ok(stop.moment.script(script).ok_or(GONE)?)
 }
 
 impl Adapter {
@@ -223,7 +222,7 @@ impl Adapter {
             Some(Reference::Globals(script)) => (script, None),
             Some(Reference::Status(_) | Reference::Items(_)) => return None,
             None => {
-                let number = stop.script.or_else(|| Some(stop.moment.scripts().first()?.0))?;
+                let number = stop.script_to_show()?;
                 return Some((number, Scope::innermost(halted(stop, number).ok()?)));
             }
         };

@@ -229,7 +229,7 @@ impl Adapter {
         };
         let mut body = detail;
         (body["reason"], body["allThreadsStopped"]) = (name.into(), true.into());
-        if let Some(script) = stop.script.or_else(|| Some(stop.moment.scripts().first()?.0)) {
+        if let Some(script) = stop.script_to_show() {
             body["threadId"] = self.handles.thread_of(script).into();
         }
         self.connection.send("stopped", body);

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use lslvm_compiler::ir::{FunctionId, SiteId};
 use lslvm_vm::{Halted, Program};
+use lslvm_world::Moment;
 
 use super::expressions::{Evaluator, Scope};
 use super::lines::Lines;
@@ -98,14 +99,11 @@ impl Breakpoints {
         self.on_lines.is_empty() && self.on_data.is_empty()
     }
 
-    /// Has each data breakpoint start from what its variable holds in these scripts.
-    pub(super) fn look_afresh<'a>(&mut self, scripts: impl FnOnce() -> Vec<(u64, Halted<'a>)>) {
-        let scripts = if self.on_data.is_empty() { Vec::new() } else { scripts() };
+    /// Has each data breakpoint start from what its variable holds now.
+    pub(super) fn look_afresh(&mut self, moment: &dyn Moment) {
         for breakpoint in &mut self.on_data {
             breakpoint.last = None;
-            if let Some(&(_, script)) =
-                scripts.iter().find(|(number, _)| *number == breakpoint.variable.script)
-            {
+            if let Some(script) = moment.script(breakpoint.variable.script) {
                 breakpoint.has_changed(script);
             }
         }

@@ -141,6 +141,13 @@ struct Progress {
     typed_lines: usize,
 }
 
+impl Stop<'_> {
+    /// The script that is running, or else the oldest.
+    pub fn script_to_show(&self) -> Option<u64> {
+        self.script.or_else(|| Some(self.moment.scripts().first()?.0))
+    }
+}
+
 impl<F: Frontend> Debugger<F> {
     pub fn new(frontend: F, breakpoints: Breakpoints, stops_on_entry: bool) -> Self {
         let goal = if stops_on_entry { Goal::AnyLine(Reason::Entry) } else { Goal::Nowhere };
@@ -244,8 +251,7 @@ impl<F: Frontend> Debugger<F> {
         self.tell_pending(moment);
         let resume = self.visit(moment, script, |frontend, stop| frontend.stopped(stop, reason));
         let step = |script, stride| {
-            let found = moment.scripts().into_iter().find(|&(number, ..)| number == script);
-            let depth = found.map_or(0, |(.., halted)| halted.depth()).max(1);
+            let depth = moment.script(script).map_or(0, Halted::depth).max(1);
             Goal::Step { script, stride, depth }
         };
         let search = |goal| Course::Search { goal, before: self.now.ticks, found: None };
@@ -258,7 +264,7 @@ impl<F: Frontend> Debugger<F> {
             Resume::Quit => Course::Quit,
         };
         self.has_abandoned = !matches!(self.course, Course::Forward(_));
-        self.look_afresh(moment);
+        self.breakpoints.look_afresh(moment);
     }
 
     fn poll(&mut self, moment: &dyn Moment, script: Option<u64>) {
@@ -310,13 +316,6 @@ impl<F: Frontend> Debugger<F> {
                 Some(self.changed_after.map_or(now.turns, |turn| turn.min(now.turns)));
         }
         result
-    }
-
-    fn look_afresh(&mut self, moment: &dyn Moment) {
-        let scripts = || {
-            Vec::from_iter(moment.scripts().into_iter().map(|(number, _, script)| (number, script)))
-        };
-        self.breakpoints.look_afresh(scripts);
     }
 
     /// The player passes happenings on only after the turn, which is too late for one who steps.

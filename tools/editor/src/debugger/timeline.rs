@@ -107,7 +107,7 @@ impl<F: Frontend> Timeline<F> {
         let mut debugger = lock(&self.debugger);
         (debugger.course, debugger.has_abandoned, debugger.now) = (course, false, *progress);
         debugger.names = self.state.world.known_names();
-        debugger.look_afresh(&self.state.world.regions.moment());
+        debugger.breakpoints.look_afresh(&self.state.world.regions.moment());
     }
 
     fn play_until_abandoned(&mut self) {
