@@ -140,10 +140,13 @@ fn check(text: &str, profile: Profile, room: u32, route: &[Index], slice: u32, s
     let stops: Vec<_> = route.iter().map(|stop| stop.get(&all).clone()).collect();
     assert_eq!(trace(&stops, limit, slice), expected, "saved after slices of {slice}");
     for backends in [both, stops] {
-        // In an optimised build a run may add to the thread's spare blocks, until there are 3,072 of
-        // a size. Only a leak goes on for longer.
+        // The same runs just before leave the thread's caches as this one does.
+        (0..2).for_each(|_| _ = trace(&backends, limit, FUEL));
+        // But in an optimised build a run may add to the thread's spare blocks, until there are
+        // 3,072 of a size.
+        let tries = if cfg!(debug_assertions) { 1 } else { 4000 };
         let growth = || allocation_counter::measure(|| _ = trace(&backends, limit, FUEL));
-        assert!((0..4000).any(|_| growth().bytes_current == 0), "a value is still allocated");
+        assert!((0..tries).any(|_| growth().bytes_current == 0), "a value is still allocated");
     }
 }
 
